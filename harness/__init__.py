@@ -1,0 +1,1 @@
+"""A batch judge and test-data harness for programming contests."""

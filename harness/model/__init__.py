@@ -1,0 +1,1 @@
+"""Frozen values, events and errors that every layer shares."""
