@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import math
 import re
@@ -187,6 +188,10 @@ class Conversation(Reader):
             self._sink.flush()
         except BrokenPipeError:
             pass  # A solution may stop reading; what it has printed decides.
+
+    def _hang_up(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            self._sink.close()
 
 
 def _to_integer(token: bytes) -> int:

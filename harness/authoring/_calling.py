@@ -1,0 +1,82 @@
+"""Calls an author's `check` or `interact`, and holds it to the rules of a special judge."""
+
+from __future__ import annotations
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import IO, Any
+
+from harness.authoring._outcome import WrongAnswer, share_and_message
+from harness.authoring._reader import Conversation, Reader
+
+
+def wanted(function: Callable[..., object], arguments: Mapping[str, object]) -> dict[str, object]:
+    """The keywords that `function` takes, since one set of `args` serves several functions."""
+    if not arguments:
+        return {}
+    parameters = inspect.signature(function).parameters
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return dict(arguments)
+    return {name: value for name, value in arguments.items() if name in parameters}
+
+
+def call_check(
+    check: Callable[..., object],
+    files: tuple[IO[bytes], IO[bytes], IO[bytes]],
+    arguments: Mapping[str, object],
+) -> tuple[Fraction, str]:
+    """The share and message for the input, output and answer in `files`."""
+    given, output, answer = map(Reader, files, ("input", "output", "answer"))
+    return _ruling(lambda: check(given, output, answer, **wanted(check, arguments)), output)
+
+
+def call_interact(
+    interact: Callable[..., object],
+    given: IO[bytes],
+    pipes: tuple[IO[bytes], IO[bytes]],
+    arguments: Mapping[str, object],
+) -> tuple[Fraction, str]:
+    """The share and message for a solution that `pipes` read from and write to."""
+    solution = Conversation(*pipes)
+
+    def talk() -> object:
+        outcome = interact(Reader(given, "input"), solution, **wanted(interact, arguments))
+        if share_and_message(outcome)[0]:
+            solution._hang_up()
+        return outcome
+
+    return _ruling(talk, solution)
+
+
+def _ruling(call: Callable[[], object], output: Reader) -> tuple[Fraction, str]:
+    try:
+        share, message = share_and_message(call())
+        if share:
+            output._expect_end()
+    except WrongAnswer as rejection:
+        return Fraction(0), str(rejection)
+    return share, message
+
+
+def describe_crash(error: BaseException, folder: str) -> tuple[str, Any, Any]:
+    """What went wrong, with the innermost file and line below `folder`, or None for each."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno))
+    ours = __file__.rpartition("/")[0]
+    inside = [
+        (file[len(folder) + 1 :], line)
+        for file, line in places
+        if file.startswith(folder + "/") and not file.startswith(ours)
+    ]
+    name = type(error).__name__
+    if isinstance(error, SystemExit):
+        what = f"it called exit({error.code!r})"
+    elif name == "JuryFault":
+        what = str(error)
+    else:
+        what = f"{name}: {error}" if str(error) else name
+    file, line = inside[-1] if inside else (None, None)
+    return what[:1000], file, line

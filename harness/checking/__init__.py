@@ -1,0 +1,1 @@
+"""Turns measurements and outputs into rulings: comparisons, limits, other tools' protocols."""

@@ -1,0 +1,111 @@
+"""The built-in checkers."""
+
+from __future__ import annotations
+
+import decimal
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from pathlib import Path
+
+from harness.checking import streams
+from harness.checking.difference import first_mismatch, rejected_bytes, rejected_token
+from harness.model.results import ACCEPTED, Check, Verdict
+from harness.model.rules import Comparison, Method
+from harness.model.text import excerpt
+
+_NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
+_NAN = re.compile(rb"(?<!\S)[+-]?nan(?:\(\w*\))?(?!\S)", re.IGNORECASE)
+
+
+def compare(rule: Comparison, output: Path, answer: Path) -> Check:
+    """Rules on an output by comparing it with the answer."""
+    if rule.method is Method.FLOATS and (nan := _nan_ruling(output, answer)):
+        return nan
+    if streams.are_equal(streams.chunks(output), streams.chunks(answer)):
+        return ACCEPTED
+    fold = streams.folded if rule.ignore_case else bytes
+    if rule.method is Method.UNORDERED:
+        return _compare_unordered(output, answer, fold, rule.by_tokens)
+    both = [streams.chunks(path, fold_case=rule.ignore_case) for path in (output, answer)]
+    if rule.method is Method.EXACT:
+        equal = streams.are_equal(*map(streams.with_lf, both))
+        return ACCEPTED if equal else rejected_bytes(output, answer, fold)
+    keep_lines = rule.method is Method.LINES
+    if streams.are_equal(*(streams.canonical(one, keep_lines=keep_lines) for one in both)):
+        return ACCEPTED
+    numeric = rule.method is Method.FLOATS
+    absolute, relative = float(rule.absolute), float(rule.relative)
+
+    def agree(got: bytes, expected: bytes) -> bool:
+        if not (numeric and _NUMBER.fullmatch(expected) and _NUMBER.fullmatch(got)):
+            return fold(got) == fold(expected)
+        target = float(expected)
+        error, allowed = abs(float(got) - target), max(absolute, relative * abs(target))
+        # Rounding can only mislead near the boundary, so only there is exact arithmetic paid for.
+        if abs(error - allowed) > (abs(target) + allowed) * 1e-14 + 1e-300:
+            return error < allowed
+        return _exactly_within(rule, got, expected)
+
+    mismatch = first_mismatch(output, answer, agree, keep_lines=keep_lines)
+    if mismatch is None:
+        return ACCEPTED
+    remark = ""
+    if numeric and _NUMBER.fullmatch(mismatch.expected) and _NUMBER.fullmatch(mismatch.got):
+        remark = f" (off by {abs(float(mismatch.got) - float(mismatch.expected)):.3g})"
+    return rejected_token(output, answer, mismatch, keep_lines=keep_lines, remark=remark)
+
+
+def _exactly_within(rule: Comparison, got: bytes, expected: bytes) -> bool:
+    digits = len(got) + len(expected) + 700
+    with decimal.localcontext(prec=digits, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN):
+        target = Decimal(expected.decode())
+        allowed = max(rule.absolute, rule.relative * abs(target))
+        return target - allowed <= Decimal(got.decode()) <= target + allowed
+
+
+def _nan_ruling(output: Path, answer: Path) -> Check | None:
+    """A NaN equals nothing, not even the same word in the answer."""
+    line = 1
+    for chunk in streams.whole_tokens(streams.chunks(answer)):
+        if b"nan" in chunk.lower() and (match := _NAN.search(chunk)):
+            line += chunk.count(b"\n", 0, match.start())
+            if any(map(_NAN.search, streams.whole_tokens(streams.chunks(output)))):
+                return Check(Verdict.WA, message=f"line {line}: NaN is never a right answer")
+            return Check(Verdict.JE, message=f"line {line} of the answer holds a NaN")
+        line += chunk.count(b"\n")
+    return None
+
+
+def _compare_unordered(
+    output: Path, answer: Path, fold: Callable[[bytes], bytes], by_tokens: bool
+) -> Check:
+    noun = "token" if by_tokens else "line"
+    missing = Counter(fold(item) for _, item in _items(answer, by_tokens))
+    for line, item in _items(output, by_tokens):
+        key = fold(item)
+        if not missing[key]:
+            fault = "comes more often than in" if key in missing else f"is not a {noun} of"
+            return Check(Verdict.WA, message=f"line {line}: '{excerpt(item)}' {fault} the answer")
+        missing[key] -= 1
+    for item, count in missing.items():
+        if count:
+            return Check(Verdict.WA, message=f"the {noun} '{excerpt(item)}' is missing")
+    return ACCEPTED
+
+
+def _items(path: Path, by_tokens: bool) -> Iterator[tuple[int, bytes]]:
+    """The tokens, or the lines that are not blank, each with its line number."""
+    if not by_tokens:
+        with open(path, "rb") as file:
+            for number, line in enumerate(file, 1):
+                if text := line.strip():
+                    yield number, streams.squeezed(text)
+        return
+    number = 1
+    for chunk in streams.whole_tokens(streams.chunks(path)):
+        for step, line in enumerate(chunk.split(b"\n")):
+            for token in line.split():
+                yield number + step, token
+        number += chunk.count(b"\n")

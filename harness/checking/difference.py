@@ -1,0 +1,176 @@
+"""Finds the first place where an output leaves its answer, and puts it into words."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.checking.streams import WHITE_SPACE, chunks, whole_tokens
+from harness.model.results import Check, Difference, Verdict
+from harness.model.text import printable
+
+_TOKEN = re.compile(rb"\S+")
+_TOKEN_OR_NEWLINE = re.compile(rb"\S+|\n")
+_BYTES_BEFORE, _BYTES_AFTER = 20, 36
+_WHOLE_TOKEN_BYTES = 30
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """Token `index`, from 0, differs. A side that has ended has the empty token."""
+
+    index: int
+    got: bytes
+    expected: bytes
+
+
+@dataclass(frozen=True)
+class _Spot:
+    line: int
+    token: int
+    before: bytes  # on the same line, as is `after`
+    after: bytes
+    cut_before: bool
+    cut_after: bool
+
+
+def first_mismatch(
+    output: Path, answer: Path, agree: Callable[[bytes, bytes], bool], *, keep_lines: bool
+) -> Mismatch | None:
+    """The first pair of tokens that are neither equal nor `agree`. Kept newlines are tokens."""
+    outputs, answers = _batches(output, keep_lines), _batches(answer, keep_lines)
+    got: list[bytes] = []
+    expected: list[bytes] = []
+    index = 0
+    while True:
+        got, expected = got or next(outputs, []), expected or next(answers, [])
+        length = min(len(got), len(expected))
+        if not length:
+            break
+        if got[:length] != expected[:length]:
+            for step, (one, other) in enumerate(zip(got, expected, strict=False)):
+                if one != other and not agree(one, other):
+                    return Mismatch(index + step, one, other)
+        index += length
+        got, expected = got[length:], expected[length:]
+    rest = itertools.chain(got, expected, *map(itertools.chain.from_iterable, (outputs, answers)))
+    for step, token in enumerate(rest):
+        if token != b"\n":
+            return Mismatch(index + step, token if got else b"", b"" if got else token)
+    return None
+
+
+def _batches(path: Path, keep_lines: bool) -> Iterator[list[bytes]]:
+    return filter(None, (_split(chunk, keep_lines) for chunk in whole_tokens(chunks(path))))
+
+
+def _split(chunk: bytes, keep_lines: bool) -> list[bytes]:
+    return _TOKEN_OR_NEWLINE.findall(chunk) if keep_lines else chunk.split()
+
+
+def rejected_token(
+    output: Path, answer: Path, mismatch: Mismatch, *, keep_lines: bool, remark: str = ""
+) -> Check:
+    """The WA for a mismatch of tokens."""
+    got, expected = mismatch.got, mismatch.expected
+    skipped, where = 0, ""
+    if max(len(got), len(expected)) > _WHOLE_TOKEN_BYTES:
+        skipped = _common_length(got, expected)
+        if skipped:
+            where = f", character {len(got[:skipped].decode(errors='replace')) + 1}"
+    here, there = (
+        _spot(path, _offset_of_token(path, mismatch.index, keep_lines) + skipped)
+        for path in (output, answer)
+    )
+    words = [_quoted(token, skipped) for token in (expected, got)]
+    return _rejection(here, there, f"{where}: expected {words[0]}, got {words[1]}{remark}")
+
+
+def rejected_bytes(output: Path, answer: Path, fold: Callable[[bytes], bytes]) -> Check:
+    """The WA for two files that differ in more than their line ends and what `fold` hides."""
+    with open(output, "rb") as outputs, open(answer, "rb") as answers:
+        for lines in itertools.zip_longest(outputs, answers, fillvalue=b""):
+            got, expected = (fold(line.replace(b"\r\n", b"\n")) for line in lines)
+            if got != expected:
+                break
+        skipped = _common_length(got, expected)
+        here = _spot(output, outputs.tell() - len(lines[0]) + skipped)
+        there = _spot(answer, answers.tell() - len(lines[1]) + skipped)
+    words = [_quoted(line[skipped:].rstrip(b"\n") or line[skipped:], 0) for line in (expected, got)]
+    return _rejection(here, there, f", column {skipped + 1}: expected {words[0]}, got {words[1]}")
+
+
+def _common_length(first: bytes, second: bytes) -> int:
+    """The length of their common start, in whole UTF-8 characters."""
+    block = 4096
+    start = 0
+    while start < len(first) and first[start : start + block] == second[start : start + block]:
+        start += block
+    ends = [first[start : start + block], second[start : start + block]]
+    length = min(start + len(os.path.commonprefix(ends)), len(first))
+    while 0 < length < len(first) and first[length] & 0xC0 == 0x80:
+        length -= 1
+    return length
+
+
+def _quoted(token: bytes, skipped: int) -> str:
+    if token in (b"", b"\n"):
+        return "the end of the line" if token else "the end of the output"
+    start = max(skipped - 8, 0)
+    end = start + _WHOLE_TOKEN_BYTES
+    return f"'{'...' * (start > 0)}{printable(token[start:end])}{'...' * (end < len(token))}'"
+
+
+def _offset_of_token(path: Path, index: int, keep_lines: bool) -> int:
+    """Where token `index` starts, or where the last one ends if there are fewer."""
+    offset = last_end = 0
+    for chunk in whole_tokens(chunks(path)):
+        count = len(_split(chunk, keep_lines))
+        if index < count:
+            matches = (_TOKEN_OR_NEWLINE if keep_lines else _TOKEN).finditer(chunk)
+            return offset + next(itertools.islice(matches, index, None)).start()
+        if body := chunk.rstrip():
+            last_end = offset + len(body)
+        index -= count
+        offset += len(chunk)
+    return last_end
+
+
+def _spot(path: Path, offset: int) -> _Spot:
+    line, tokens, left, inside = 1, 0, offset, False
+    for chunk in whole_tokens(chunks(path)):
+        if left <= 0:
+            break
+        head = chunk[:left]
+        if b"\n" in head:
+            line, tokens = line + head.count(b"\n"), 0
+        tokens += len(head.rpartition(b"\n")[2].split())
+        inside = bool(head[-1:].strip() and chunk[left : left + 1].strip())
+        left -= len(chunk)
+    with open(path, "rb") as file:
+        file.seek(max(offset - _BYTES_BEFORE, 0))
+        _, newline, before = file.read(min(offset, _BYTES_BEFORE)).rpartition(b"\n")
+        ahead = file.read(_BYTES_AFTER)
+        after, line_end, _ = ahead.partition(b"\n")
+        cut_after = not line_end and file.read(1) not in WHITE_SPACE
+    cut_before = not newline and offset > _BYTES_BEFORE
+    after = after.removesuffix(b"\r")
+    return _Spot(line, tokens + (not inside), before, after, cut_before, cut_after)
+
+
+def _rejection(here: _Spot, there: _Spot, reason: str) -> Check:
+    starts = ["..." * spot.cut_before + printable(spot.before) for spot in (there, here)]
+    column = max(map(len, starts))
+    expected, got = (
+        start.rjust(column) + printable(spot.after) + "..." * spot.cut_after
+        for start, spot in zip(starts, (there, here), strict=True)
+    )
+    return Check(
+        Verdict.WA,
+        message=f"line {here.line}, token {here.token}{reason}",
+        difference=Difference(here.line, here.token, expected, got, column),
+    )

@@ -1,0 +1,91 @@
+"""What a run's measurements alone say: whether it kept to its limits and ended well."""
+
+from __future__ import annotations
+
+import signal
+
+from harness.model.limits import KIB, Limits, format_duration, format_size
+from harness.model.results import Check, Verdict
+from harness.model.text import printable
+from harness.sandbox import Bounds, Measurement, Stop
+
+CPU_CAP = 2
+"""A run goes on to this many times its limit, so that a TLE can say how far over it was."""
+_NEAR_LIMIT = (0.85, 1.6)
+_SIGNAL_CAUSES = {
+    signal.SIGSEGV: "invalid memory access",
+    signal.SIGBUS: "invalid memory access",
+    signal.SIGFPE: "arithmetic error, such as a division by zero",
+    signal.SIGABRT: "aborted",
+    signal.SIGILL: "illegal instruction",
+}
+
+
+def bounds_for(limits: Limits, *, cap: float = CPU_CAP, waiting_ms: int = 0) -> Bounds:
+    """Where to stop a run. `waiting_ms` is wall time that it may spend on an interactor."""
+    cpu_ms = round(limits.time_ms * cap)
+    return Bounds(
+        cpu_ms=cpu_ms,
+        wall_ms=cpu_ms + min(limits.time_ms, 5000) + 1000 + waiting_ms,
+        memory_bytes=limits.memory_bytes,
+        output_bytes=limits.output_bytes,
+    )
+
+
+def may_be_disturbed(run: Measurement, limits: Limits) -> bool:
+    """Whether other work on the machine could have decided this run's verdict."""
+    if run.stopped is Stop.WALL:
+        return run.cpu_ms > run.wall_ms / 10
+    return run.stopped is None and _NEAR_LIMIT[0] <= run.cpu_ms / limits.time_ms < _NEAR_LIMIT[1]
+
+
+def run_failure(
+    run: Measurement, limits: Limits, *, out_of_memory: bool, report: str
+) -> Check | None:
+    """The verdict that a run has earned before its output is looked at, if any."""
+    if run.stopped is Stop.OUTPUT or run.output_bytes > limits.output_bytes:
+        return Check(Verdict.OLE, message=f"wrote more than {format_size(limits.output_bytes)}")
+    if out_of_memory:
+        return Check(Verdict.MLE, message=_memory_message(run, limits))
+    if run.stopped is Stop.PROCESSES:
+        message = f"stopped for starting more than {bounds_for(limits).processes} processes"
+        return Check(Verdict.RE, message=message)
+    if run.stopped in (Stop.CPU, Stop.WALL) or run.cpu_ms > limits.time_ms:
+        return Check(Verdict.TLE, message=_time_message(run, limits))
+    if run.exit_code == 0:
+        return None
+    words = printable(report.strip(), keep_newlines=True)
+    return Check(Verdict.RE, message=f"{ending(run)}\n{words}".rstrip())
+
+
+def ending(run: Measurement) -> str:
+    """How a process ended: its exit code, or its signal's name."""
+    return f"exit code {run.exit_code}" if run.signal is None else killed_by(run.signal)
+
+
+def killed_by(number: int) -> str:
+    """A signal by name, with its usual cause."""
+    try:
+        known = signal.Signals(number)
+    except ValueError:
+        return f"killed by signal {number}"
+    cause = _SIGNAL_CAUSES.get(known)
+    return f"killed by {known.name}" + (f" ({cause})" if cause else "")
+
+
+def _memory_message(run: Measurement, limits: Limits) -> str:
+    limit = format_size(limits.memory_bytes)
+    if run.stopped is None and run.exit_code == 0:
+        return f"used {format_size(run.memory_kib * KIB)}; the limit is {limit}"
+    return f"needed more than {limit}"
+
+
+def _time_message(run: Measurement, limits: Limits) -> str:
+    used, limit = format_duration(run.cpu_ms), format_duration(limits.time_ms)
+    if run.stopped is Stop.WALL and run.cpu_ms <= limits.time_ms:
+        waited = format_duration(run.wall_ms)
+        return f"idle (asleep or waiting): stopped after {waited}, with {used} of CPU time"
+    times = f"{run.cpu_ms / limits.time_ms:.2f}".rstrip("0").rstrip(".")
+    if run.stopped is None:
+        return f"took {used}, {times} times the limit of {limit}"
+    return f"stopped at {used}, still running at {times} times the limit of {limit}"

@@ -1,0 +1,56 @@
+"""Finds and mends what editors and Windows do to text files."""
+
+from __future__ import annotations
+
+import codecs
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A fault in a file's form that leaves its meaning clear, where it first shows."""
+
+    what: str
+    line: int
+    column: int
+
+
+def without_byte_order_mark(data: bytes) -> bytes:
+    """`data` as plain UTF-8 if it opens with a byte order mark, or else as it is."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        try:
+            return data.decode("utf-16").encode()
+        except UnicodeDecodeError:
+            return data
+    return data.removeprefix(codecs.BOM_UTF8)
+
+
+def cleaned(data: bytes, *, keep_spacing: bool = False) -> tuple[bytes, tuple[Flaw, ...]]:
+    """`data` as UTF-8 with LF line ends, and the flaws that were mended.
+
+    Unless `keep_spacing`, it also loses trailing spaces and gains a last newline. Binary
+    data is left alone.
+    """
+    text = without_byte_order_mark(data)
+    if b"\0" in text:
+        return data, ()
+    flaws = []
+
+    def note(what: str, offset: int) -> None:
+        column = offset - text.rfind(b"\n", 0, offset)
+        flaws.append(Flaw(what, text.count(b"\n", 0, offset) + 1, column))
+
+    if text != data:
+        note("a byte order mark (BOM)" if data.startswith(codecs.BOM_UTF8) else "UTF-16 text", 0)
+    if (offset := text.find(b"\r")) >= 0:
+        note("CRLF line ends" if b"\r\n" in text else "CR line ends", offset)
+        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if keep_spacing:
+        return text, tuple(flaws)
+    if text and not text.endswith(b"\n"):
+        note("no newline at the end", len(text))
+        text += b"\n"
+    if offsets := [found for end in (b" \n", b"\t\n") if (found := text.find(end)) >= 0]:
+        note("trailing spaces", len(text[: min(offsets)].rstrip(b" \t")))
+        text = b"\n".join([line.rstrip(b" \t") for line in text.split(b"\n")])
+    return text, tuple(flaws)

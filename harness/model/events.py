@@ -1,0 +1,26 @@
+"""What a command tells its front end while it works."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`done` of `total` steps of a stage are over. A stage ends when they are equal."""
+
+    stage: str
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning that does not stop the command."""
+
+    message: str
+
+
+Event = Progress | Notice
+Listener = Callable[[Event], None]

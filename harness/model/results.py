@@ -1,0 +1,139 @@
+"""What judging returns. Fields are the keys of the JSON that the commands print."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from pathlib import Path
+
+
+class Verdict(StrEnum):
+    """How a test, a subtask or a submission came out."""
+
+    AC = "AC"
+    PARTIAL = "PARTIAL"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    SKIPPED = "SKIPPED"
+    JE = "JE"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Verdict.AC, Verdict.SKIPPED)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place where an output leaves its answer.
+
+    `line` and `token` count from 1 in the output. `expected` and `got` are printable excerpts of
+    the two lines, aligned so that they part at index `column`.
+    """
+
+    line: int
+    token: int
+    expected: str
+    got: str
+    column: int
+
+
+@dataclass(frozen=True)
+class Check:
+    """A ruling on one run or one output. `share` is the part of the points earned, 0 to 1."""
+
+    verdict: Verdict
+    share: Fraction = Fraction(0)
+    message: str = ""
+    difference: Difference | None = None
+
+    @staticmethod
+    def of_share(share: Fraction, message: str = "") -> Check:
+        verdict = Verdict.AC if share == 1 else Verdict.PARTIAL if share else Verdict.WA
+        return Check(verdict, share, message)
+
+
+ACCEPTED = Check(Verdict.AC, Fraction(1))
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """One submission on one test. The files are set for the first failure of each subtask."""
+
+    __test__ = False  # not one of pytest's
+
+    name: str
+    verdict: Verdict
+    share: Fraction = Fraction(0)
+    cpu_ms: int = 0
+    wall_ms: int = 0
+    memory_kib: int = 0
+    output_bytes: int = 0
+    message: str = ""
+    recipe: str | None = None
+    difference: Difference | None = None
+    input_file: Path | None = None
+    output_file: Path | None = None
+    answer_file: Path | None = None
+    transcript_file: Path | None = None
+
+
+@dataclass(frozen=True)
+class SubtaskResult:
+    """One submission on one subtask, with the most time and memory that a test of it took."""
+
+    name: str
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction
+    cpu_ms: int = 0
+    memory_kib: int = 0
+    message: str = ""
+    failed_test: str | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One source on a whole problem.
+
+    Only `verify` sets `as_expected`, and leaves it None for a solution that it had to skip.
+    `surprises` says how an expectation was missed.
+    """
+
+    source: str
+    language: str | None
+    verdict: Verdict
+    score: Fraction
+    max_score: Fraction
+    message: str
+    time_limit_ms: int
+    subtasks: tuple[SubtaskResult, ...]
+    tests: tuple[TestResult, ...]
+    as_expected: bool | None = None
+    surprises: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something about a problem that its setter should look at."""
+
+    kind: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Submissions on one problem. `reused_runs` of the `runs` came from the cache."""
+
+    problem: str
+    title: str
+    time_limit_ms: int
+    memory_limit_kib: int
+    submissions: tuple[Submission, ...]
+    findings: tuple[Finding, ...] = ()
+    runs: int = 0
+    reused_runs: int = 0

@@ -1,0 +1,1 @@
+"""A problem as a frozen value, and how one is read from a YAML config."""

@@ -1,0 +1,62 @@
+"""Which runs judging takes: each test once for each set of `args` that it counts under."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from harness.model.errors import ConfigError, suggestion
+from harness.model.rules import Arguments
+from harness.problem.definition import Problem, Subtask, Test
+
+
+@dataclass(frozen=True)
+class Case:
+    """A test under one set of `args`, and the subtasks that it counts in that way."""
+
+    name: str
+    test: Test
+    arguments: Arguments
+    subtasks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The subtasks to judge and their cases, both in config order."""
+
+    subtasks: tuple[Subtask, ...]
+    cases: tuple[Case, ...]
+
+
+def subtasks_named(problem: Problem, names: Collection[str]) -> tuple[Subtask, ...]:
+    """The subtasks of these names, in config order."""
+    known = [subtask.name for subtask in problem.subtasks]
+    for name in names:
+        if name not in known:
+            raise ConfigError(f"{problem.name} has no subtask '{name}'{suggestion(name, known)}")
+    return tuple(subtask for subtask in problem.subtasks if subtask.name in names)
+
+
+def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
+    """The whole problem, or `only` some subtasks and those that they require."""
+    chosen = problem.subtasks
+    if only:
+        required = [name for subtask in subtasks_named(problem, only) for name in subtask.requires]
+        chosen = subtasks_named(problem, {*only, *required})
+    cases = []
+    for owner in problem.subtasks:
+        groups: dict[Arguments, list[str]] = {owner.arguments: []}
+        for subtask in counting(owner, chosen):
+            groups.setdefault(subtask.arguments, []).append(subtask.name)
+        for arguments, names in groups.items():
+            if names:
+                suffix = "" if arguments == owner.arguments else f"@{names[0]}"
+                cases += [
+                    Case(test.name + suffix, test, arguments, tuple(names)) for test in owner.tests
+                ]
+    return Plan(chosen, tuple(cases))
+
+
+def counting(owner: Subtask, subtasks: Collection[Subtask]) -> list[Subtask]:
+    """Those of `subtasks` in which the tests of `owner` count."""
+    return [other for other in subtasks if other.name == owner.name or owner.name in other.includes]

@@ -1,0 +1,200 @@
+"""Reads a YAML config into a `Problem`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from pathlib import Path
+
+from harness.model.errors import suggestion
+from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
+from harness.model.results import Verdict
+from harness.model.rules import Comparison
+from harness.problem.definition import (
+    DEFAULT_JURY_TIME_MS,
+    Command,
+    Expectation,
+    Problem,
+    PythonFile,
+    Solution,
+)
+from harness.problem.document import Node, existing_file, read_document
+from harness.problem.outline import outline_of
+from harness.problem.subtasks import SubtaskReader
+from harness.problem.tools import read_checker, read_tool
+from harness.problem.workspace import root_of
+from harness.spec import Spec
+
+CONFIG_VERSION = 1
+RANDOM_VERSION = 1
+_KEYS = (
+    *("version", "title", "limits", "input", "constraints", "reference", "brute", "subtasks"),
+    *("solutions", "checker", "validator", "interactor", "graders", "files", "statement"),
+    *("seed", "random_version"),
+)
+_LIMIT_KEYS = ("time", "memory", "output", "time_factor", "jury_time")
+_EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED, Verdict.JE)]
+
+
+def read_config(path: Path, languages: Collection[str], seed: int | None = None) -> Problem:
+    """The problem in a YAML file. `seed`, if given, replaces the config's."""
+    document = read_document(path)
+    if version := document.as_map().get("version"):
+        _hold_version(version, CONFIG_VERSION)
+    keys = document.as_map(_KEYS, ("version", "limits", "subtasks"))
+    name, root = path.stem, root_of(path)
+    limits = keys["limits"].as_map(_LIMIT_KEYS, ("time", "memory"))
+    own_seed = keys["seed"].as_integer() if "seed" in keys else 0
+    spec = _spec(keys)
+
+    generators_file = f"generators/{name}.py"
+    generators = root / generators_file
+    outline = outline_of(generators, generators_file) if generators.is_file() else None
+    reader = SubtaskReader(root, own_seed if seed is None else seed, spec, outline, generators_file)
+    subtasks = reader.read(keys["subtasks"])
+
+    def file(key: str) -> Path | None:
+        return keys[key].as_file(root) if key in keys else None
+
+    def tool(key: str, function: str) -> PythonFile | Command | None:
+        if key in keys:
+            return read_tool(keys[key], root, function)
+        return _usual_tool(root, name, function)
+
+    interactor, validator = tool("interactor", "interact"), tool("validator", "validate")
+    input_name, output_name = _file_names(keys.get("files"), interactive=interactor is not None)
+    return Problem(
+        name=name,
+        title=keys["title"].as_text() if "title" in keys else name,
+        source=path,
+        root=root,
+        limits=_limits(limits),
+        subtasks=subtasks,
+        time_factors=_time_factors(limits.get("time_factor"), languages),
+        jury_time_ms=_duration_ms(limits.get("jury_time"), DEFAULT_JURY_TIME_MS),
+        spec=spec,
+        checker=_checker(keys.get("checker"), root, name, interactor),
+        interactor=interactor,
+        validators=(validator,) if validator else (),
+        generators=PythonFile(generators) if outline else None,
+        reference=file("reference"),
+        brute=file("brute"),
+        solutions=_solutions(keys.get("solutions"), root, [subtask.name for subtask in subtasks]),
+        graders=_graders(keys.get("graders"), root, languages),
+        input_name=input_name,
+        output_name=output_name,
+        statement=file("statement"),
+        seed=reader.seed,
+        random_version=_hold_version(keys.get("random_version"), RANDOM_VERSION),
+        findings=tuple(reader.findings),
+    )
+
+
+def _hold_version(node: Node | None, newest: int) -> int:
+    if node is None:
+        return 1
+    version = node.as_integer()
+    if not 1 <= version <= newest:
+        node.fail(f"version {version} is unknown; the newest that this harness reads is {newest}")
+    return version
+
+
+def _spec(keys: dict[str, Node]) -> Spec | None:
+    if "input" not in keys:
+        if "constraints" in keys:
+            keys["constraints"].fail_at_key("constraints need an `input` description")
+        return None
+    description = keys["input"].as_lines("line of the description")
+    if not any(line.text.strip() for line in description):
+        keys["input"].fail("the description is empty")
+    constraints = keys["constraints"].as_lines("constraint") if "constraints" in keys else []
+    return Spec.parse(description, constraints)
+
+
+def _duration_ms(node: Node | None, default: int) -> int:
+    return node.as_parsed(parse_duration_ms, "a time, such as 1.5s") if node else default
+
+
+def _size_bytes(node: Node | None, default: int) -> int:
+    return node.as_parsed(parse_size_bytes, "a size, such as 256MiB") if node else default
+
+
+def _limits(keys: dict[str, Node]) -> Limits:
+    return Limits(
+        time_ms=_duration_ms(keys["time"], Limits.time_ms),
+        memory_bytes=_size_bytes(keys["memory"], Limits.memory_bytes),
+        output_bytes=_size_bytes(keys.get("output"), Limits.output_bytes),
+    )
+
+
+def _time_factors(node: Node | None, languages: Collection[str]) -> dict[str, Fraction]:
+    entries = node.as_map(languages) if node else {}
+    return {language: Fraction(factor.as_positive()) for language, factor in entries.items()}
+
+
+def _usual_tool(root: Path, name: str, function: str) -> PythonFile | None:
+    """`checkers/NAME.py`, which serves for each function that it has and no key names."""
+    file = f"checkers/{name}.py"
+    if (root / file).is_file() and function in outline_of(root / file, file).names:
+        return PythonFile(root / file)
+    return None
+
+
+def _checker(
+    node: Node | None, root: Path, name: str, interactor: PythonFile | Command | None
+) -> Comparison | PythonFile | Command | None:
+    if node is None:
+        return None if interactor else _usual_tool(root, name, "check") or Comparison()
+    if interactor and not (isinstance(interactor, Command) and interactor.protocol == "testlib"):
+        node.fail_at_key("the interactor gives the verdict; only a testlib one feeds a checker")
+    return read_checker(node, root)
+
+
+def _file_names(node: Node | None, *, interactive: bool) -> tuple[str | None, str | None]:
+    if node is None:
+        return None, None
+    if interactive:
+        node.fail_at_key("an interactive problem talks through stdin and stdout, not files")
+    names: dict[str, str] = {}
+    for key, item in node.as_map(("input", "output")).items():
+        name = item.as_text("a file name")
+        if "/" in name or name in (".", "..") or not name.isprintable() or len(name) > 100:
+            item.fail("expected a plain file name, such as task.in")
+        if name in names.values():
+            item.fail("the input and the output need different names")
+        names[key] = name
+    return names.get("input"), names.get("output")
+
+
+def _graders(
+    node: Node | None, root: Path, languages: Collection[str]
+) -> dict[str, tuple[Path, ...]]:
+    return {
+        language: tuple(item.as_file(root) for item in files.as_list())
+        or files.fail("expected the grader's files")
+        for language, files in (node.as_map(languages) if node else {}).items()
+    }
+
+
+def _solutions(node: Node | None, root: Path, subtasks: Sequence[str]) -> tuple[Solution, ...]:
+    solutions = []
+    for name, expected in (node.as_map() if node and node.value else {}).items():
+        path = existing_file(name, root, expected.key_place)
+        if isinstance(expected.value, dict):
+            for subtask, verdicts in expected.value.items():
+                if subtask not in subtasks:
+                    verdicts.fail_at_key(
+                        f"unknown subtask '{subtask}'{suggestion(subtask, subtasks)}"
+                    )
+            expectations = [
+                Expectation(key, _allowed(item)) for key, item in expected.value.items()
+            ]
+        else:
+            expectations = [Expectation(None, _allowed(expected))]
+        solutions.append(Solution(path, tuple(expectations)))
+    return tuple(solutions)
+
+
+def _allowed(node: Node) -> tuple[Verdict, ...]:
+    verdicts = tuple(item.as_choice(_EXPECTABLE, "verdict") for item in node.as_list())
+    return verdicts or node.fail("expected a verdict, such as AC")

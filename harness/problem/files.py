@@ -1,0 +1,42 @@
+"""How test files are named: which answer goes with an input, and in what order they come."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from pathlib import Path
+
+INPUT_SUFFIX = ".in"
+ANSWER_SUFFIXES = (".ans", ".out")
+"""In order of preference, since a `.out` beside an `.ans` is often a program's own output."""
+
+
+def natural_order(name: str) -> list[tuple[int, str]]:
+    """A sort key that puts `2` before `10`."""
+    parts = re.split(r"([0-9]{1,100})", name.casefold())
+    key = [(int(part), "") if index % 2 else (0, part) for index, part in enumerate(parts)]
+    return [*key, (0, name)]
+
+
+def answer_beside(path: Path) -> Path | None:
+    """The input's answer file, whatever the case of its suffix."""
+    for suffix in ANSWER_SUFFIXES:
+        for letters in itertools.product(*zip(suffix[1:], suffix[1:].upper(), strict=True)):
+            answer = path.with_suffix("." + "".join(letters))
+            if answer != path and os.path.isfile(answer):
+                return answer
+    return None
+
+
+def files_below(folder: Path) -> list[Path]:
+    """The files at any depth, in natural order, without hidden ones and tools' litter."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _is_litter(name)]
+        found += [os.path.join(parent, name) for name in names if not _is_litter(name)]
+    return [Path(name) for name in sorted(found, key=natural_order)]
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")

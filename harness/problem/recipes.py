@@ -1,0 +1,162 @@
+"""Recipes: one line that names a generator and its arguments, and the tests that it stands for."""
+
+from __future__ import annotations
+
+import hashlib
+import itertools
+import json
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.rules import Value
+from harness.model.text import excerpt
+from harness.problem.definition import MAX_TESTS, Recipe
+from harness.problem.outline import Outline, Signature
+from harness.spec import Spec, parse_number
+
+if TYPE_CHECKING:
+    from harness.authoring import Rng
+
+RANDOM = "random"
+SEED_BITS = 31
+"""Seeds fit a C `int`, so that any generator program can read one."""
+
+_VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s,"']+)"""
+_PAIR = re.compile(rf"\s+([^\W\d]\w*)=({_VALUE}(?:,{_VALUE})*)(?=\s|$)")
+
+
+@dataclass(frozen=True)
+class RecipeLine:
+    """The recipes of one line, each to be made `count` times."""
+
+    recipes: tuple[Recipe, ...]
+    count: int
+    seed: int | None
+
+
+def parse_recipe(text: str, place: Place) -> RecipeLine:
+    """Reads `generator key=value key=a,b count=3`, with a recipe for each choice of values."""
+    text = text.strip()
+    name = re.match(r"[^\W\d]\w*(?=\s|$)", text)
+    if not name:
+        hint = "a recipe starts with a generator's name, as in `random n=10`"
+        if re.match(r"[^\s=]*[./]", text):
+            hint = "write `file: PATH` for a fixed test, or `run: PATH` for a generator program"
+        raise ConfigError(f"cannot read '{excerpt(text)}': {hint}", place)
+    choices: dict[str, list[str]] = {}
+    position = name.end()
+    while position < len(text):
+        pair = _PAIR.match(text, position)
+        if not pair:
+            found = excerpt(text[position:].strip())
+            raise ConfigError(f"expected key=value, with no space inside, at '{found}'", place)
+        if pair[1] in choices:
+            raise ConfigError(f"the recipe gives '{pair[1]}' twice", place)
+        choices[pair[1]] = re.findall(_VALUE, pair[2])
+        position = pair.end()
+    if "index" in choices:
+        raise ConfigError("'index' is reserved, and cannot be a recipe's key", place)
+    count = _reserved_number(choices, "count", 1, place) or 1
+    seed = _reserved_number(choices, "seed", 0, place)
+    hold_test_count(count * math.prod(map(len, choices.values())), place)
+    recipes = tuple(
+        Recipe(name[0], tuple(zip(choices, values, strict=True)))
+        for values in itertools.product(*choices.values())
+    )
+    return RecipeLine(recipes, count, seed)
+
+
+def _reserved_number(choices: dict[str, list[str]], key: str, low: int, place: Place) -> int | None:
+    if key not in choices:
+        return None
+    text = ",".join(choices.pop(key))
+    number = parse_number(text)
+    if not isinstance(number, int) or number < low:
+        raise ConfigError(f"{key}={excerpt(text)} must be one whole number, {low} or more", place)
+    return number
+
+
+def hold_test_count(count: int, place: Place) -> None:
+    if count > MAX_TESTS:
+        raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)
+
+
+def seeded(identity: tuple[object, ...], count: int, seed: int | None) -> Iterator[tuple[str, int]]:
+    """A name's tag and a seed for each repeat. They depend on nothing but `identity` and `seed`.
+
+    A given `seed` is the first repeat's own, so a reported recipe makes its test again.
+    """
+    for repeat in range(count):
+        digest = hashlib.sha256(json.dumps([*identity, seed, repeat]).encode()).digest()
+        derived = int.from_bytes(digest[-4:]) >> (32 - SEED_BITS)
+        yield digest[:5].hex(), derived if seed is None else seed + repeat
+
+
+def check_recipe(
+    recipe: Recipe, spec: Spec | None, generators: Outline | None, file: str, place: Place
+) -> None:
+    """Refuses a recipe that no seed could make a test from. `file` is where generators belong."""
+    name = recipe.generator
+    if name == RANDOM:
+        if spec is None:
+            raise ConfigError("`random` draws from the `input` description; add one", place)
+        spec.check_pins(recipe.arguments, place)
+        return
+    if generators is None or name.startswith("_") or not generators.may_define(name):
+        known = [RANDOM, *(generators.functions if generators else ())]
+        hint = suggestion(name, (choice for choice in known if not choice.startswith("_")))
+        where = f"it is not in {file}" if generators else f"there is no {file}"
+        raise ConfigError(f"unknown generator '{name}': {where}{hint}", place)
+    signature = generators.names.get(name, Signature())
+    given = dict(recipe.arguments)
+    for key in given:
+        if signature.allowed is not None and key not in signature.allowed:
+            raise ConfigError(f"{name} takes no '{key}'{suggestion(key, signature.allowed)}", place)
+    for key in signature.required:
+        if key not in given:
+            raise ConfigError(f"{name} needs a value for '{key}'", place)
+    keywords(recipe, spec, None, place)
+
+
+def keywords(recipe: Recipe, spec: Spec | None, rng: Rng | None, place: Place) -> dict[str, Value]:
+    """What an author's generator is called with. With no `rng`, a range gives its low end."""
+    values: dict[str, Value] = {}
+    for key, text in recipe.arguments:
+        known = {name: value for name, value in values.items() if type(value) is int}
+        ends = [_number(key, end, spec, known, place) for end in text.split("..", 1)]
+        low, high = ends[0], ends[-1]
+        if low is None or high is None:
+            if len(ends) == 2 and (low, high) != (None, None) and text[0] not in "'\"":
+                raise ConfigError(f"{key}={text}: both ends of a range must be numbers", place)
+            values[key] = unquoted(text)
+        elif low > high:
+            raise ConfigError(f"{key}={text} is the empty range {low}..{high}", place)
+        elif isinstance(low, int) and isinstance(high, int):
+            values[key] = rng.integer(low, high) if rng and low < high else low
+        else:
+            values[key] = rng.real(float(low), float(high)) if rng and low < high else float(low)
+    return values
+
+
+def unquoted(text: str) -> str | bool:
+    """A value that is no number: a word, a quoted text, `true` or `false`."""
+    return text[1:-1] if text[0] in "'\"" else {"true": True, "false": False}.get(text, text)
+
+
+def _number(
+    key: str, text: str, spec: Spec | None, known: Mapping[str, int], place: Place
+) -> int | Fraction | None:
+    if text not in ("min", "max"):
+        return parse_number(text)
+    if spec is None or key not in spec.names:
+        hint = suggestion(key, spec.names) if spec else ""
+        raise ConfigError(
+            f"{key}={text} needs an input variable '{key}' (quote '{text}' for the word){hint}",
+            place,
+        )
+    return spec.limit(key, "min" if text == "min" else "max", known, place)

@@ -1,0 +1,193 @@
+"""Reads a config's `subtasks`, with their tests."""
+
+from __future__ import annotations
+
+import graphlib
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from harness.model.results import Finding
+from harness.model.rules import Arguments, Value
+from harness.problem.definition import Command, FixedFiles, Scoring, Subtask, Test
+from harness.problem.document import Node
+from harness.problem.files import answer_beside, natural_order
+from harness.problem.outline import Outline
+from harness.problem.recipes import check_recipe, hold_test_count, parse_recipe, seeded
+from harness.problem.tools import read_command, read_tool
+from harness.spec import Spec, parse_number
+
+MAX_SUBTASKS = 1000
+_KEYS = (
+    *("name", "points", "constraints", "tests", "scoring"),
+    *("includes", "requires", "validator", "args"),
+)
+
+
+@dataclass
+class SubtaskReader:
+    """What all of a problem's subtasks are read against."""
+
+    root: Path
+    seed: int
+    spec: Spec | None
+    generators: Outline | None
+    generators_file: str
+    findings: list[Finding] = field(default_factory=list)
+    _test_count: int = 0
+
+    def read(self, node: Node) -> tuple[Subtask, ...]:
+        if not isinstance(node.value, list) or not 1 <= len(node.value) <= MAX_SUBTASKS:
+            node.fail(f"expected a list of 1 to {MAX_SUBTASKS} subtasks, each after a dash")
+        entries: dict[str, dict[str, Node]] = {}
+        for item in node.value:
+            keys = item.as_map(_KEYS, ("name", "points"))
+            name = _name(keys["name"])
+            for other in entries:
+                if other.casefold() == name.casefold():
+                    keys["name"].fail(f"there is already a subtask '{other}'")
+            entries[name] = keys
+        includes, requires = _links(entries, "includes"), _links(entries, "requires")
+        return tuple(self._subtask(name, entries[name], includes, requires) for name in entries)
+
+    def _subtask(
+        self,
+        name: str,
+        keys: dict[str, Node],
+        includes: dict[str, tuple[str, ...]],
+        requires: dict[str, tuple[str, ...]],
+    ) -> Subtask:
+        spec = self.spec
+        if "constraints" in keys:
+            if spec is None:
+                keys["constraints"].fail_at_key("constraints need an `input` description")
+            spec = spec.narrowed(keys["constraints"].as_lines("constraint"))
+        tests = self._tests(keys["tests"], name, spec) if "tests" in keys else ()
+        if not tests and not includes[name]:
+            keys["name"].fail(f"the subtask '{name}' has no `tests` and `includes` none")
+        scoring, validator = keys.get("scoring"), keys.get("validator")
+        return Subtask(
+            name=name,
+            points=Fraction(keys["points"].as_number()),
+            tests=tests,
+            scoring=scoring.as_choice(list(Scoring), "scoring") if scoring else Scoring.MIN,
+            includes=includes[name],
+            requires=requires[name],
+            spec=spec,
+            validators=(read_tool(validator, self.root, "validate"),) if validator else (),
+            arguments=_arguments(keys["args"]) if "args" in keys else (),
+        )
+
+    def _tests(self, node: Node, subtask: str, spec: Spec | None) -> tuple[Test, ...]:
+        tests: dict[str, Test] = {}
+        for item in node.as_whole_items("recipe"):
+            repeated = None
+            for test in self._tests_of(item, subtask, spec):
+                self._test_count += 1
+                hold_test_count(self._test_count, test.place)
+                test = replace(test, name=f"{subtask}/{test.name}")
+                earlier = tests.setdefault(test.name.casefold(), test)
+                if earlier.source != test.source:
+                    item.fail(f"line {earlier.place.line} already makes a test named '{test.name}'")
+                repeated = repeated if earlier is test else earlier
+            if repeated:
+                message = (
+                    f"{item.place.file}:{item.place.line} repeats a test of line "
+                    f"{repeated.place.line}, which counts once; raise `count` for more tests"
+                )
+                self.findings.append(Finding("repeated-recipe", message))
+        return tuple(tests.values())
+
+    def _tests_of(self, item: Node, subtask: str, spec: Spec | None) -> Iterator[Test]:
+        if not isinstance(item.value, dict):
+            for written in item.as_lines("recipe"):
+                if not written.text.strip():
+                    continue
+                line = parse_recipe(written.text, written.place)
+                for recipe in line.recipes:
+                    check_recipe(recipe, spec, self.generators, self.generators_file, written.place)
+                    identity = (self.seed, subtask, recipe.generator, recipe.arguments)
+                    for tag, seed in seeded(identity, line.count, line.seed):
+                        name, text = f"{recipe.generator}-{tag}", f"{recipe} seed={seed}"
+                        yield Test(name, recipe, text, seed, written.place)
+        elif "file" in item.as_map(("file", "run", "count", "seed")):
+            yield from self._files(item.as_map(("file",))["file"])
+        else:
+            yield from self._runs(item.as_map(required=("run",)), subtask)
+
+    def _files(self, node: Node) -> Iterator[Test]:
+        pattern = node.as_text("a file's path")
+        if "*" in pattern and not os.path.isfile(self.root / pattern):
+            import glob
+
+            names = sorted(glob.glob(pattern, root_dir=self.root), key=natural_order)
+            paths = [self.root / name for name in names if os.path.isfile(self.root / name)]
+            if not paths:
+                node.fail(f"no file matches '{pattern}'; paths start from {self.root}")
+        else:
+            paths = [node.as_file(self.root)]
+        for path in paths:
+            yield Test(path.stem, FixedFiles(path, answer_beside(path)), place=node.place)
+
+    def _runs(self, keys: dict[str, Node], subtask: str) -> Iterator[Test]:
+        node = keys["run"]
+        path, arguments = read_command(node, self.root)
+        count = keys["count"].as_integer() if "count" in keys else 1
+        if count < 1:
+            keys["count"].fail("must be at least 1")
+        hold_test_count(count, node.place)
+        identity = (self.seed, subtask, os.path.relpath(path, self.root), arguments)
+        for tag, seed in seeded(
+            identity, count, keys["seed"].as_integer() if "seed" in keys else None
+        ):
+            command = Command(path, tuple(word.replace("{seed}", str(seed)) for word in arguments))
+            text = "run: " + node.as_text().replace("{seed}", str(seed))
+            yield Test(f"{path.stem}-{tag}", command, text, seed, node.place)
+
+
+def _name(node: Node) -> str:
+    name = node.as_text("a name")
+    usable = name.isprintable() and len(name.encode()) <= 100 and not re.search(r"[/\\]|^\.", name)
+    if not usable or name.lower() == "manifest.json":
+        node.fail("a subtask's name is also a folder's: up to 100 bytes, no slash, no dot first")
+    return name
+
+
+def _links(entries: dict[str, dict[str, Node]], key: str) -> dict[str, tuple[str, ...]]:
+    """For each subtask, all that it reaches through `key`, in config order."""
+    direct = {
+        name: [item.as_choice(entries, "subtask") for item in keys[key].as_list()]
+        if key in keys
+        else []
+        for name, keys in entries.items()
+    }
+    try:
+        order = list(graphlib.TopologicalSorter(direct).static_order())
+    except graphlib.CycleError as error:
+        cycle = error.args[1][::-1]
+        entries[cycle[0]][key].fail(f"the subtasks form a cycle: {' -> '.join(cycle)}")
+    reached: dict[str, set[str]] = {}
+    for name in order:
+        reached[name] = set(direct[name]).union(*(reached[other] for other in direct[name]))
+    return {name: tuple(other for other in entries if other in reached[name]) for name in entries}
+
+
+def _arguments(node: Node) -> Arguments:
+    entries = node.as_map()
+    for key, value in entries.items():
+        if not key.isidentifier():
+            value.fail_at_key(f"'{key}' cannot be the name of a keyword argument")
+    return tuple((key, _value(entries[key])) for key in sorted(entries))
+
+
+def _value(node: Node) -> Value:
+    text = node.as_text("a number, true, false or text")
+    if node.style:
+        return text
+    number = parse_number(text)
+    if number is None:
+        return {"true": True, "false": False}.get(text.lower(), text)
+    return number if isinstance(number, int) else float(number)

@@ -1,0 +1,86 @@
+"""Reads the config keys that name a checker, a validator or an interactor."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Collection
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+
+from harness.model.rules import Comparison, Method, Protocol
+from harness.problem.definition import Command, PythonFile
+from harness.problem.document import Node, existing_file
+from harness.problem.outline import outline_of
+
+DEFAULT_TOLERANCE = Decimal("1e-6")
+_OPTIONS = {Method.FLOATS: ("absolute", "relative"), Method.UNORDERED: ("by",)}
+_PROTOCOLS = {
+    "check": tuple(Protocol),
+    "validate": (Protocol.TESTLIB, Protocol.KATTIS),
+    "interact": (Protocol.TESTLIB, Protocol.KATTIS),
+}
+
+
+def read_checker(node: Node, root: Path) -> Comparison | PythonFile | Command:
+    """A built-in checker by name or with options, a Python file, or a program."""
+    if isinstance(node.value, dict) and "run" not in node.value:
+        entries = node.as_map(("use", "run", "ignore_case", "absolute", "relative", "by"), ["use"])
+        return _comparison(entries["use"].as_choice(list(Method), "checker"), entries)
+    if isinstance(node.value, str) and not any(mark in node.value for mark in "./"):
+        return _comparison(node.as_choice(list(Method), "checker"), {})
+    return read_tool(node, root, "check")
+
+
+def _comparison(method: Method, entries: dict[str, Node]) -> Comparison:
+    for owner, keys in _OPTIONS.items():
+        for key in keys:
+            if key in entries and owner is not method:
+                entries[key].fail_at_key(f"'{key}' is an option of {owner}, not of {method}")
+    tolerances = {
+        key: entries[key].as_number() for key in _OPTIONS[Method.FLOATS] if key in entries
+    }
+    default = DEFAULT_TOLERANCE if method is Method.FLOATS and not tolerances else Decimal(0)
+    return Comparison(
+        method,
+        ignore_case="ignore_case" in entries and entries["ignore_case"].as_flag(),
+        absolute=tolerances.get("absolute", default),
+        relative=tolerances.get("relative", default),
+        by_tokens="by" in entries
+        and entries["by"].as_choice(("lines", "tokens"), "unit") != "lines",
+    )
+
+
+def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
+    """A Python file that defines `function`, or a program that does its job."""
+    if isinstance(node.value, dict):
+        known: Collection[str] = ("run", "protocol", "full_score")[: 2 + (function != "validate")]
+        entries = node.as_map(known, ("run", "protocol"))
+        path, arguments = read_command(entries["run"], root)
+        protocol = entries["protocol"].as_choice(_PROTOCOLS[function], "protocol")
+        full_score = entries.get("full_score")
+        return Command(
+            path, arguments, protocol, Fraction(full_score.as_positive()) if full_score else None
+        )
+    path, name = node.as_file(root), node.as_text()
+    if path.suffix != ".py" or not outline_of(path, name).may_define(function):
+        node.fail(
+            f"'{name}' is not a Python file with a function `{function}`; "
+            f"for a program, write {{run: {name}, protocol: testlib}}"
+        )
+    return PythonFile(path)
+
+
+def read_command(node: Node, root: Path) -> tuple[Path, tuple[str, ...]]:
+    """A program's file and its arguments, split as a shell would but never run by one."""
+    text = node.as_text("a program and its arguments")
+    try:
+        words = [text] if os.path.isfile(root / text) else shlex.split(text)
+    except ValueError as error:
+        node.fail(f"cannot split the command: {str(error).lower()}")
+    if "\0" in text:
+        node.fail("a command cannot hold a NUL character")
+    if words[0].rstrip("0123456789.") in ("python", "pypy", "node", "java", "sh", "bash"):
+        node.fail(f"leave out '{words[0]}': name the source file, and its language is known")
+    return existing_file(words[0], root, node.place), tuple(words[1:])
