@@ -1,0 +1,75 @@
+version: 1
+title: Candy Triangle
+statement: configs/triangle/statement.md
+limits: {time: 2s, memory: 256MiB}
+
+input: |
+  N B R
+  G[N][N]
+constraints: |
+  1 <= N <= 1500
+  1 <= B, R <= N
+  1 + (R-1)*B <= N
+  1 <= G <= 10^6
+
+reference: solutions/triangle/reference.py
+brute: solutions/triangle/brute.py
+
+# Cheap tests come first in each subtask, so that most wrong solutions stop early.
+subtasks:
+  - name: samples
+    points: 0
+    tests:
+      - file: configs/triangle/sample.in
+
+  - name: small
+    points: 20
+    constraints: N <= 500
+    tests:
+      # The least sizes, one row, and bases as wide as the grid.
+      - random N=1 B=1 R=1 G=1
+      - all_lengths N=9 B=9 R=1
+      - ramp N=2 B=1 R=2 toward=top_corner
+      - ramp N=12 B=11 R=2 toward=slanted_side
+      - random N=16 B=2 R=3 G=1..2
+      # The exact shape, for heights on both sides of where doubling or growing by half steps.
+      - spikes N=30 B=6 R=2
+      - spikes N=40 B=3 R=4,5,7
+      - spikes N=45 B=1 R=8,14
+      - spikes N=75 B=2 R=10,17
+      # From here on, the brute force is too slow.
+      - ramp N=max B=1 R=167 toward=left_side
+      - spikes N=261 B=2 R=64
+      - spikes N=max B=1 R=212
+      - ramp N=300 B=3 R=33 toward=slanted_side
+      - ramp N=257 B=1 R=129 toward=right_corner
+      - random N=max B=130 R=3
+      - random N=max B=500 R=1
+      - crater N=max B=1 R=500 peak=hole
+      - crater N=max B=499 R=2 peak=bottom_side
+
+  - name: full
+    points: 80
+    includes: [samples, small]
+    tests:
+      # The most work for O(N² R) methods.
+      - ramp N=max B=1 R=600 toward=bottom_side
+      - spikes N=max B=1 R=712
+      - ramp N=max B=2 R=257 toward=left_side
+      - random N=max B=7 R=20
+      # The largest input and output.
+      - random N=max B=1500 R=1 G=1000000
+      - crater N=max B=1 R=1500 peak=hole
+      - ramp N=max B=1499 R=2 toward=right_corner
+
+solutions:
+  solutions/triangle/reference.py: AC
+  solutions/triangle/optimized.py: AC
+  solutions/triangle/optimized.cpp: AC
+  solutions/triangle/brute.py: {samples: AC, small: TLE, full: TLE}
+  solutions/triangle/every_height.py: {samples: AC, small: AC, full: MLE}
+  solutions/triangle/row_deques.cpp: {samples: AC, small: AC, full: TLE}
+  solutions/triangle/hollow_doubling.py: {samples: AC, small: WA, full: WA}
+  solutions/triangle/outline_only.py: {samples: AC, small: WA, full: WA}
+  solutions/triangle/skipped_columns.py: {samples: WA, small: WA, full: WA}
+  solutions/triangle/two_rows_first.py: {samples: AC, small: WA, full: WA}
