@@ -1,0 +1,58 @@
+"""Finds the language that a user means, by its name or by a source file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.languages.declarations import Language
+from harness.model.errors import ConfigError, Place, suggestion
+
+_MACH_O = (b"\xcf\xfa\xed\xfe", b"\xce\xfa\xed\xfe", b"\xca\xfe\xba\xbe\0\0\0\x02")
+_EXECUTABLE_STARTS = (b"\x7fELF", b"#!", *_MACH_O)
+
+
+def language_of(path: Path, languages: Sequence[Language], name: str | None = None) -> Language:
+    """The language called `name`, or else that of the file's extension or first bytes."""
+    if name is not None:
+        return named(name, languages)
+    for language in languages:
+        if path.suffix.lower() in language.extensions:
+            return language
+    if is_executable(_start(path)):
+        return named("executable", languages)
+    if path.suffix:
+        known = [extension for language in languages for extension in language.extensions]
+        cause = f"no language has the extension '{path.suffix}'{suggestion(path.suffix, known)}"
+    else:
+        cause = "the file has no extension and is not an executable"
+    raise ConfigError(f"{cause} (--language names one)", Place(str(path)))
+
+
+def named(name: str, languages: Sequence[Language], place: Place | None = None) -> Language:
+    """The language with this name, alias or extension, in any case."""
+    wanted = name.lower()
+    matches = [language for language in languages if language.name == wanted] or [
+        language
+        for language in languages
+        if wanted in language.aliases or f".{wanted.lstrip('.')}" in language.extensions
+    ]
+    if not matches:
+        hint = suggestion(name, (language.name for language in languages))
+        raise ConfigError(f"unknown language '{name}'{hint}", place)
+    return matches[0]
+
+
+def is_executable(start: bytes) -> bool:
+    """Whether a file that starts with these bytes is a binary or a script with a `#!` line."""
+    return start.startswith(_EXECUTABLE_STARTS)
+
+
+def _start(path: Path) -> bytes:
+    try:
+        if path.is_file():
+            with open(path, "rb") as file:
+                return file.read(8)
+    except OSError as error:
+        raise ConfigError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
+    raise ConfigError("not a file" if path.exists() else "no such file", Place(str(path)))

@@ -1,0 +1,169 @@
+"""C and C++, with GCC or Clang."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from pathlib import Path
+
+from harness.languages.declarations import Language
+from harness.languages.families import Built, Launch
+from harness.languages.toolchains import Toolchain, ask, installation
+from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop
+from harness.model.limits import MIB
+from harness.store import key_of
+
+OUT_OF_MEMORY = (
+    r"^terminate called .* 'std::bad_alloc'|terminating .* std::bad_alloc"
+    r"|harness: an allocation was refused|AddressSanitizer: (allocator is )?out.of.memory"
+)
+REPORT_START = r"ERROR: \w+Sanitizer|^.{0,300}: runtime error: "
+TOO_FAR_APART = r"relocation (truncated to fit|R_\w+ out of range)|failed to convert GOTPCREL"
+
+_UNIVERSAL_HEADER = "bits/stdc++.h"
+_SANITIZE = (
+    "-O1",
+    "-g",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-fno-omit-frame-pointer",
+    "-fdebug-prefix-map=/proc/self/cwd=.",
+)
+_SANITIZER_OPTIONS = {
+    "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=64:color=never",
+    "UBSAN_OPTIONS": "print_stacktrace=1:color=never",
+}
+# A refused malloc ends as a null pointer's SIGSEGV, which looks like any other. The linker routes
+# the program's allocations through this, so that the refusal is on record. A size past the address
+# space is a negative number, so a bug and not a need.
+_WATCHED = ("malloc", "calloc", "realloc")
+_ALLOCATION_WATCH = rb"""
+#pragma GCC diagnostic ignored "-Wmissing-declarations"
+#include <stddef.h>
+#include <stdio.h>
+#ifdef __cplusplus
+extern "C" {
+#endif
+void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
+static void *seen(void *block, size_t size) {
+    if (!block && size && !(size >> 24 >> 23))
+        fputs("harness: an allocation was refused\n", stderr);
+    return block;
+}
+void *__wrap_malloc(size_t size) { return seen(__real_malloc(size), size); }
+void *__wrap_calloc(size_t n, size_t size) { return seen(__real_calloc(n, size), n * size); }
+void *__wrap_realloc(void *old, size_t size) { return seen(__real_realloc(old, size), size); }
+#ifdef __cplusplus
+}
+#endif
+"""
+
+
+def probe(language: Language, found: str) -> Toolchain:
+    banner = ask(found, "--version")
+    is_cpp = language.family == "cpp"
+    archives = ["libc.a", "libm.a", *(["libstdc++.a"] if is_cpp else [])]
+    return Toolchain(
+        found,
+        banner.partition("\n")[0],
+        readable=installation(found),
+        witnesses=[ask(found, f"-print-prog-name={'cc1plus' if is_cpp else 'cc1'}")],
+        facts={
+            "gcc": "Free Software Foundation" in banner,
+            "static": links_statically(found, archives),
+        },
+    )
+
+
+def links_statically(compiler: str, archives: list[str]) -> bool:
+    """Whether a static link, which starts sooner, is possible. Old glibc breaks threads in one."""
+    if sys.platform != "linux":
+        return False
+    import platform
+
+    name, version = platform.libc_ver()
+    if name == "glibc" and [int(part) for part in version.split(".")[:2]] < [2, 34]:
+        return False
+    return all(os.path.isabs(ask(compiler, f"-print-file-name={name}")) for name in archives)
+
+
+def make(shop: Workshop) -> str:
+    program = shop.program
+    flags = _compile_flags(shop)
+    sources = [program.source, *shop.graders(".c", ".cpp", ".cc", ".cxx", ".c++")]
+    files = shop.files
+    command = [shop.toolchain.program, "-idirafter", f"./{os.path.dirname(program.source)}"]
+    headers = _precompiled(shop, flags)
+    command += [f"-I{folder}" for folder in headers]
+
+    if program.sanitize or any(flag.startswith("-fsanitize") for flag in flags):
+        # The sanitizers' fixed address ranges can collide with a randomly placed executable.
+        command += ["-no-pie"] if sys.platform == "linux" else []
+    elif sys.platform == "linux":
+        watch = f"allocation-watch{Path(program.source).suffix}"
+        files[watch] = shop.written(_ALLOCATION_WATCH)
+        sources.append(watch)
+        command += [f"-Wl,--wrap={name}" for name in _WATCHED]
+        if shop.toolchain.facts["static"] and not any(flag.startswith("-l") for flag in flags):
+            command += ["-static", "-s"]
+    command += [*(f"./{name}" for name in sources), *flags, "-lm", "-o", "program"]
+
+    def attempt(*more: str) -> None:
+        # GCC records this spelling of its folder, which `_SANITIZE` then maps away.
+        shop.run([*command, *more], files=files, readable=headers, env={"PWD": "/proc/self/cwd"})
+
+    try:
+        attempt()
+    except Rejected as rejection:
+        if not re.search(TOO_FAR_APART, rejection.message):
+            raise
+        try:
+            attempt("-mcmodel=medium")
+        except Rejected:
+            raise Oversized from None
+    shop.keep("program")
+    return "program"
+
+
+def launch(built: Built, memory_bytes: int) -> Launch:
+    argv = [str(built.folder / built.entry)]
+    flags = built.program.language.flags
+    if built.program.sanitize or any(flag.startswith("-fsanitize") for flag in flags):
+        room_bytes = 3 * memory_bytes + 256 * MIB
+        return Launch(argv, _SANITIZER_OPTIONS, room_bytes, reserves_address_space=True)
+    return Launch(argv)
+
+
+def _compile_flags(shop: Workshop) -> list[str]:
+    language = shop.program.language
+    standard = language.standard
+    if standard.isdigit():
+        standard = f"{'gnu++' if language.family == 'cpp' else 'gnu'}{standard}"
+    sanitize = _SANITIZE if shop.program.sanitize else ()
+    return [f"-std={standard}", "-O2", "-pipe", "-pthread", *sanitize, *language.flags]
+
+
+def _precompiled(shop: Workshop, flags: list[str]) -> list[Path]:
+    """The folder with <bits/stdc++.h> precompiled for these flags, if the program includes it."""
+    if shop.program.language.family != "cpp" or not shop.toolchain.facts["gcc"]:
+        return []
+    include = rb'(?m)^\W{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'
+    if not any(re.search(include, path.read_bytes()) for path in shop.files.values()):
+        return []
+    flags = [flag for flag in flags if not flag.startswith(("-l", "-L", "-Wl,"))]
+
+    def fill(folder: Path) -> None:
+        whole = shop.written(f"#include <{_UNIVERSAL_HEADER}>\n".encode())
+        command = [shop.toolchain.program, *flags, "-x", "c++-header", "all.h", "-o", "all.gch"]
+        shop.run(command, files={"all.h": whole}, env={"PWD": "/proc/self/cwd"}, preparing=True)
+        shop.keep("all.gch", folder / f"{_UNIVERSAL_HEADER}.gch")
+        # GCC opens this where it cannot use the precompiled one, as on a second include.
+        (folder / _UNIVERSAL_HEADER).write_text(
+            f"#pragma GCC system_header\n#include_next <{_UNIVERSAL_HEADER}>\n"
+        )
+
+    try:
+        return [shop.store.folder(key_of("header", shop.toolchain.identity, flags), fill)]
+    except CompileFailed:
+        return []  # The build itself will say what is wrong with the flags.

@@ -1,0 +1,47 @@
+"""Ready executables: binaries, and scripts with a `#!` line."""
+
+from __future__ import annotations
+
+import os
+
+from harness.languages.binaries import foreign
+from harness.languages.choosing import is_executable
+from harness.languages.declarations import Language
+from harness.languages.families import Built, Launch, c, go, python, rust
+from harness.languages.toolchains import Toolchain
+from harness.languages.workshop import CompileFailed, Rejected, Workshop
+
+OUT_OF_MEMORY = "|".join(family.OUT_OF_MEMORY for family in (c, go, python, rust))
+REPORT_START = "|".join(family.REPORT_START for family in (c, go, rust))
+
+
+def probe(language: Language, found: str) -> Toolchain:
+    system = os.uname()
+    return Toolchain("", f"{system.sysname} {system.machine}")
+
+
+def make(shop: Workshop) -> str:
+    with open(shop.files[shop.program.source], "rb") as file:
+        start = file.read(256)
+    if not is_executable(start):
+        raise Rejected("not an executable: it is no ELF or Mach-O binary and has no #! line")
+    if start.startswith(b"#!"):
+        _check_script(start.partition(b"\n")[0])
+    elif complaint := foreign(start):
+        raise CompileFailed(complaint)
+    shop.keep_sources()
+    return shop.program.source
+
+
+def launch(built: Built, memory_bytes: int) -> Launch:
+    # It may have been built with a sanitizer.
+    env = {"ASAN_OPTIONS": "detect_leaks=0"}
+    return Launch([str(built.folder / built.entry)], env, reserves_address_space=True)
+
+
+def _check_script(first_line: bytes) -> None:
+    if first_line.endswith(b"\r"):
+        raise Rejected("its #! line ends in CRLF; save the script with LF line ends")
+    interpreter = os.fsdecode(b"".join(first_line[2:].split()[:1]))
+    if not os.path.isfile(interpreter):
+        raise CompileFailed(f"its #! line names '{interpreter}', which is not on this machine")

@@ -1,0 +1,121 @@
+"""Go, with the standard library alone.
+
+`go build` needs a cache that it can write, and one shared between submissions would be a channel
+between them. So `go` itself only ever builds standard packages, once, and a submission goes
+straight through the compiler and the linker, which read those.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from harness.languages.declarations import Language
+from harness.languages.families import Built, Launch
+from harness.languages.references import text_of
+from harness.languages.toolchains import Toolchain, Unusable, ask, existing
+from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop, place
+from harness.model.errors import JudgeError
+from harness.store import key_of
+
+OUT_OF_MEMORY = (
+    r"^fatal error: (runtime: )?(out of memory|cannot allocate memory)"
+    r"|^runtime: goroutine stack exceeds"
+)
+REPORT_START = r"^(panic|fatal error): "
+
+_USUAL_PACKAGES = """
+    bufio bytes cmp container/heap container/list container/ring errors fmt index/suffixarray io
+    io/ioutil log maps math math/big math/bits math/cmplx math/rand os reflect regexp runtime
+    runtime/debug slices sort strconv strings sync sync/atomic time unicode unicode/utf8
+"""
+_TOO_LARGE = r"symbol too large|too much data|is too large \(|relocation.* is too big"
+
+
+def probe(language: Language, found: str) -> Toolchain:
+    try:
+        settings = json.loads(ask(found, "env", "-json", "GOROOT", "GOTOOLDIR", "GOVERSION"))
+    except ValueError:
+        raise Unusable("it is not the go command") from None
+    root, tools = Path(settings["GOROOT"]), Path(settings["GOTOOLDIR"])
+    if not (tools / "compile").exists():
+        raise Unusable(f"it has no compiler in {tools}")
+    parts = [root / name for name in ("bin/go", "pkg", "pkg/include", "src", "lib", "VERSION")]
+    return Toolchain(
+        str(root / "bin" / "go"),
+        settings["GOVERSION"],
+        readable=existing([*parts, root / "go.env", tools]),
+        witnesses=[str(tools / "compile")],
+        facts={"root": str(root), "tools": str(tools)},
+    )
+
+
+def make(shop: Workshop) -> str:
+    language = shop.program.language
+    sources = [shop.program.source, *shop.graders(".go")]
+    library = _library(shop, [text_of(shop.files[name].read_bytes()) for name in sources])
+    archives = "".join(
+        f"packagefile {path.relative_to(library).with_suffix('')}={path}\n"
+        for path in sorted(library.rglob("*.a"))
+    )
+    files = {"archives": shop.written(archives.encode(errors="surrogateescape"))}
+    tools = shop.toolchain.facts["tools"]
+    compiler = [f"{tools}/compile", "-p=main", "-complete", "-importcfg=archives", "-o=main.a"]
+    compiler += ["-pack", "-trimpath=/proc/self/cwd"]
+    compiler += [f"-lang=go{language.standard.removeprefix('go')}"] if language.standard else []
+    env = {"GOMAXPROCS": "2", "PWD": "/proc/self/cwd"}
+    try:
+        command = [*compiler, *language.flags, *(f"./{name}" for name in sources)]
+        shop.run(command, files=shop.files | files, env=env, readable=[library])
+        with shop.store.draft() as archive:
+            shop.keep("main.a", archive)
+            linker = [f"{tools}/link", "-s", "-w", "-importcfg=archives", "-o=program", "main.a"]
+            shop.run(linker, files=files | {"main.a": archive}, env=env, readable=[library])
+    except Rejected as rejection:
+        if re.search(_TOO_LARGE, rejection.message):
+            raise Oversized from None
+        raise
+    shop.keep("program")
+    return "program"
+
+
+def launch(built: Built, memory_bytes: int) -> Launch:
+    # Left alone, the collector lets garbage grow to the size of the live data.
+    env = {"GOMEMLIMIT": str(memory_bytes * 7 // 8), "GOMAXPROCS": "1"}
+    return Launch([str(built.folder / built.entry)], env)
+
+
+def _library(shop: Workshop, texts: list[str]) -> Path:
+    """A folder with the usual standard packages compiled, and any others that `texts` import."""
+    clauses = [c for text in texts for c in re.findall(r"\bimport\b\s*(\([^()]*|.*)", text)]
+    imported = [name for clause in clauses for name in re.findall(r'["`]([a-z0-9/]+)["`]', clause)]
+    root = Path(shop.toolchain.facts["root"])
+    usual = _standard(root, _USUAL_PACKAGES.split())
+    library = _compiled(shop, usual)
+    others = [name for name in _standard(root, imported) if not (library / f"{name}.a").exists()]
+    return _compiled(shop, usual + others) if others else library
+
+
+def _standard(root: Path, names: list[str]) -> list[str]:
+    plain = {name for name in names if len(name) < 50 and not re.search("^/|^cmd|internal", name)}
+    return sorted(name for name in plain if any((root / "src" / name).glob("*.go")))
+
+
+def _compiled(shop: Workshop, packages: list[str]) -> Path:
+    def fill(folder: Path) -> None:
+        listing = ["list", "-e", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"]
+        env = {"GOROOT": shop.toolchain.facts["root"], "GOMAXPROCS": "4", "GOTOOLCHAIN": "local"}
+        env |= {"GOENV": "off", "GO111MODULE": "off", "CGO_ENABLED": "0"}
+        try:
+            shop.run(
+                [shop.toolchain.program, *listing, *packages], files={}, env=env, preparing=True
+            )
+        except CompileFailed as failure:
+            raise JudgeError(f"cannot build Go's standard library: {failure.message}") from None
+        for line in shop.sandbox.stdout.read_text(errors="surrogateescape").splitlines():
+            package, _, archive = line.partition(" ")
+            if archive:
+                place(Path(archive), folder / f"{package}.a")
+
+    return shop.store.folder(key_of("go library", shop.toolchain.identity, packages), fill)

@@ -1,0 +1,72 @@
+"""JavaScript on Node.js, as a CommonJS or an ES module."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+from harness.languages.declarations import Language
+from harness.languages.families import Built, Launch
+from harness.languages.toolchains import Toolchain, Unusable, ask, existing, installation
+from harness.languages.workshop import Rejected, Workshop
+from harness.model.limits import KIB, MIB
+
+OUT_OF_MEMORY = (
+    r"^FATAL ERROR: .*(out of memory|Allocation failed)|^# Fatal .*(OOM|out of memory|invalid size)"
+    r"|^RangeError: Array buffer allocation failed|ERR_WORKER_OUT_OF_MEMORY"
+)
+REPORT_START = r"^\w*Error\b"
+
+# Node stops when it may not read the system's OpenSSL settings.
+_ENVIRONMENT = {"OPENSSL_CONF": "/dev/null"}
+_RUNTIME_BYTES = 56 * MIB
+_MODULE_SYNTAX = r"Cannot use '?import|Unexpected token 'export'|await is only valid"
+
+
+def probe(language: Language, found: str) -> Toolchain:
+    try:
+        program, version = json.loads(
+            ask(found, "-p", "JSON.stringify([process.execPath, process.version])")
+        )
+    except ValueError:
+        raise Unusable("it is not Node.js") from None
+    # Debian's Node keeps parts of itself in the last folder.
+    readable = existing([*installation(program), "/usr/share/nodejs"])
+    return Toolchain(program, f"Node.js {version}", readable)
+
+
+def make(shop: Workshop) -> str:
+    try:
+        kind = _checked(shop, "commonjs")
+    except Rejected as rejection:
+        if not re.search(_MODULE_SYNTAX, rejection.message):
+            raise
+        kind = _checked(shop, "module")
+    shop.keep_sources()
+    (shop.folder / "package.json").write_text(json.dumps({"type": kind}))
+    return shop.entry(".js", ".mjs", ".cjs")
+
+
+def launch(built: Built, memory_bytes: int) -> Launch:
+    heap_bytes = max(memory_bytes - _RUNTIME_BYTES, memory_bytes // 2, 8 * MIB)
+    flags = [
+        f"--stack-size={min(memory_bytes, 2000 * MIB) // KIB}",
+        f"--max-old-space-size={heap_bytes // MIB}",
+        f"--max-semi-space-size={min(max(memory_bytes // 32 // MIB, 1), 16)}",
+        "--v8-pool-size=1",
+        *built.program.language.flags,
+    ]
+    return Launch([built.toolchain.program, *flags, str(built.folder / built.entry)], _ENVIRONMENT)
+
+
+def _checked(shop: Workshop, kind: str) -> str:
+    """Checks the source's syntax as this kind of module."""
+    files = shop.files | {"package.json": shop.written(json.dumps({"type": kind}).encode())}
+    source = os.path.join(".", shop.program.source)
+    command = [shop.toolchain.program, "--no-warnings", *shop.program.language.flags]
+    try:
+        shop.run([*command, "--check", source], files=files, env=_ENVIRONMENT)
+    except Rejected as rejection:
+        raise Rejected(re.sub(r"(?m)^(    at .*|Node\.js v.*)\n", "", rejection.message)) from None
+    return kind

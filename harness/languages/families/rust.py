@@ -1,0 +1,62 @@
+"""Rust, with rustc alone: no Cargo and no crates."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from harness.languages.declarations import Language
+from harness.languages.families import Built, Launch
+from harness.languages.families.c import TOO_FAR_APART, links_statically
+from harness.languages.toolchains import Toolchain, Unusable, ask, existing, find, installation
+from harness.languages.workshop import CompileFailed, Oversized, Workshop
+from harness.model.limits import MIB
+
+OUT_OF_MEMORY = r"^memory allocation of \d+ bytes failed"
+REPORT_START = r"^thread .* (panicked at|has overflowed its stack)"
+
+
+def probe(language: Language, found: str) -> Toolchain:
+    root = Path(ask(found, "--print", "sysroot"))
+    own = root / "bin" / "rustc"
+    program = str(own) if own.exists() else found
+    banner = ask(program, "--version", "--verbose")
+    linkers = find(("cc", "gcc", "clang"))
+    if not linkers:
+        raise Unusable("it links with cc, which is not on the PATH")
+    return Toolchain(
+        program,
+        banner.partition("\n")[0],
+        readable=existing([program, root / "lib", *installation(linkers[0])]),
+        witnesses=linkers[:1],
+        facts={
+            "build": banner,
+            "linker": linkers[0],
+            "static": links_statically(linkers[0], ["libc.a", "libgcc_eh.a"]),
+        },
+    )
+
+
+def make(shop: Workshop) -> str:
+    language, facts = shop.program.language, shop.toolchain.facts
+    command = [shop.toolchain.program, f"./{shop.entry('.rs')}", "-o", "program"]
+    command += ["--crate-name=solution", "--crate-type=bin", f"--edition={language.standard}"]
+    command += ["-Awarnings", "-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols"]
+    command += [f"-Clinker={facts['linker']}"]
+    command += ["-Ctarget-feature=+crt-static"] if facts["static"] else []
+    try:
+        shop.run([*command, *language.flags])
+    except CompileFailed as failure:
+        if not re.search(TOO_FAR_APART, failure.message):
+            raise
+        try:
+            shop.run([*command, *language.flags, "-Ccode-model=medium"])
+        except CompileFailed:
+            raise Oversized from None
+    shop.keep("program")
+    return "program"
+
+
+def launch(built: Built, memory_bytes: int) -> Launch:
+    thread_stack_bytes = memory_bytes + 8 * MIB
+    return Launch([str(built.folder / built.entry)], {"RUST_MIN_STACK": str(thread_stack_bytes)})

@@ -1,0 +1,185 @@
+"""Finds a language's programs on this machine, and remembers what they said of themselves.
+
+Asking a toolchain takes up to a second, so the answer is kept in the store with the status of
+the files that it rests on. A changed status only makes us ask again: builds are keyed by the
+answer, never by a time. The asking is not sandboxed, as a shim needs the user's own settings,
+and no submission has a part in it.
+"""
+
+from __future__ import annotations
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, astuple, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from harness.languages.declarations import Language
+from harness.model.errors import ConfigError
+from harness.store import Store, digest_of, key_of
+
+_ASKING_SECONDS = 60
+_COMPILER_CACHES = ("ccache", "sccache", "distcc", "icecc")
+_CHOOSING_VARIABLES = ("PYENV_", "RUSTUP_", "ASDF_", "MISE_", "JENV_", "NODENV_", "GOENV_")
+_CHOOSING_FILES = ("~/.tool-versions", "~/.config/mise/config.toml")
+
+
+class MissingToolchain(ConfigError):
+    """A language's compiler or interpreter is not on this machine, or does not work."""
+
+
+class Unusable(Exception):
+    """A program that was found did not answer as its kind does."""
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A compiler or interpreter, past any shim."""
+
+    program: str
+    version: str
+    readable: Sequence[str] = ()
+    # Files besides `program` whose change may mean another toolchain.
+    witnesses: Sequence[str] = ()
+    # What else its family learnt, as JSON values. It counts towards the identity.
+    facts: Mapping[str, Any] = field(default_factory=dict)
+    identity: str = ""
+
+
+def is_installed(language: Language) -> bool:
+    """Whether the language's programs can be found. Nothing is run."""
+    return all(find(names) for names in _needs(language))
+
+
+def toolchain_of(
+    language: Language, probe: Callable[[Language, str], Toolchain], store: Store
+) -> Toolchain:
+    """The first of the language's programs that `probe` gets an answer from."""
+    found = [require(language, names) for names in _needs(language)]
+    choices = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith(_CHOOSING_VARIABLES) or name in ("JAVA_HOME", "GOROOT")
+    }
+    key = key_of("toolchain", own_version(), astuple(language), found, choices, os.getuid())
+    record = store.read_record(key)
+    if record and all(_status(path) == status for path, status in record["statuses"].items()):
+        return Toolchain(**record["toolchain"])
+
+    complaints = []
+    for program in found[0] if found else [""]:
+        try:
+            toolchain = probe(language, program)
+        except Unusable as error:
+            complaints.append(f"{program} does not work: {error}")
+            continue
+        content = digest_of(Path(toolchain.program)) if toolchain.program else ""
+        toolchain = replace(toolchain, identity=key_of(toolchain.version, toolchain.facts, content))
+        watched = [path for paths in found for path in paths]
+        watched += [*_shim_settings(watched), toolchain.program, *toolchain.witnesses]
+        statuses = {path: _status(path) for path in watched}
+        store.write_record(key, {"toolchain": asdict(toolchain), "statuses": statuses})
+        return toolchain
+    raise MissingToolchain(f"{language.name}: {complaints[0]}; {_advice(language)}")
+
+
+def require(language: Language, names: Sequence[str]) -> list[str]:
+    """The programs with these names, of which there must be one."""
+    if found := find(names):
+        return found
+    where = "is not an executable file" if "/" in names[0] else "is not on the PATH"
+    raise MissingToolchain(f"{language.name} needs {names[0]}, which {where}; {_advice(language)}")
+
+
+def find(names: Sequence[str]) -> list[str]:
+    """Every program with one of these names or paths, best first."""
+    folders = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    paths = dict.fromkeys(os.path.join(folder, name) for name in names for folder in folders)
+    return [
+        path
+        for path in paths
+        if os.path.isfile(path)
+        and os.access(path, os.X_OK)
+        and os.path.basename(os.path.realpath(path)) not in _COMPILER_CACHES
+    ]
+
+
+def ask(*argv: str, with_stderr: bool = False) -> str:
+    """What a toolchain prints. It runs in `/`, so no file near a submission picks its version."""
+    import subprocess
+
+    try:
+        done = subprocess.run(
+            argv, cwd="/", stdin=subprocess.DEVNULL, capture_output=True, timeout=_ASKING_SECONDS
+        )
+    except OSError as error:
+        raise Unusable(error.strerror) from None
+    except subprocess.TimeoutExpired:
+        raise Unusable(f"no answer in {_ASKING_SECONDS} s") from None
+    if done.returncode != 0:
+        said = os.fsdecode(done.stderr).strip().partition("\n")[0][:200]
+        raise Unusable(said or f"exit code {done.returncode}")
+    if answer := os.fsdecode(done.stdout + done.stderr if with_stderr else done.stdout).strip():
+        return answer
+    raise Unusable("it printed nothing")
+
+
+def installation(program: str) -> list[str]:
+    """A program and the folders of its prefix that hold code, never the prefix itself.
+
+    A prefix such as `~` or a project holds the user's own files, in `lib` and `include` too.
+    """
+    real = Path(program).resolve()
+    prefix = real.parent.parent
+    personal = Path(os.path.expanduser("~")).resolve().is_relative_to(prefix)
+    if real.parent.name != "bin" or personal or (prefix / ".git").exists():
+        return [str(real)]
+    folders = [prefix / name for name in ("bin", "lib", "lib64", "libexec", "include")]
+    return existing([*folders, *prefix.glob("*-linux-*")])
+
+
+def existing(paths: Iterable[str | Path]) -> list[str]:
+    """The real paths of those that exist, each once."""
+    return list(dict.fromkeys(os.path.realpath(path) for path in paths if os.path.exists(path)))
+
+
+@functools.cache
+def own_version() -> str:
+    """A digest of this package, so that no build outlives the recipe that made it."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return digest_of(b"".join(source.read_bytes() for source in sources))
+
+
+def _needs(language: Language) -> list[Sequence[str]]:
+    """For each program that the language needs, the names that it may have."""
+    if language.family == "commands":
+        commands = (language.compile, language.run)
+        return [words[:1] for words in commands if words and "{" not in words[0]]
+    if language.family == "executable":
+        return []
+    import sys
+
+    return [language.compilers or language.interpreters or (sys.executable,)]
+
+
+def _advice(language: Language) -> str:
+    if language.debian_package:
+        return f"install it (on Debian or Ubuntu: apt install {language.debian_package})"
+    return "install it, or correct the language's settings"
+
+
+def _shim_settings(programs: Iterable[str]) -> list[str]:
+    """The files in which version managers keep their choice."""
+    rustup = os.path.join(os.environ.get("RUSTUP_HOME", "~/.rustup"), "settings.toml")
+    folders = [Path(program).parent for program in programs]
+    beside = [str(folder.parent / "version") for folder in folders if folder.name == "shims"]
+    return [*map(os.path.expanduser, (rustup, *_CHOOSING_FILES)), *beside]
+
+
+def _status(path: str) -> list[int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]
