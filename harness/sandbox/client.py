@@ -1,0 +1,184 @@
+"""The sandbox as callers see it: requests in, measurements out."""
+
+from __future__ import annotations
+
+import os
+import stat
+import tempfile
+import threading
+from collections.abc import Collection, Sequence
+from pathlib import Path, PurePath
+from typing import Any, Self
+
+from harness.model.errors import Cancelled, JudgeError
+from harness.sandbox.connection import Connection
+from harness.sandbox.supervisor import wire
+from harness.sandbox.values import Dialogue, Measurement, Request, Stop
+
+_ENVIRONMENT = (
+    (b"PATH", b"/usr/local/bin:/usr/bin:/bin"),
+    (b"LANG", b"C.UTF-8"),
+    (b"OPENBLAS_NUM_THREADS", b"1"),
+    (b"OMP_NUM_THREADS", b"1"),
+    (b"MKL_NUM_THREADS", b"1"),
+)
+
+
+class Sandbox:
+    """Runs programs one at a time. Only `cancel` may be called from another thread.
+
+    `hidden` paths stay unreadable even where they lie below a system or toolchain folder, though
+    a `Request.readable` at or below one is still granted. `stdout` and `scratch` hold what the
+    last run left, until the next one starts.
+    """
+
+    def __init__(self, hidden: Sequence[Path] = ()) -> None:
+        try:
+            temp = Path(tempfile.gettempdir()).resolve()
+        except OSError as error:
+            raise JudgeError(f"the sandbox needs a temporary folder: {error}") from None
+        self._folder = temp / f"harness-run-{os.urandom(8).hex()}"
+        self.stdout = self._folder / "stdout"
+        self.scratch = self._folder / "scratch"
+        # Other sandboxes' folders lie in `temp`.
+        self._hidden = tuple(os.fsencode(os.path.realpath(path)) for path in (*hidden, temp))
+        home = os.fsencode(self.scratch)
+        self._environment = dict((*_ENVIRONMENT, (b"HOME", home), (b"TMPDIR", home)))
+        self._lock = threading.RLock()
+        self._connection: Connection | None = None
+        self._cancelled = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the supervisor and removes the folder. A later run starts afresh."""
+        with self._lock:
+            connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+    def cancel(self) -> None:
+        """Ends the current run. It and all later runs raise Cancelled."""
+        with self._lock:
+            self._cancelled = True
+            if self._connection:
+                self._connection.interrupt()
+
+    def run(self, request: Request) -> Measurement:
+        """Runs a program to its end. Raises JudgeError when the harness's own side failed."""
+        return _measurement(_carry_out({"jobs": [self._job(request)]}, self))
+
+    def produced(self, name: str) -> Path | None:
+        """The regular file that the last run left in scratch as `name`. Follows no link."""
+        if not _stays_inside(name):
+            return None
+        path, mode = self.scratch, stat.S_IFDIR
+        try:
+            for part in PurePath(name).parts:
+                if not stat.S_ISDIR(mode):
+                    return None
+                path /= part
+                mode = path.lstat().st_mode
+            if not stat.S_ISREG(mode):
+                return None
+            if not mode & stat.S_IRUSR:
+                path.chmod(mode | stat.S_IRUSR)
+        except OSError:
+            return None
+        return path
+
+    def _connect(self) -> Connection:
+        if self._connection and not self._connection.is_alive():
+            self.close()
+        with self._lock:
+            if self._cancelled:
+                raise Cancelled
+            if self._connection is None:
+                self._connection = Connection(self._folder)
+            return self._connection
+
+    def _job(self, request: Request) -> wire.Job:
+        argv = [_encode(word) for word in request.argv]
+        env = self._environment | {_encode(k): _encode(v) for k, v in request.env.items()}
+        if not argv or not argv[0].startswith(b"/"):
+            raise JudgeError(f"a program needs an absolute path: {request.argv[:1]}")
+        for name in request.files:
+            if not _stays_inside(name):
+                raise JudgeError(f"{name!r} is not a name inside the scratch folder")
+        bounds = request.bounds
+        return {
+            "folder": os.fsencode(self._folder),
+            "hidden": self._hidden,
+            "argv": argv,
+            "env": [b"%s=%s" % pair for pair in env.items()],
+            "stdin": _absolute(request.stdin) if request.stdin else None,
+            "readable": [_absolute(path) for path in request.readable],
+            "files": {_encode(name): _absolute(path) for name, path in request.files.items()},
+            "reserves_address_space": request.reserves_address_space,
+            "cpu_ms": bounds.cpu_ms,
+            "wall_ms": bounds.wall_ms,
+            "memory_bytes": bounds.memory_bytes,
+            "output_bytes": bounds.output_bytes,
+            "processes": bounds.processes,
+        }
+
+
+def converse(
+    solution: tuple[Sandbox, Request],
+    interactor: tuple[Sandbox, Request],
+    accepting_codes: Collection[int] | None = None,
+) -> Dialogue:
+    """Runs two programs, each reading what the other writes. Their `stdin` is not used.
+
+    The solution is killed when the interactor ends with none of `accepting_codes` and has not seen
+    the end of its output. The interactor's wall bound counts from the end of the solution.
+    """
+    order: wire.Order = {
+        "jobs": [sandbox._job(request) for sandbox, request in (solution, interactor)],
+        "accepting_codes": None if accepting_codes is None else list(accepting_codes),
+    }
+    reply = _carry_out(order, solution[0], interactor[0])
+    return Dialogue(**reply | {key: _measurement(reply[key]) for key in ("solution", "interactor")})
+
+
+def _carry_out(order: wire.Order, *sandboxes: Sandbox) -> Any:
+    """The first sandbox's supervisor runs every job. A second one only keeps its folder."""
+    try:
+        first, *partners = [sandbox._connect() for sandbox in sandboxes]
+        for partner in partners:
+            partner.ask({"jobs": []})
+        return first.ask(order, *partners)
+    except BaseException as error:
+        # Whatever went wrong, the next run starts from a new supervisor and an empty folder.
+        for sandbox in sandboxes:
+            sandbox.close()
+        if isinstance(error, JudgeError) and any(sandbox._cancelled for sandbox in sandboxes):
+            raise Cancelled from None
+        raise
+
+
+def _measurement(fields: dict[str, Any]) -> Measurement:
+    return Measurement(**fields | {"stopped": fields["stopped"] and Stop(fields["stopped"])})
+
+
+def _stays_inside(name: str) -> bool:
+    path = PurePath(name)
+    return bool(path.parts) and not path.is_absolute() and ".." not in path.parts
+
+
+def _absolute(path: Path) -> bytes:
+    encoded = _encode(os.fspath(path))
+    return encoded if encoded.startswith(b"/") else os.path.join(os.getcwdb(), encoded)
+
+
+def _encode(text: str) -> bytes:
+    if "\0" in text:
+        raise JudgeError(f"cannot pass {text!r} to a program: it holds a NUL character")
+    try:
+        return os.fsencode(text)
+    except UnicodeEncodeError:  # text from a config, in a locale that cannot spell it
+        return text.encode(errors="surrogateescape")

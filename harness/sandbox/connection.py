@@ -1,0 +1,111 @@
+"""The harness's end of one supervisor process: starts it, talks to it and clears up after it."""
+
+from __future__ import annotations
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from harness.model.errors import JudgeError
+from harness.sandbox.report import disabled_features
+from harness.sandbox.supervisor import folders, procfs, wire
+
+# The package is imported under its own short name, so that nothing else of the harness loads.
+_BOOT = "import sys; sys.path.append(sys.argv[1]); import supervisor.boot as b; b.main()"
+_HEALTH_CHECK_MS = 500
+_EXIT_PATIENCE_S = 20
+
+
+class Connection:
+    """A running supervisor. It makes `folder`, and removes it when the connection ends."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = os.fsencode(folder)
+        arguments = [str(Path(__file__).parent), str(folder), disabled_features(), str(os.getpid())]
+        try:
+            # In a session of its own it outlives a Ctrl-C for long enough to clear up.
+            self._process = subprocess.Popen(
+                [sys.executable, "-I", "-S", "-c", _BOOT, *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                bufsize=0,
+                cwd="/",
+                env={k: v for k, v in os.environ.items() if k.endswith("LD_LIBRARY_PATH")},
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise JudgeError(f"cannot start the sandbox's supervisor: {error}") from None
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+
+    def ask(self, order: wire.Order, *partners: Connection) -> Any:
+        """The reply to `order`. Raises JudgeError if this supervisor or a partner ends first."""
+        poller = select.poll()
+        for connection in (self, *partners):
+            poller.register(connection._replies, select.POLLIN)
+        with suppress(BrokenPipeError):  # the reply or its absence says why
+            wire.send(self._requests.fileno(), order)
+        while not (ready := poller.poll(_HEALTH_CHECK_MS)):
+            if self._is_stopped():
+                self._process.kill()
+        speaker = next(c for c in (self, *partners) if c._replies.fileno() == ready[0][0])
+        reply = wire.receive(speaker._replies.fileno())
+        if reply is None:
+            raise JudgeError("the sandbox's supervisor was killed during a run")
+        if isinstance(reply, str):
+            raise JudgeError(reply)
+        return reply
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def interrupt(self) -> None:
+        """Makes the supervisor end its run and exit. Safe from any thread."""
+        self._process.terminate()
+
+    def close(self) -> None:
+        """Returns when the supervisor, its runs and its folder are gone."""
+        self._requests.close()
+        self.interrupt()
+        self._process.send_signal(signal.SIGCONT)
+        poller = select.poll()
+        poller.register(self._replies, select.POLLIN)
+        while poller.poll(_EXIT_PATIENCE_S * 1000):
+            if not self._replies.read(1 << 16):
+                break
+        else:
+            self._process.kill()
+        self._replies.close()
+        if self._process.wait() != 0:
+            self._kill_orphans()
+        folders.discard(self._folder)
+
+    def _is_stopped(self) -> bool:
+        process = procfs.process(self._process.pid)
+        return process is not None and process.state == b"T"
+
+    def _kill_orphans(self) -> None:
+        """Kills what a dead supervisor left: its session, and whatever has its runs' TMPDIR."""
+        deadline = time.monotonic() + _EXIT_PATIENCE_S
+        while time.monotonic() < deadline:
+            orphans = [pid for pid in procfs.pids() if self._is_orphan(pid)]
+            if not orphans:
+                return
+            for pid in orphans:
+                with suppress(OSError):
+                    os.kill(pid, signal.SIGKILL)
+
+    def _is_orphan(self, pid: int) -> bool:
+        process = procfs.process(pid)
+        if process is None or (process.state == b"Z" and process.threads == 1):
+            return False
+        if process.session == self._process.pid:
+            return True
+        return b"\0TMPDIR=%s/" % self._folder in b"\0" + procfs.read(f"/proc/{pid}/environ")

@@ -1,0 +1,86 @@
+"""The calls that a new process makes before it becomes the program."""
+
+from __future__ import annotations
+
+import os
+import resource
+
+from . import landlock, wire
+from .launcher import Step
+from .libc import LINUX, O_PATH, PR_SET_PDEATHSIG, SIGKILL, words
+from .syscalls import NUMBER
+
+_MIB = 1 << 20
+_OPEN_FILES = 1024
+_INHERITED = {
+    kind: resource.getrlimit(kind)[1]
+    for kind in (
+        resource.RLIMIT_STACK,
+        resource.RLIMIT_DATA,
+        resource.RLIMIT_FSIZE,
+        resource.RLIMIT_CPU,
+        resource.RLIMIT_CORE,
+        resource.RLIMIT_NOFILE,
+    )
+}
+_CORES = os.cpu_count() or 1
+_HAS_PROC = os.path.exists("/proc/self")
+
+
+def most_tasks(job: wire.Job) -> int:
+    """Processes and threads together. Runtimes size their thread pools by the machine."""
+    return job["processes"] + 4 * _CORES
+
+
+def steps(
+    job: wire.Job, scratch: bytes, streams: tuple[int, int, int], ruleset: int | None, password: int
+) -> list[Step]:
+    new_group = ("syscall", NUMBER["setpgid"], 0, 0, 0, password) if NUMBER else ("setpgid", 0, 0)
+    found: list[Step] = [new_group, ("chdir", scratch), *_limits(job)]
+    if LINUX:
+        found.append(("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
+    if ruleset is not None:
+        found += [
+            # Only the process itself can name its /proc folder in time.
+            ("close", 0),
+            ("open", b"/proc/self" if _HAS_PROC else scratch, O_PATH),
+            (
+                "syscall",
+                landlock.ADD_RULE,
+                ruleset,
+                landlock.PATH_BENEATH,
+                landlock.OWN_PROC_RULE,
+                0,
+            ),
+            ("syscall", landlock.RESTRICT_SELF, ruleset, 0),
+        ]
+    return found + [("dup2", fd, target) for target, fd in enumerate(streams)]
+
+
+def _limits(job: wire.Job) -> list[Step]:
+    """The supervisor enforces the bounds. Most of these only back it up from a distance."""
+    # Above the memory bound, so that deep recursion is stopped as memory. Finite, because threads
+    # take this size too, and fall back to a small one if it is unlimited.
+    stack = (job["memory_bytes"] // _MIB + 128) * _MIB
+    cpu_s = job["cpu_ms"] // 1000 + 2
+    limits = [
+        # Programs often raise their own stack limit, and must not fail for it.
+        _limit(resource.RLIMIT_STACK, stack, None),
+        # One byte more than the bound is the evidence that a file went past it.
+        _limit(resource.RLIMIT_FSIZE, job["output_bytes"] + 1, 0),
+        _limit(resource.RLIMIT_CPU, cpu_s, 1),
+        _limit(resource.RLIMIT_CORE, 0, 0),
+        _limit(resource.RLIMIT_NOFILE, _OPEN_FILES, 0),
+    ]
+    if LINUX and not job["reserves_address_space"]:
+        # Every thread's stack counts as data, touched or not.
+        limits.append(_limit(resource.RLIMIT_DATA, stack * (most_tasks(job) + 4) + (16 << 30), 0))
+    return limits
+
+
+def _limit(kind: int, soft: int, room_to_raise: int | None) -> Step:
+    ceiling = _INHERITED[kind]
+    hard = ceiling if room_to_raise is None else soft + room_to_raise
+    if ceiling != resource.RLIM_INFINITY:
+        soft, hard = min(soft, ceiling), min(hard, ceiling)
+    return ("setrlimit", kind, words(soft, hard))

@@ -1,0 +1,151 @@
+"""All the processes of one run: finds them, adds up what they use, and ends them."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from . import procfs
+from .features import Features
+from .libc import SIGKILL
+from .procfs import Process
+
+_MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
+
+
+class Family:
+    """A program, which leads a process group, and its descendants.
+
+    Under seccomp none can leave the group. Without it they are traced by parentage, and an orphan
+    is taken for a member unless it is in one of the `other_groups`.
+    """
+
+    def __init__(self, leader: int, found: Features, launcher: int | None) -> None:
+        self.leader = leader
+        self.status: int | None = None
+        self.may_have_children = not found.notify
+        self.other_groups: set[int] = set()
+        self.cpu_ms = 0.0
+        self.peak_kib = 0
+        self._found = found
+        self._outsiders = {launcher, os.getpid()}
+        self._reaped_cpu_ms = 0.0
+        self._previous_cpu_ms = 0.0
+        self._seen_cpu_ms: dict[tuple[int, int], float] = {}
+
+    def members(self) -> list[Process]:
+        """Oldest first."""
+        if not self._found.proc:
+            return []
+        if not self.may_have_children:
+            pids = [self.leader]
+        elif self._found.seccomp:
+            pids = [pid for pid in procfs.pids() if group_of(pid) == self.leader]
+        else:
+            return self._descendants()
+        return _read_all(pids)
+
+    def _descendants(self) -> list[Process]:
+        listed = procfs.pids()
+        self._outsiders.intersection_update(listed)
+        parents = {os.getpid()}
+        members = []
+        for process in _read_all([pid for pid in listed if pid not in self._outsiders]):
+            if process.group == self.leader or (
+                process.parent in parents and process.group not in self.other_groups
+            ):
+                parents.add(process.pid)
+                members.append(process)
+            elif process.parent == 0 or process.parent in self._outsiders:
+                self._outsiders.add(process.pid)
+        return members
+
+    def measure(self, members: list[Process]) -> None:
+        """Raises `cpu_ms` and `peak_kib` to what the members show now."""
+        for process in members:
+            self._seen_cpu_ms[process.pid, process.started] = process.own_cpu_ms
+        # A child that is reaped between two readings shows twice, so a sum must hold twice. One
+        # whose parent ignores SIGCHLD is charged to nobody, and counts as it was last seen.
+        now = self._reaped_cpu_ms + sum(p.own_cpu_ms + p.reaped_cpu_ms for p in members)
+        confirmed, self._previous_cpu_ms = min(now, self._previous_cpu_ms), now
+        self.cpu_ms = max(self.cpu_ms, confirmed, sum(self._seen_cpu_ms.values()))
+
+        sizes = [process.resident_kib for process in members]
+        self.peak_kib = max([self.peak_kib, *sizes])
+        # Shares shift while they are read, so here too a new peak must hold twice.
+        if sum(sizes) > self.peak_kib and (first := _joint_kib(members)) > self.peak_kib:
+            self.peak_kib = max(self.peak_kib, min(first, _joint_kib(self.members())))
+
+    def reap(self) -> None:
+        """Collects the leader and orphans that have ended."""
+        if self.status is None:
+            self._wait(self.leader, os.WNOHANG)
+        while self.may_have_children and self._wait(-self.leader, os.WNOHANG):
+            pass
+
+    def end(self) -> None:
+        """Returns when every member is dead and reaped."""
+        if self.may_have_children or self.status is None:
+            _kill(-self.leader)
+        if self.status is None:
+            _kill(self.leader)
+            self._wait(self.leader, 0)
+        while not self._found.seccomp and (members := self.members()):
+            for process in members:
+                _kill(process.pid)
+                if process.group not in self.other_groups and process.session != os.getpid():
+                    _kill(-process.group)
+            for process in members:
+                self._wait(process.pid, 0)
+        while self.may_have_children and self._wait(-self.leader, 0):
+            pass
+
+    def _wait(self, target: int, options: int) -> bool:
+        try:
+            pid, status, usage = os.wait4(target, options)
+        except ChildProcessError:
+            return False
+        if pid == self.leader:
+            self.status = status
+        if pid:
+            self._reaped_cpu_ms += (usage.ru_utime + usage.ru_stime) * 1000
+            self.cpu_ms = max(self.cpu_ms, self._reaped_cpu_ms)
+            self.peak_kib = max(self.peak_kib, usage.ru_maxrss // _MAXRSS_PER_KIB)
+        return bool(pid)
+
+
+def group_of(pid: int) -> int | None:
+    try:
+        return os.getpgid(pid)
+    except OSError:
+        return None
+
+
+def _read_all(pids: list[int]) -> list[Process]:
+    processes = [process for pid in pids if (process := procfs.process(pid))]
+    return sorted(processes, key=lambda process: process.started)
+
+
+def _joint_kib(members: list[Process]) -> int:
+    """Resident memory, with a page that several members share counted once."""
+    by_pid = {process.pid: process for process in members}
+    total = libraries = 0
+    for process in members:
+        parent = by_pid.get(process.parent)
+        if parent and parent.state == b"D" and parent.layout == process.layout:
+            continue  # between vfork and exec it lives in its parent's memory
+        shares = procfs.sizes_kib(f"{process.folder}/smaps_rollup")
+        status = procfs.sizes_kib(f"{process.folder}/status")
+        if b"Pss_Anon" in shares:
+            total += shares[b"Pss_Anon"] + shares[b"Pss_Shmem"]
+            libraries = max(libraries, status.get(b"RssFile", 0))
+        else:  # an old kernel, or a process that has made itself unreadable
+            total += shares.get(b"Pss", status.get(b"VmRSS", 0))
+    return total + libraries
+
+
+def _kill(target: int) -> None:
+    try:
+        os.kill(target, SIGKILL)
+    except (ProcessLookupError, PermissionError):
+        return

@@ -1,0 +1,97 @@
+"""Fills, measures and empties the folders that runs write in, whatever a run has left there."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+
+from .libc import O_PATH
+
+MOST_ENTRIES = 10_000
+
+
+def copy(source: bytes, target: bytes) -> None:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    with open(source, "rb") as reader, open(target, "wb") as writer:
+        while chunk := reader.read(1 << 20):
+            writer.write(chunk)
+        os.fchmod(writer.fileno(), os.fstat(reader.fileno()).st_mode & 0o111 | 0o644)
+
+
+def empty(folder: bytes) -> None:
+    """Moves each folder's entries up before removing it, so that depth costs nothing."""
+    os.chmod(folder, 0o700)
+    while names := os.listdir(folder):
+        for name in names:
+            path = folder + b"/" + name
+            if not _unlink_or_unlock(path):
+                for inner in os.listdir(path):
+                    if not _unlink_or_unlock(path + b"/" + inner):
+                        os.rename(path + b"/" + inner, folder + b"/" + os.urandom(8).hex().encode())
+                os.rmdir(path)
+
+
+def _unlink_or_unlock(path: bytes) -> bool:
+    """Removes a file, or else makes a folder accessible and returns False."""
+    if stat.S_ISDIR(os.lstat(path).st_mode):
+        os.chmod(path, 0o700)
+        return False
+    os.unlink(path)
+    return True
+
+
+def discard(folder: bytes) -> None:
+    """Removes a folder that may be gone, or that another process may be removing too."""
+    try:
+        empty(folder)
+        os.rmdir(folder)
+    except OSError:
+        return
+
+
+def survey(folder: bytes) -> list[os.stat_result] | None:
+    """Everything below `folder`, or None if that is too much or too deep to count."""
+    found = []
+    pending = [folder]
+    while pending:
+        path = pending.pop()
+        try:
+            if not os.access(path, os.R_OK | os.X_OK):
+                _unlock(path, folder)
+            with os.scandir(path) as entries:
+                for entry in entries:
+                    try:
+                        found.append(entry.stat(follow_symlinks=False))
+                    except FileNotFoundError:
+                        continue
+                    if len(found) > MOST_ENTRIES:
+                        return None
+                    if stat.S_ISDIR(found[-1].st_mode):
+                        pending.append(entry.path)
+        except OSError as error:  # otherwise the run has just changed it
+            if error.errno == errno.ENAMETOOLONG:
+                return None
+    return found
+
+
+def _unlock(path: bytes, folder: bytes) -> None:
+    fd = os.open(path, O_PATH | os.O_DIRECTORY)
+    try:
+        if lies_in(fd, folder):
+            os.chmod(f"/proc/self/fd/{fd}", 0o700)
+    finally:
+        os.close(fd)
+
+
+def lies_in(fd: int, folder: bytes) -> bool:
+    """Judges the open file and not a path to it, which a run could swap for a link."""
+    return (os.readlink(b"/proc/self/fd/%d" % fd) + b"/").startswith(folder + b"/")
+
+
+def free_bytes(folder: bytes) -> int:
+    """The room left for a run, which has no share in root's reserve."""
+    status = os.statvfs(folder)
+    if status.f_files and not status.f_favail:
+        return 0
+    return status.f_bavail * status.f_frsize if status.f_blocks else 1 << 62

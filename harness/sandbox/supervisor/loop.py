@@ -1,0 +1,160 @@
+"""Waits for whatever happens next to the runs of one order, and acts on it."""
+
+from __future__ import annotations
+
+import os
+import select
+import signal
+import time
+
+from . import procfs, wire
+from .features import Features
+from .launcher import Forker, Launcher
+from .referrals import answer
+from .run import Run
+from .workplace import Workplace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_CHUNK_BYTES = 1 << 16
+_IDLE_CHECK_MS = 500
+
+
+class Dismissed(Exception):
+    """The harness has gone, or wants the supervisor to go."""
+
+
+class Loop:
+    """The supervisor's one event loop. Signals arrive as bytes on a pipe."""
+
+    def __init__(self, harness_pid: int, found: Features, starter: Forker | Launcher) -> None:
+        self.runs: list[Run] = []
+        self.found = found
+        self._harness_pid = harness_pid
+        self._starter = starter
+        self._poller = select.poll()
+        self._handlers: dict[int, Callable[[], object]] = {}
+        self._sinks: dict[int, Callable[[bytes], None]] = {}
+        self._queued_before_s: float | None = None
+        self._has_order = False
+        self._signals, wakeup = os.pipe()
+        os.set_blocking(wakeup, False)
+        signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
+        for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: None)
+        self.watch(self._signals, select.POLLIN, self._on_signal)
+        self.watch(0, select.POLLIN, self._on_harness)
+        if (listener := starter.listener) is not None:
+            self.watch(listener, select.POLLIN, lambda: answer(listener, self.runs))
+
+    def next_order(self) -> wire.Order:
+        self._has_order = False
+        while not self._has_order:
+            self._dispatch(_IDLE_CHECK_MS)
+            self._check_harness()
+        order: wire.Order | None = wire.receive(0)
+        if order is None:
+            raise Dismissed
+        return order
+
+    def start(self, job: wire.Job, workplace: Workplace, stdin: int, stdout: int) -> Run:
+        run = Run(job, workplace, self.found, self._starter, stdin, stdout)
+        self.runs.append(run)
+        self.read_into(run.stderr_fd, run.stderr.add)
+        return run
+
+    def step(self, longest_s: float = 1.0) -> None:
+        """Handles one round of events, and samples the runs that are due."""
+        live = [run for run in self.runs if run.ended_at is None]
+        due = min([run.next_sample_at for run in live])
+        self._dispatch(max(0.0, min(due - time.monotonic(), longest_s)) * 1000)
+        now = time.monotonic()
+        if now < due:
+            return
+        self._check_harness()
+        for run in live:
+            if run.ended_at is None and now >= run.next_sample_at:
+                run.sample(now)
+                self._check_wall(run, now)
+
+    def _check_wall(self, run: Run, now: float) -> None:
+        """A run also waits while the supervisor or its partner waits for a CPU."""
+        queued_s = procfs.queued_s("/proc/self")
+        if self._queued_before_s is None:
+            self._queued_before_s = queued_s
+        first = self.runs[0]
+        if run is first:
+            partner_s = sum(other.queued_s for other in self.runs[1:])
+            run.check_wall(now - run.started_at, queued_s - self._queued_before_s + partner_s)
+        elif first.ended_at is not None:  # until then an interactor may be waiting for it
+            run.check_wall(now - first.ended_at, 0)
+
+    def finish(self) -> None:
+        """Ends every run and takes what is left in the pipes."""
+        for run in self.runs:
+            run.stop()
+        for fd in list(self._sinks):
+            self.drain(fd)
+        self.runs = []
+        self._queued_before_s = None
+
+    def watch(self, fd: int, event: int, handler: Callable[[], object]) -> None:
+        self._handlers[fd] = handler
+        self._poller.register(fd, event)
+
+    def unwatch(self, fd: int) -> None:
+        if self._handlers.pop(fd, None):
+            self._poller.unregister(fd)
+
+    def read_into(self, fd: int, sink: Callable[[bytes], None]) -> None:
+        """Passes on what the pipe gives, then empty bytes, and closes it."""
+        self._sinks[fd] = sink
+        os.set_blocking(fd, False)
+        self.watch(fd, select.POLLIN, lambda: self._read(fd))
+
+    def drain(self, fd: int) -> None:
+        """Finishes a pipe whose writers are dead. It cannot be kept going by one that escaped."""
+        for _ in range(64):
+            if fd not in self._sinks or not self._read(fd):
+                break
+        if fd in self._sinks:
+            self._close(fd)
+
+    def _read(self, fd: int) -> bool:
+        try:
+            data = os.read(fd, _CHUNK_BYTES)
+        except BlockingIOError:
+            return False
+        if data:
+            self._sinks[fd](data)
+        else:
+            self._close(fd)
+        return bool(data)
+
+    def _close(self, fd: int) -> None:
+        self.unwatch(fd)
+        os.close(fd)
+        self._sinks.pop(fd)(b"")
+
+    def _dispatch(self, timeout_ms: float) -> None:
+        for fd, _ in self._poller.poll(timeout_ms):
+            if handler := self._handlers.get(fd):
+                handler()
+
+    def _on_signal(self) -> None:
+        if set(os.read(self._signals, 4096)) != {signal.SIGCHLD}:
+            raise Dismissed
+        for run in self.runs:
+            run.notice_exit()
+
+    def _on_harness(self) -> None:
+        if self.runs:  # it sends nothing during a run, so this is the end of the pipe
+            raise Dismissed
+        self._has_order = True
+
+    def _check_harness(self) -> None:
+        """A fork of the harness can hold the pipe open after the harness has died."""
+        if os.getppid() != self._harness_pid:
+            raise Dismissed

@@ -1,0 +1,176 @@
+"""Answers the system calls that the seccomp filter refers to the supervisor.
+
+A run can change a path in its memory after the supervisor has read it. So a call with a path is
+either made by the supervisor on the run's behalf, or let through to Landlock, which judges it anew.
+"""
+
+from __future__ import annotations
+
+import errno
+import fcntl
+import os
+import struct
+
+from . import folders
+from .family import group_of
+from .libc import O_PATH, call
+from .run import Run
+from .seccomp import SIGNAL_CALLS
+from .syscalls import NAME
+
+_RECEIVE, _SEND, _ADD_FD = 0xC0502100, 0xC0182101, 0x40182103
+_CONTINUE = 1
+_CLONE_THREAD = 0x10000
+_SA_RESTART = 0x10000000
+_AT_FDCWD, _AT_SYMLINK_NOFOLLOW = -100, 0x100
+_SHARED_MEMORY = b"/dev/shm/"
+
+
+class _Call:
+    """A system call whose thread is waiting for the answer."""
+
+    def __init__(self, listener: int) -> None:
+        notice = bytearray(80)
+        fcntl.ioctl(listener, _RECEIVE, notice)
+        self.listener = listener
+        self.id, self.pid, number, *arguments = struct.unpack("QI4xi12x6Q", notice)
+        self.name = NAME[number]
+        self.arguments: list[int] = arguments
+
+    def integer(self, index: int) -> int:
+        return (self.arguments[index] + (1 << 31)) % (1 << 32) - (1 << 31)
+
+    def read(self, address: int, size: int) -> bytes:
+        with open(f"/proc/{self.pid}/mem", "rb", buffering=0) as memory:
+            return os.pread(memory.fileno(), size, address)
+
+    def write(self, address: int, data: bytes) -> None:
+        with open(f"/proc/{self.pid}/mem", "r+b", buffering=0) as memory:
+            os.pwrite(memory.fileno(), data, address)
+
+    def path(self, index: int) -> bytes:
+        return self.read(self.arguments[index], 4096).partition(b"\0")[0]
+
+
+def answer(listener: int, runs: list[Run]) -> None:
+    try:
+        referred = _Call(listener)
+    except OSError:  # the thread was killed meanwhile
+        return
+    group = group_of(referred.pid)
+    run = next((run for run in runs if run.family.leader == group), None)
+    try:
+        result = _decide(referred, run) if run else -errno.EPERM
+    except OSError as error:
+        result = -(error.errno or errno.EPERM)
+    except OverflowError:
+        result = -errno.EFAULT
+    value, code, flags = (0, 0, _CONTINUE) if result is None else (result, min(result, 0), 0)
+    try:
+        fcntl.ioctl(listener, _SEND, struct.pack("QqiI", referred.id, value, code, flags))
+    except OSError:
+        return
+
+
+def _decide(referred: _Call, run: Run) -> int | None:
+    """The call's result, a negated errno, or None to let the kernel carry on with it."""
+    name = referred.name
+    if name in ("clone", "fork", "vfork"):
+        is_thread = name == "clone" and bool(referred.arguments[0] & _CLONE_THREAD)
+        return None if run.admit_task(is_thread=is_thread) else -errno.EAGAIN
+    if name in SIGNAL_CALLS:
+        return _check_signal(referred.integer(0), run.family.leader)
+    if name == "rt_sigaction":
+        _restart_after_sigchld(referred)
+        return None
+    if name in ("chmod", "fchmod", "fchmodat", "utimensat"):
+        return _change_attributes(referred, run.workplace.scratch)
+    return _redirect_shared_memory(referred, run)
+
+
+def _check_signal(target: int, leader: int) -> int | None:
+    if target in (0, -leader):
+        return None
+    group = group_of(target) if target > 0 else 0
+    if group is None:
+        return -errno.ESRCH
+    return None if group == leader else -errno.EPERM
+
+
+def _restart_after_sigchld(referred: _Call) -> None:
+    """Adds SA_RESTART to a SIGCHLD handler.
+
+    A signal interrupts a call that waits for its answer. No program expects EINTR from fork, and a
+    shell would get it whenever one part of a pipeline ended while it was starting the next.
+    """
+    if not referred.arguments[1]:
+        return
+    address = referred.arguments[1] + 8
+    try:
+        (flags,) = struct.unpack("Q", referred.read(address, 8))
+        referred.write(address, struct.pack("Q", flags | _SA_RESTART))
+    except (OSError, struct.error):
+        return
+
+
+def _change_attributes(referred: _Call, scratch: bytes) -> int:
+    """Landlock does not cover modes and times, and linkers need to set them in scratch."""
+    name = referred.name
+    if name == "chmod":
+        start, path = _AT_FDCWD, referred.path(0)
+    elif name == "fchmod" or not referred.arguments[1]:
+        start, path = referred.integer(0), b""
+    else:
+        start, path = referred.integer(0), referred.path(1)
+    own = b"/proc/%d/" % referred.pid
+    base = own + (b"cwd" if start == _AT_FDCWD else b"fd/%d" % start)
+    if path.startswith(b"/proc/self/"):
+        path = own + path.removeprefix(b"/proc/self/")
+    on_link = name == "utimensat" and path and referred.arguments[3] & _AT_SYMLINK_NOFOLLOW
+    flags = O_PATH | (os.O_NOFOLLOW if on_link else 0)
+    fd = os.open(os.path.join(base, path) if path else base, flags)
+    try:
+        if not folders.lies_in(fd, scratch):
+            return -errno.EPERM
+        target = b"/proc/self/fd/%d" % fd
+        if name == "utimensat":
+            times = referred.arguments[2] and referred.read(referred.arguments[2], 32).ljust(32)
+            return call("utimensat", _AT_FDCWD, target, times, 0)
+        os.chmod(target, referred.arguments[2 if name == "fchmodat" else 1] & 0o777)
+        return 0
+    finally:
+        os.close(fd)
+
+
+def _redirect_shared_memory(referred: _Call, run: Run) -> int | None:
+    """Gives the run a /dev/shm of its own, which Python's multiprocessing needs for its locks."""
+    first = 1 if referred.name.endswith("at") else 0
+
+    def private(index: int) -> bytes | None:
+        try:
+            path = referred.path(index)
+        except OSError:
+            return None
+        name = path.removeprefix(_SHARED_MEMORY)
+        if name == path or b"/" in name:
+            return None
+        run.workplace.used_shared_memory = True
+        return run.workplace.shared_memory + b"/" + name
+
+    if (path := private(first)) is None:
+        return None
+    if referred.name.startswith("unlink"):
+        os.unlink(path)
+        return 0
+    if referred.name.startswith("link"):
+        if (new_path := private(2 * first + 1)) is None:
+            return -errno.EXDEV
+        os.link(path, new_path)
+        return 0
+    flags = referred.arguments[first + 1]
+    fd = os.open(path, os.O_RDWR | flags & (os.O_CREAT | os.O_EXCL | os.O_TRUNC), 0o600)
+    try:
+        gift = bytearray(struct.pack("Q4I", referred.id, 0, fd, 0, flags & os.O_CLOEXEC))
+        return fcntl.ioctl(referred.listener, _ADD_FD, gift)
+    finally:
+        os.close(fd)

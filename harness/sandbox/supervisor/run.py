@@ -1,0 +1,171 @@
+"""One program from its start to its measurement, held to its bounds."""
+
+from __future__ import annotations
+
+import os
+import signal
+import stat
+import time
+
+from . import confine, procfs, wire
+from .family import Family
+from .features import Features
+from .launcher import Forker, Launcher
+from .streams import Excerpt
+from .workplace import Workplace
+
+_SAMPLE_S = 0.01
+_SURVEY_S = 0.05
+_LONGEST_WALL_FACTOR = 50
+
+
+class Run:
+    """Starts the program. It takes over `stdin` and `stdout`, and makes its own stderr."""
+
+    def __init__(
+        self,
+        job: wire.Job,
+        workplace: Workplace,
+        found: Features,
+        starter: Forker | Launcher,
+        stdin: int,
+        stdout: int,
+    ) -> None:
+        self.job = job
+        self.workplace = workplace
+        self.stopped: str | None = None
+        self.output_bytes = 0
+        self.stderr = Excerpt()
+        self.stderr_fd, stderr = os.pipe()
+        self.ended_at: float | None = None
+        self.queued_s = 0.0
+        self._queued_by_task: dict[str, float] = {}
+        self._tasks_at_most = 1
+
+        ruleset = None
+        if workplace.policy:
+            is_file = stat.S_ISREG(os.fstat(stdin).st_mode)
+            program = job["argv"][0]
+            ruleset = workplace.policy.ruleset(program, job["readable"], stdin if is_file else None)
+        streams = (stdin, stdout, stderr)
+        steps = confine.steps(job, workplace.scratch, streams, ruleset, starter.password)
+        self.started_at = time.monotonic()
+        started = starter.start(steps, job["argv"], job["env"])
+        for fd in streams if ruleset is None else (*streams, ruleset):
+            os.close(fd)
+        self.family = Family(started.pid, found, starter.pid)
+        self._exec_errno = started.exec_errno
+        self.next_sample_at = self.started_at + _SAMPLE_S
+        self._next_survey_at = self.started_at + _SURVEY_S
+
+    def stop(self, bound: str | None = None) -> None:
+        """Ends the run. The first bound that it passed is the one reported."""
+        self.stopped = self.stopped or bound
+        if self.ended_at is None:
+            self.ended_at = time.monotonic()
+            self.family.end()
+
+    def notice_exit(self) -> None:
+        if self.ended_at is None:
+            self.family.reap()
+            if self.family.status is not None:
+                self.stop()
+
+    def admit_output(self, data: bytes) -> bytes:
+        """The part of `data` that is within the output bound."""
+        room = max(0, self.job["output_bytes"] - self.output_bytes)
+        self.output_bytes += len(data)
+        if len(data) > room:
+            self.stop("output")
+        return data[:room]
+
+    def admit_task(self, *, is_thread: bool) -> bool:
+        """Asked before each new process or thread. Stops the run at the count."""
+        self.family.may_have_children |= not is_thread
+        self._tasks_at_most += 1
+        if self._tasks_at_most > self.job["processes"]:  # some may have ended, so count them
+            self.family.reap()
+            members = self.family.members()
+            self._tasks_at_most = sum(process.threads for process in members) + 1
+            self._check_count(len(members) + (not is_thread), self._tasks_at_most)
+        return self.ended_at is None
+
+    def _check_count(self, processes: int, tasks: int) -> None:
+        if processes > self.job["processes"] or tasks > confine.most_tasks(self.job):
+            self.stop("processes")
+
+    def sample(self, now: float) -> None:
+        """Holds the run to every bound but the wall's."""
+        cost = time.process_time()
+        members = self.family.members()
+        self._check_count(len(members), sum(process.threads for process in members))
+        if self.ended_at is not None:
+            return
+        self.family.measure(members)
+        if self.family.peak_kib * 1024 > self.job["memory_bytes"]:
+            self.stop("memory")
+        elif self.family.cpu_ms > self.job["cpu_ms"]:
+            self.stop("cpu")
+        elif now >= self._next_survey_at:
+            self._next_survey_at = now + _SURVEY_S
+            self._note_queueing(members)
+            held = [file for process in members for file in procfs.open_files(process.folder)]
+            if self.workplace.is_overfull(self.job["output_bytes"], held):
+                self.stop("output")
+            else:
+                self.workplace.check_disk()
+        # A large family is dear to read, and the supervisor must not take its core.
+        cost = time.process_time() - cost
+        self.next_sample_at = now + min(max(_SAMPLE_S, 4 * cost), 10 * _SAMPLE_S)
+
+    def _note_queueing(self, members: list[procfs.Process]) -> None:
+        """Threads wait side by side, so only the longest wait since the last look counts."""
+        before = self._queued_by_task
+        tasks = [task for process in members for task in procfs.tasks(process.pid)]
+        self._queued_by_task = now = {task: procfs.queued_s(task) for task in tasks}
+        self.queued_s += max([0.0, *(now[task] - before.get(task, 0.0) for task in tasks)])
+
+    def check_wall(self, elapsed_s: float, excused_s: float) -> None:
+        """Stops an idle run. Neither its own wait for a CPU nor `excused_s` counts."""
+        bound_s = self.job["wall_ms"] / 1000
+        if elapsed_s - excused_s - self.queued_s <= bound_s:
+            if elapsed_s > _LONGEST_WALL_FACTOR * max(bound_s, 1):
+                self.stop("wall")
+            return
+        members = self.family.members()
+        self._note_queueing(members)
+        overdue_s = elapsed_s - excused_s - self.queued_s - bound_s
+        # The kernel reports a wait only once it is over, so one may be under way.
+        grace_s = bound_s if any(process.state == b"R" for process in members) else 0
+        if overdue_s > grace_s:
+            self.stop("wall")
+
+    def measurement(self) -> dict[str, object]:
+        """The fields of a `Measurement`, for a run that has ended and whose pipes are drained."""
+        assert self.ended_at is not None and self.family.status is not None
+        code = os.waitstatus_to_exitcode(self.family.status)
+        if self.family.peak_kib * 1024 > self.job["memory_bytes"]:
+            self.stop("memory")
+        elif code == -signal.SIGXCPU:
+            self.stop("cpu")
+        elif code == -signal.SIGXFSZ or self.workplace.is_overfull(self.job["output_bytes"], []):
+            self.stop("output")
+        if self.stopped is None:
+            self.workplace.check_disk(self.job["output_bytes"], self.stderr.tail)
+        start_error = None
+        if self._exec_errno:
+            program = os.fsdecode(self.job["argv"][0])
+            start_error = f"cannot start {program}: {os.strerror(self._exec_errno)}"
+            self.stderr.add(os.fsencode(start_error + "\n"))
+        return {
+            "cpu_ms": -int(-self.family.cpu_ms // 1),
+            "wall_ms": round((self.ended_at - self.started_at) * 1000),
+            "memory_kib": self.family.peak_kib,
+            "output_bytes": self.output_bytes,
+            "exit_code": code if code >= 0 else None,
+            "signal": -code if code < 0 else None,
+            "stopped": self.stopped,
+            "stderr_head": self.stderr.head,
+            "stderr_tail": self.stderr.tail,
+            "start_error": start_error,
+        }

@@ -1,0 +1,86 @@
+"""Carries out the harness's orders until it goes, and then leaves nothing behind."""
+
+from __future__ import annotations
+
+import os
+import resource
+import stat
+
+from . import folders, wire, workplace
+from .features import Features
+from .launcher import Forker, Launcher
+from .loop import Dismissed, Loop
+from .relay import converse
+from .workplace import Workplace
+
+
+def serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | Launcher) -> None:
+    loop = Loop(harness_pid, found, starter)
+    _allow_many_descriptors()
+    places: dict[bytes, Workplace] = {}
+    try:
+        workplace.create(folder)
+        while True:
+            order = loop.next_order()
+            sides = [(job, _prepared(places, job, found)) for job in order["jobs"]]
+            if len(sides) == 2:
+                wire.send(1, converse(loop, sides[0], sides[1], order.get("accepting_codes")))
+            else:
+                wire.send(1, _run_alone(loop, *sides[0]) if sides else {})
+    except Dismissed:
+        return
+    finally:
+        for run in loop.runs:
+            run.stop()
+        folders.discard(folder)
+        # An interactor's own supervisor may have tried to clear up while it was still writing.
+        for run in loop.runs[1:]:
+            folders.discard(run.workplace.folder)
+
+
+def _allow_many_descriptors() -> None:
+    """Granting a folder around a hidden one takes a descriptor for each of its entries."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft < hard != resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+def _prepared(places: dict[bytes, Workplace], job: wire.Job, found: Features) -> Workplace:
+    folder = job["folder"]
+    place = places.get(folder)
+    if place is None or place.identity != workplace.identity(folder):
+        place = places[folder] = Workplace(folder, job["hidden"], found.landlock_abi)
+    place.prepare(job["files"])
+    return place
+
+
+def _run_alone(loop: Loop, job: wire.Job, place: Workplace) -> dict[str, object]:
+    """Output comes through a pipe, so that a failed write is the supervisor's and is known."""
+    stdin = _open_input(job["stdin"] or b"/dev/null")
+    output, stdout = os.pipe()
+    run = loop.start(job, place, stdin, stdout)
+    saved = place.new_stdout()
+
+    def save(data: bytes) -> None:
+        try:
+            wire.write_all(saved, run.admit_output(data))
+        except OSError as error:
+            raise place.full_disk(error.strerror) from None
+
+    loop.read_into(output, save)
+    while run.ended_at is None:
+        loop.step()
+    loop.finish()
+    os.close(saved)
+    return run.measurement()
+
+
+def _open_input(path: bytes) -> int:
+    try:
+        fd = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # a named pipe must not stall the open
+    except OSError as error:
+        raise wire.Failure(f"cannot read {os.fsdecode(path)}: {error.strerror}") from None
+    if stat.S_ISDIR(os.fstat(fd).st_mode):
+        raise wire.Failure(f"cannot read {os.fsdecode(path)}: it is a folder")
+    os.set_blocking(fd, True)
+    return fd

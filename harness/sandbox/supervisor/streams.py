@@ -1,0 +1,60 @@
+"""Bounded records of streams that may have no end."""
+
+from __future__ import annotations
+
+from collections import deque
+
+_KEPT_BYTES = 16 << 10
+
+
+class Excerpt:
+    """The first and the last bytes of a stream."""
+
+    def __init__(self) -> None:
+        self.head = self.tail = b""
+
+    def add(self, data: bytes) -> None:
+        self.head += data[: _KEPT_BYTES - len(self.head)]
+        self.tail = (self.tail + data[-_KEPT_BYTES:])[-_KEPT_BYTES:]
+
+
+class Transcript:
+    """The first and the last bytes of a dialogue, with who said them."""
+
+    def __init__(self) -> None:
+        self._head: list[tuple[bool, bytes]] = []
+        self._tail: deque[tuple[bool, bytes]] = deque()
+        self._head_room = self._tail_room = _KEPT_BYTES
+        self._has_gap = False
+
+    def add(self, from_solution: bool, data: bytes) -> None:
+        if self._head_room:
+            start, data = data[: self._head_room], data[self._head_room :]
+            self._head.append((from_solution, start))
+            self._head_room -= len(start)
+        if data:
+            self._tail.append((from_solution, data))
+            self._tail_room -= len(data)
+        while self._tail_room < 0:
+            self._has_gap = True
+            speaker, oldest = self._tail.popleft()
+            self._tail_room += len(oldest)
+            if self._tail_room > 0:
+                self._tail.appendleft((speaker, oldest[-self._tail_room :]))
+                self._tail_room = 0
+
+    def turns(self) -> tuple[tuple[tuple[bool, bytes], ...], int | None]:
+        """The turns, and the index of the one that follows the gap."""
+        if not self._has_gap:
+            return _joined([*self._head, *self._tail]), None
+        head = _joined(self._head)
+        return head + _joined(list(self._tail)), len(head)
+
+
+def _joined(pieces: list[tuple[bool, bytes]]) -> tuple[tuple[bool, bytes], ...]:
+    turns: list[tuple[bool, bytes]] = []
+    for speaker, text in pieces:
+        if turns and turns[-1][0] == speaker:
+            text = turns.pop()[1] + text
+        turns.append((speaker, text))
+    return tuple(turns)

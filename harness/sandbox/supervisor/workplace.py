@@ -1,0 +1,89 @@
+"""One sandbox's folder: the scratch folder, its own /dev/shm, the saved output, and their bounds."""
+
+from __future__ import annotations
+
+import os
+import stat
+
+from . import folders, landlock, wire
+
+_SPARE_BYTES = 64 << 20
+_NEARLY_FULL_BYTES = 256 << 10
+
+
+class Workplace:
+    """Lasts from run to run."""
+
+    def __init__(self, folder: bytes, hidden: tuple[bytes, ...], landlock_abi: int) -> None:
+        self.folder = folder
+        self.scratch = folder + b"/scratch"
+        self.shared_memory = folder + b"/shm"
+        self.stdout = folder + b"/stdout"
+        self.identity = identity(folder)
+        self.policy = landlock.Policy(landlock_abi, hidden, self.scratch) if landlock_abi else None
+        self.used_shared_memory = False
+        self._given: dict[int, int] = {}
+
+    def prepare(self, files: dict[bytes, bytes]) -> None:
+        folders.empty(self.scratch)
+        if self.used_shared_memory:
+            folders.empty(self.shared_memory)
+            self.used_shared_memory = False
+        self._given = {}
+        for name, source in files.items():
+            target = self.scratch + b"/" + name
+            folders.copy(source, target)
+            status = os.stat(target)
+            self._given[status.st_ino] = status.st_size
+
+    def new_stdout(self) -> int:
+        """A new file each time, since the caller may have linked or moved the last one."""
+        if os.access(self.stdout, os.F_OK):
+            os.unlink(self.stdout)
+        return os.open(self.stdout, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644)
+
+    def is_overfull(self, output_bytes: int, held_open: list[os.stat_result]) -> bool:
+        """Whether one file is above the bound, or all of them far above it."""
+        found = [status for status in held_open if status.st_nlink == 0]
+        for folder in (self.scratch, self.shared_memory)[: 1 + self.used_shared_memory]:
+            if (entries := folders.survey(folder)) is None:
+                return True
+            found += entries
+        written = {
+            status.st_ino: status
+            for status in found
+            if stat.S_ISREG(status.st_mode) and self._given.get(status.st_ino) != status.st_size
+        }.values()
+        if any(status.st_size > output_bytes for status in written):
+            return True
+        return sum(status.st_blocks * 512 for status in written) > most_bytes(output_bytes)
+
+    def check_disk(self, output_bytes: int = 0, stderr: bytes = b"") -> None:
+        """Raises Failure if a write of the run's may have failed for want of room.
+
+        A compiler that runs out of room removes its files, so its words count too, unless there is
+        room for all that it may write.
+        """
+        complained = b"o space left on device" in stderr or b"isk quota exceeded" in stderr
+        needed = most_bytes(output_bytes) if complained else _NEARLY_FULL_BYTES
+        if folders.free_bytes(self.folder) < needed:
+            raise self.full_disk("No space left on device")
+
+    def full_disk(self, reason: str | None) -> wire.Failure:
+        temp = os.fsdecode(os.path.dirname(self.folder))
+        return wire.Failure(f"cannot write a run's files in {temp}: {reason}")
+
+
+def most_bytes(output_bytes: int) -> int:
+    """What all of a run's files may take together."""
+    return 2 * output_bytes + _SPARE_BYTES
+
+
+def create(folder: bytes) -> None:
+    for path in (folder, folder + b"/scratch", folder + b"/shm"):
+        os.mkdir(path, 0o700)
+
+
+def identity(folder: bytes) -> int:
+    """Differs when a sandbox has been closed and its folder made again."""
+    return os.stat(folder + b"/scratch").st_ino
