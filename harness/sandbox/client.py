@@ -162,7 +162,8 @@ def _carry_out(order: wire.Order, *sandboxes: Sandbox) -> Any:
 
 
 def _measurement(fields: dict[str, Any]) -> Measurement:
-    return Measurement(**fields | {"stopped": fields["stopped"] and Stop(fields["stopped"])})
+    bound = fields.pop("stopped")
+    return Measurement(**fields, stopped=Stop(bound) if bound else None)
 
 
 def _stays_inside(name: str) -> bool:

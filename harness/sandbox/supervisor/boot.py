@@ -1,4 +1,4 @@
-"""The supervisor's start: takes its folder, and makes the launcher while it is still small."""
+"""The supervisor's start: sets the process up, and turns any fault into a reply."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import os
 import sys
 
 from . import features, seccomp, wire
-from .launcher import Forker, Launcher
+from .forker import Forker
+from .launcher import Launcher
 from .libc import LIBC, LINUX, PR_SET_CHILD_SUBREAPER, prctl
+from .serve import serve
 
 
 def main() -> None:
@@ -20,9 +22,6 @@ def main() -> None:
             prctl(PR_SET_CHILD_SUBREAPER, 1)
         found = features.probe(disabled)
         starter = _starter(found)
-
-        from .serve import serve
-
         try:
             serve(os.fsencode(folder), int(harness_pid), found, starter)
         finally:

@@ -6,7 +6,7 @@ import os
 import resource
 
 from . import landlock, wire
-from .launcher import Step
+from .forker import Step
 from .libc import LINUX, O_PATH, PR_SET_PDEATHSIG, SIGKILL, words
 from .syscalls import NUMBER
 

@@ -9,7 +9,8 @@ import time
 
 from . import procfs, wire
 from .features import Features
-from .launcher import Forker, Launcher
+from .forker import Forker
+from .launcher import Launcher
 from .referrals import answer
 from .run import Run
 from .workplace import Workplace

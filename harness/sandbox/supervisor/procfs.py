@@ -59,7 +59,7 @@ def process(pid: int) -> Process | None:
 
 def tasks(pid: int) -> list[str]:
     """The folders of a process's threads; never none."""
-    return [f"/proc/{pid}/task/{tid}" for tid in listing(f"/proc/{pid}/task") or [pid]]
+    return [f"/proc/{pid}/task/{tid}" for tid in listing(f"/proc/{pid}/task") or [str(pid)]]
 
 
 def sizes_kib(path: str) -> dict[bytes, int]:

@@ -170,7 +170,7 @@ def _redirect_shared_memory(referred: _Call, run: Run) -> int | None:
     flags = referred.arguments[first + 1]
     fd = os.open(path, os.O_RDWR | flags & (os.O_CREAT | os.O_EXCL | os.O_TRUNC), 0o600)
     try:
-        gift = bytearray(struct.pack("Q4I", referred.id, 0, fd, 0, flags & os.O_CLOEXEC))
-        return fcntl.ioctl(referred.listener, _ADD_FD, gift)
+        gift = struct.pack("Q4I", referred.id, 0, fd, 0, flags & os.O_CLOEXEC)
+        return call("ioctl", referred.listener, _ADD_FD, gift)
     finally:
         os.close(fd)

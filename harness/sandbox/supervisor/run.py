@@ -10,7 +10,8 @@ import time
 from . import confine, procfs, wire
 from .family import Family
 from .features import Features
-from .launcher import Forker, Launcher
+from .forker import Forker
+from .launcher import Launcher
 from .streams import Excerpt
 from .workplace import Workplace
 

@@ -8,7 +8,8 @@ import stat
 
 from . import folders, wire, workplace
 from .features import Features
-from .launcher import Forker, Launcher
+from .forker import Forker
+from .launcher import Launcher
 from .loop import Dismissed, Loop
 from .relay import converse
 from .workplace import Workplace

@@ -1,4 +1,4 @@
-"""One sandbox's folder: the scratch folder, its own /dev/shm, the saved output, and their bounds."""
+"""One sandbox's folder: scratch, its own /dev/shm and the saved output, with their bounds."""
 
 from __future__ import annotations
 
