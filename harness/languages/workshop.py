@@ -108,6 +108,8 @@ class Workshop:
         )
         if measurement.stopped is None and measurement.exit_code == 0:
             return
+        if measurement.start_error:
+            raise JudgeError(f"{self.program.language.name}: {measurement.start_error}")
         with open(self.sandbox.stdout, "rb") as stdout:
             said = (measurement.stderr_head + stdout.read(1 << 14)).decode(errors="replace")
         said = said.replace(f"{self.sandbox.scratch}/", "")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from harness.languages.declarations import Language
 from harness.languages.families import Built, Launch
+from harness.languages.gathering import Program
 from harness.languages.toolchains import Toolchain, ask, installation
 from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop
 from harness.model.limits import MIB
@@ -97,7 +98,8 @@ def make(shop: Workshop) -> str:
     headers = _precompiled(shop, flags)
     command += [f"-I{folder}" for folder in headers]
 
-    if program.sanitize or any(flag.startswith("-fsanitize") for flag in flags):
+    static = []
+    if _is_sanitized(program):
         # The sanitizers' fixed address ranges can collide with a randomly placed executable.
         command += ["-no-pie"] if sys.platform == "linux" else []
     elif sys.platform == "linux":
@@ -106,7 +108,7 @@ def make(shop: Workshop) -> str:
         sources.append(watch)
         command += [f"-Wl,--wrap={name}" for name in _WATCHED]
         if shop.toolchain.facts["static"] and not any(flag.startswith("-l") for flag in flags):
-            command += ["-static", "-s"]
+            static = ["-static", "-s"]
     command += [*(f"./{name}" for name in sources), *flags, "-lm", "-o", "program"]
 
     def attempt(*more: str) -> None:
@@ -114,11 +116,12 @@ def make(shop: Workshop) -> str:
         shop.run([*command, *more], files=files, readable=headers, env={"PWD": "/proc/self/cwd"})
 
     try:
-        attempt()
+        attempt(*static)
     except Rejected as rejection:
         if not re.search(TOO_FAR_APART, rejection.message):
             raise
         try:
+            # Static data past 2 GiB needs wider addresses, which the static libc lacks.
             attempt("-mcmodel=medium")
         except Rejected:
             raise Oversized from None
@@ -128,11 +131,14 @@ def make(shop: Workshop) -> str:
 
 def launch(built: Built, memory_bytes: int) -> Launch:
     argv = [str(built.folder / built.entry)]
-    flags = built.program.language.flags
-    if built.program.sanitize or any(flag.startswith("-fsanitize") for flag in flags):
+    if _is_sanitized(built.program):
         room_bytes = 3 * memory_bytes + 256 * MIB
         return Launch(argv, _SANITIZER_OPTIONS, room_bytes, reserves_address_space=True)
     return Launch(argv)
+
+
+def _is_sanitized(program: Program) -> bool:
+    return program.sanitize or any(flag.startswith("-fsanitize") for flag in program.language.flags)
 
 
 def _compile_flags(shop: Workshop) -> list[str]:

@@ -16,11 +16,24 @@ OUT_OF_MEMORY = (
     r"^FATAL ERROR: .*(out of memory|Allocation failed)|^# Fatal .*(OOM|out of memory|invalid size)"
     r"|^RangeError: Array buffer allocation failed|ERR_WORKER_OUT_OF_MEMORY"
 )
-REPORT_START = r"^\w*Error\b"
+REPORT_START = r"^(\w*Error\b|FATAL ERROR: )"
 
 # Node stops when it may not read the system's OpenSSL settings.
 _ENVIRONMENT = {"OPENSSL_CONF": "/dev/null"}
 _RUNTIME_BYTES = 56 * MIB
+# Node queues in memory what a full pipe will not take, and `process.exit` then drops it.
+_PRELOAD_NAME = "blocking-output.cjs"
+_PRELOAD = """\
+for (const name of ["stdout", "stderr"]) {
+  const { get, ...rest } = Object.getOwnPropertyDescriptor(process, name);
+  let stream;
+  const blocking = () => {
+    if (!stream) (stream = get.call(process))._handle?.setBlocking?.(true);
+    return stream;
+  };
+  if (get && rest.configurable) Object.defineProperty(process, name, { ...rest, get: blocking });
+}
+"""
 _MODULE_SYNTAX = r"Cannot use '?import|Unexpected token 'export'|await is only valid"
 
 
@@ -45,6 +58,7 @@ def make(shop: Workshop) -> str:
         kind = _checked(shop, "module")
     shop.keep_sources()
     (shop.folder / "package.json").write_text(json.dumps({"type": kind}))
+    (shop.folder / _PRELOAD_NAME).write_text(_PRELOAD)
     return shop.entry(".js", ".mjs", ".cjs")
 
 
@@ -55,6 +69,7 @@ def launch(built: Built, memory_bytes: int) -> Launch:
         f"--max-old-space-size={heap_bytes // MIB}",
         f"--max-semi-space-size={min(max(memory_bytes // 32 // MIB, 1), 16)}",
         "--v8-pool-size=1",
+        f"--require={built.folder / _PRELOAD_NAME}",
         *built.program.language.flags,
     ]
     return Launch([built.toolchain.program, *flags, str(built.folder / built.entry)], _ENVIRONMENT)

@@ -121,5 +121,6 @@ def launch(built: Built, memory_bytes: int) -> Launch:
         # PyPy sizes its nursery by the processor's cache and its heap by the machine's memory.
         "PYPY_GC_NURSERY": str(4 * MIB),
         "PYPY_GC_MAX_DELTA": str(memory_bytes // 8),
+        "PYPY_GC_INCREMENT_STEP": str(memory_bytes),
     }
     return Launch([*interpreter, *launcher, str(built.folder / built.entry)], env)

@@ -43,9 +43,9 @@ def make(shop: Workshop) -> str:
     command += ["--crate-name=solution", "--crate-type=bin", f"--edition={language.standard}"]
     command += ["-Awarnings", "-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols"]
     command += [f"-Clinker={facts['linker']}"]
-    command += ["-Ctarget-feature=+crt-static"] if facts["static"] else []
+    static = ["-Ctarget-feature=+crt-static"] if facts["static"] else []
     try:
-        shop.run([*command, *language.flags])
+        shop.run([*command, *static, *language.flags])
     except CompileFailed as failure:
         if not re.search(TOO_FAR_APART, failure.message):
             raise

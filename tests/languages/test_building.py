@@ -1,0 +1,158 @@
+"""What every language does alike: self-tests, errors, graders, local files and the cache."""
+
+import os
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from harness.languages import CompileFailed, build, gather, self_test, workshop
+from harness.sandbox import Sandbox
+from harness.store import Store
+from tests.languages.installed import LANGUAGES, needed
+
+ODD_NAME = "-a 'b\" $c é"
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+def test_self_test(bench, name):
+    result = self_test(needed(name), bench.store, bench.sandbox)
+    assert result.passed, result.detail
+    assert result.version
+
+
+@pytest.mark.parametrize("name", [name for name in LANGUAGES if name != "executable"])
+def test_a_compile_error_names_the_users_file(bench, name):
+    for stem in (ODD_NAME, "renamed"):
+        file = stem + LANGUAGES[name].extensions[0]
+        with pytest.raises(CompileFailed) as caught:
+            bench.build(name, file, "\n\n)(\n")
+        message = caught.value.message
+        assert f"{file}:3" in message or f'{file}", line 3' in message
+        assert str(bench.store.location) not in message
+
+
+GRADED = {
+    "c": (
+        '#include "task.h"\nint twice(int n) { return 2 * n; }',
+        {
+            "task.h": "int twice(int);",
+            "grader.c": '#include <stdio.h>\n#include "task.h"\n'
+            'int main() { printf("%d", twice(21)); }',
+        },
+    ),
+    "python": (
+        "def twice(n): return 2 * n",
+        {"grader.py": "from solution import twice\nprint(twice(21))"},
+    ),
+    "java": (
+        "public class Solution { static int twice(int n) { return 2 * n; }\n"
+        "public static void main(String[] a) {} }",
+        {
+            "Grader.java": "class Grader { public static void main(String[] a) {"
+            "System.out.println(Solution.twice(21)); } }"
+        },
+    ),
+    "rust": (
+        "pub fn twice(n: i32) -> i32 { 2 * n }",
+        {"grader.rs": 'mod solution;\nfn main() { println!("{}", solution::twice(21)); }'},
+    ),
+    "go": (
+        "package main\nfunc twice(n int) int { return 2 * n }",
+        {"grader.go": 'package main\nimport "fmt"\nfunc main() { fmt.Println(twice(21)) }'},
+    ),
+    "javascript": (
+        "exports.twice = (n) => 2 * n;",
+        {"grader.js": 'console.log(require("./solution").twice(21));'},
+    ),
+}
+
+
+@pytest.mark.parametrize("name", GRADED)
+def test_a_grader_holds_the_entry_point(bench, name):
+    source, files = GRADED[name]
+    graders = [bench.write(f"problem/{file}", content) for file, content in files.items()]
+    bench.write(f"{ODD_NAME}/task.h", "#error the submission's own copy")
+    file = f"{ODD_NAME}/{ODD_NAME}{LANGUAGES[name].extensions[0]}"
+    assert bench.output(bench.build(name, file, source, graders=graders)) == "42"
+
+
+def test_a_submission_may_share_its_graders_name(bench):
+    source, files = GRADED["python"]
+    grader = bench.write("problem/grader.py", files["grader.py"])
+    assert bench.output(bench.build("python", "grader.py", source, graders=[grader])) == "42"
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "helper", "content"),
+    [
+        ("c", '#include "h.h"\nint main() { return N; }', "h.h", "#define N {}"),
+        ("python", "import solution\nexit(solution.N)", "solution.py", "N = {}"),
+        ("rust", "mod h;\nfn main() { std::process::exit(h::N) }", "h.rs", "pub const N:i32={};"),
+        ("javascript", 'process.exit(require("./h"))', "h.js", "module.exports = {}"),
+    ],
+)
+def test_a_changed_local_file_is_built_anew(bench, name, source, helper, content):
+    for code in (5, 6):
+        os.utime(bench.write(helper, content.format(code)), (0, 0))
+        assert bench.run(bench.build(name, "main", source)).measurement.exit_code == code
+
+
+def test_a_cache_hit_starts_no_process(bench, monkeypatch):
+    good = gather(bench.write("a.c", "int main() {}"), needed("c"), bench.store)
+    bad = gather(bench.write("b.c", "int main() {"), needed("c"), bench.store)
+    key = build(good, bench.store, bench.sandbox).key
+    with pytest.raises(CompileFailed):
+        build(bad, bench.store, bench.sandbox)
+
+    monkeypatch.delattr(subprocess, "Popen")
+    with Store(bench.store.location) as later:
+        assert build(good, later, sandbox=None).key == key
+        with pytest.raises(CompileFailed, match=r"b\.c:1"):
+            build(bad, later, sandbox=None)
+
+
+def test_a_changed_compiler_is_noticed(bench):
+    compiler = bench.folder / "cc"
+    language = replace(needed("c"), compilers=(str(compiler),))
+    for code in (5, 6):
+        bench.write("cc", f'#!/bin/sh\nexec gcc -DN={code} "$@"').chmod(0o755)
+        built = bench.build(language, "a.c", "int main() { return N; }")
+        assert bench.run(built).measurement.exit_code == code
+
+
+def test_threads_share_one_build(bench):
+    program = gather(bench.write("a.c", "int main() { return 9; }"), needed("c"), bench.store)
+
+    def built(_):
+        with Sandbox() as sandbox:
+            return build(program, bench.store, sandbox)
+
+    with ThreadPoolExecutor(4) as pool:
+        builds = list(pool.map(built, range(4)))
+    assert all(each == builds[0] for each in builds)
+    assert bench.run(builds[0]).measurement.exit_code == 9
+
+
+def test_a_stopped_compiler_is_not_remembered(bench, monkeypatch):
+    source = "#include <vector>\nint main() { return 8; }"
+    with monkeypatch.context() as patch:
+        patch.setattr(workshop, "COMPILE_MEMORY_BYTES", 16 << 20)
+        with pytest.raises(CompileFailed, match="stopped after 16 MiB of memory"):
+            bench.build("cpp", "a.cpp", source)
+    assert bench.run(bench.build("cpp", "a.cpp", source)).measurement.exit_code == 8
+
+
+def test_a_flood_of_errors_is_cut(bench):
+    with pytest.raises(CompileFailed) as caught:
+        bench.build("c", "a.c", "#error again\n" * 500)
+    assert caught.value.message.startswith("a.c:1:")
+    assert len(caught.value.message) < 5000
+
+
+@pytest.mark.parametrize("name", LANGUAGES)
+def test_a_cache_in_an_odd_folder(bench, name):
+    with Store(bench.folder / ODD_NAME) as store:
+        result = self_test(needed(name), store, bench.sandbox)
+    assert result.passed, result.detail
