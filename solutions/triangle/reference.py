@@ -2,16 +2,18 @@
 
     A
     A A A
-    # # # # B
-    # # # # B B B
+    # # # # #
+    # # # # # B B
 
-Both halves have one shape, so one recursive call finds their maxima at every position. The
-rectangle's come from sliding a window down and then across. O(N² log² N) time, O(N²) memory.
+Both halves have one shape, so their maxima at every position come from one array. Build the
+heights from the least up, stretching each rectangle from the one before. The pieces may overlap.
+O(N² log N) time in whole-array steps, O(N²) memory.
 
 Arrays of maxima are indexed by the shape's top left cell, and hold only the positions that fit.
 """
 
 import sys
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,30 +24,31 @@ MAX_DIGITS = 7
 BLOCK_ROWS = 32  # so few that their text stays in the processor's cache
 
 
-def column_maxima(grid: Grid, length: int) -> Grid:
-    """The maximum of every `length` cells that lie one below another."""
-    covered = 1
-    while covered < length:
-        shift = min(covered, length - covered)
-        grid = np.maximum(grid[:-shift], grid[shift:])
-        covered += shift
-    return grid
-
-
-def rectangle_maxima(grid: Grid, height: int, width: int) -> Grid:
-    return column_maxima(column_maxima(grid, height).T, width).T
+def lengthen(maxima: Grid, length: int, wanted: int) -> Grid:
+    """From the maxima of rectangles `length` rows tall, those of rectangles `wanted` rows tall."""
+    while length < wanted:
+        shift = min(length, wanted - length)
+        maxima = np.maximum(maxima[:-shift], maxima[shift:])
+        length += shift
+    return maxima
 
 
 def triangle_maxima(grid: Grid, step: int, rows: int) -> Grid:
-    if rows == 1:
-        return grid
-    down = rows // 2
-    across = down * step
-    halves = triangle_maxima(grid, step, rows - down)
-    best = np.maximum(halves[:-down, :-across], halves[down:, across:])
-    width = best.shape[1]
-    rectangles = rectangle_maxima(grid[down:, : width + across], rows - down, across + 1)
-    return np.maximum(best, rectangles, out=best)
+    heights = [rows]
+    while heights[-1] > 1:
+        heights.append((heights[-1] + 1) // 2)
+
+    triangles = rectangles = grid
+    tall = wide = 1
+    for half, height in pairwise(reversed(heights)):
+        down = height - half
+        across = down * step
+        rectangles = lengthen(rectangles, tall, half)
+        rectangles = lengthen(rectangles.T, wide, across + 1).T
+        tall, wide = half, across + 1
+        triangles = np.maximum(triangles[:-down, :-across], triangles[down:, across:])
+        np.maximum(triangles, rectangles[down:, : triangles.shape[1]], out=triangles)
+    return triangles
 
 
 def as_text(grid: Grid) -> bytes:
