@@ -41,7 +41,7 @@ class Sandbox:
         self.stdout = self._folder / "stdout"
         self.scratch = self._folder / "scratch"
         # Other sandboxes' folders lie in `temp`.
-        self._hidden = tuple(os.fsencode(os.path.realpath(path)) for path in (*hidden, temp))
+        self._hidden = b"\0".join(os.path.realpath(_absolute(path)) for path in (*hidden, temp))
         home = os.fsencode(self.scratch)
         self._environment = dict((*_ENVIRONMENT, (b"HOME", home), (b"TMPDIR", home)))
         self._lock = threading.RLock()

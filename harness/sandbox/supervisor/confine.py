@@ -23,6 +23,8 @@ _INHERITED = {
         resource.RLIMIT_NOFILE,
     )
 }
+# The kernel refuses a thread whose stack is larger than the machine's memory.
+_LARGEST_STACK_MIB = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _MIB * 3 // 4
 _CORES = os.cpu_count() or 1
 _HAS_PROC = os.path.exists("/proc/self")
 
@@ -61,7 +63,7 @@ def _limits(job: wire.Job) -> list[Step]:
     """The supervisor enforces the bounds. Most of these only back it up from a distance."""
     # Above the memory bound, so that deep recursion is stopped as memory. Finite, because threads
     # take this size too, and fall back to a small one if it is unlimited.
-    stack = (job["memory_bytes"] // _MIB + 128) * _MIB
+    stack = min(job["memory_bytes"] // _MIB + 128, _LARGEST_STACK_MIB) * _MIB
     cpu_s = job["cpu_ms"] // 1000 + 2
     limits = [
         # Programs often raise their own stack limit, and must not fail for it.

@@ -11,6 +11,7 @@ from .libc import SIGKILL
 from .procfs import Process
 
 _MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
+_SHARED_NOISE_KIB = 256 << 10
 
 
 class Family:
@@ -32,6 +33,7 @@ class Family:
         self._reaped_cpu_ms = 0.0
         self._previous_cpu_ms = 0.0
         self._seen_cpu_ms: dict[tuple[int, int], float] = {}
+        self._mapped_shared_kib = self._shared_before_kib = 0
 
     def members(self) -> list[Process]:
         """Oldest first."""
@@ -75,6 +77,20 @@ class Family:
         # Shares shift while they are read, so here too a new peak must hold twice.
         if sum(sizes) > self.peak_kib and (first := _joint_kib(members)) > self.peak_kib:
             self.peak_kib = max(self.peak_kib, min(first, _joint_kib(self.members())))
+
+        if self._mapped_shared_kib > max(self.peak_kib, _SHARED_NOISE_KIB):
+            grown = _machine_shared_kib() - self._shared_before_kib - _SHARED_NOISE_KIB
+            self.peak_kib = max(self.peak_kib, min(grown, self._mapped_shared_kib))
+
+    def note_shared_mapping(self, size_bytes: int) -> None:
+        """Pages of a shared mapping can be dropped from every process and still take memory.
+
+        Only the machine's total shows them. So a run is charged for that total's growth, up to what
+        it has mapped, and only for growth well above what other programs are likely to cause.
+        """
+        if not self._mapped_shared_kib:
+            self._shared_before_kib = _machine_shared_kib()
+        self._mapped_shared_kib += size_bytes // 1024 + 1
 
     def reap(self) -> None:
         """Collects the leader and orphans that have ended."""
@@ -142,6 +158,10 @@ def _joint_kib(members: list[Process]) -> int:
         else:  # an old kernel, or a process that has made itself unreadable
             total += shares.get(b"Pss", status.get(b"VmRSS", 0))
     return total + libraries
+
+
+def _machine_shared_kib() -> int:
+    return procfs.sizes_kib("/proc/meminfo").get(b"Shmem", 0)
 
 
 def _kill(target: int) -> None:

@@ -42,7 +42,7 @@ class Forker:
             try:
                 become_ordinary()
                 for step in steps:
-                    call(*step)
+                    _make(step)
                 if self._filter:
                     seccomp.install(self._filter, listen=False)
                 LIBC.execve(argv[0], *vectors)
@@ -58,6 +58,14 @@ class Forker:
 
     def close(self) -> None:
         """There is nothing to end."""
+
+
+def _make(step: Step) -> None:
+    try:
+        call(*step)
+    except OSError:
+        if LINUX or step[0] != "setrlimit":  # macOS refuses limits that it says it allows
+            raise
 
 
 def become_ordinary() -> None:

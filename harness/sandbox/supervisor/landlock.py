@@ -48,7 +48,7 @@ OWN_PROC_RULE = rule(_READ_FILE | _READ_DIR, 0)
 class Policy:
     """Makes a ruleset for each run. What is the same in every run is opened only once."""
 
-    def __init__(self, version: int, hidden: tuple[bytes, ...], scratch: bytes) -> None:
+    def __init__(self, version: int, hidden: bytes, scratch: bytes) -> None:
         self._handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
         tcp, signals_and_abstract_sockets = 3, 3
         self._attributes = words(
@@ -56,16 +56,24 @@ class Policy:
             tcp if version >= 4 else 0,
             signals_and_abstract_sockets if version >= SCOPES_ABI else 0,
         )
-        self._hidden = hidden
-        self._above_hidden = {folder for path in hidden for folder in _identities_above(path)}
+        self._hidden = set(hidden.split(b"\0"))
+        self._above_hidden = _identities_above(self._hidden)
         self._split: dict[tuple[int, int], list[bytes]] = {}
         self._constant: list[bytes] = []
-        kept: list[int] = []
+        self._kept: list[int] = []
         for path in {os.path.realpath(path) for path in _SYSTEM.split()}:
-            self._constant += self._grant(path, _READ, kept)
-        self._constant += self._grant(b"/dev/null", _FILE_RIGHTS, kept)
+            self._constant += self._grant(path, _READ, self._kept)
+        self._constant += self._grant(b"/dev/null", _FILE_RIGHTS, self._kept)
         everything = self._handled & ~_MAKE_DEVICES_AND_SOCKETS
-        self._constant.append(rule(everything, os.open(scratch, O_PATH)))
+        self._constant.append(rule(everything, self._keep(scratch)))
+
+    def close(self) -> None:
+        for fd in self._kept:
+            os.close(fd)
+
+    def _keep(self, path: bytes) -> int:
+        self._kept.append(os.open(path, O_PATH))
+        return self._kept[-1]
 
     def ruleset(self, program: bytes, readable: list[bytes], stdin: int | None) -> int:
         """A new ruleset's descriptor. A path that does not exist grants nothing."""
@@ -107,19 +115,17 @@ class Policy:
 
         The folder stays listable, since Python finds modules by listing.
         """
-        rules = [rule(_READ_DIR, os.open(folder, O_PATH))]
+        rules = [rule(_READ_DIR, self._keep(folder))]
         with os.scandir(folder) as entries:
             for entry in entries:
                 if entry.path not in self._hidden and not entry.is_symlink():
-                    rules += self._grant(entry.path, _READ, [])
+                    rules += self._grant(entry.path, _READ, self._kept)
         return rules
 
 
-def _identities_above(path: bytes) -> list[tuple[int, int]]:
-    identities = []
-    while path != b"/":
-        path = os.path.dirname(path)
-        if os.path.exists(path):
-            status = os.stat(path)
-            identities.append((status.st_dev, status.st_ino))
+def _identities_above(paths: set[bytes]) -> set[tuple[int, int]]:
+    identities = set()
+    while paths := {os.path.dirname(path) for path in paths if path != b"/"}:
+        for status in map(os.stat, filter(os.path.exists, paths)):
+            identities.add((status.st_dev, status.st_ino))
     return identities

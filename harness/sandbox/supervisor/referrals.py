@@ -78,6 +78,9 @@ def _decide(referred: _Call, run: Run) -> int | None:
     if name in ("clone", "fork", "vfork"):
         is_thread = name == "clone" and bool(referred.arguments[0] & _CLONE_THREAD)
         return None if run.admit_task(is_thread=is_thread) else -errno.EAGAIN
+    if name == "mmap":
+        run.family.note_shared_mapping(referred.arguments[1])
+        return None
     if name in SIGNAL_CALLS:
         return _check_signal(referred.integer(0), run.family.leader)
     if name == "rt_sigaction":

@@ -21,6 +21,7 @@ _ALLOW, _NOTIFY, _ERRNO = 0x7FFF0000, 0x7FC00000, 0x00050000
 _DENY, _ABSENT, _PRETEND = _ERRNO | errno.EPERM, _ERRNO | errno.ENOSYS, _ERRNO
 _NAMESPACE_FLAGS = 0x7E020000
 _SIGCHLD = 17
+_SHARED_ANONYMOUS = 0x21
 
 _DENIED = """
     connect bind ptrace process_vm_readv process_vm_writev kcmp pidfd_getfd process_madvise
@@ -133,6 +134,7 @@ def build(*, notify: bool, guard_signals: bool, password: int) -> bytes:
             *_when(1, 0x5400, _give(_ALLOW), mask=0xFF00),
             *_give(_ERRNO | errno.ENOTTY),
         ],
+        "mmap": _when(3, _SHARED_ANONYMOUS, _give(refer), mask=_SHARED_ANONYMOUS) + _give(_ALLOW),
         "open": _open_rule(1, refer),
         "openat": _open_rule(2, refer),
     }

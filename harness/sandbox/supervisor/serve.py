@@ -48,9 +48,13 @@ def _allow_many_descriptors() -> None:
 
 def _prepared(places: dict[bytes, Workplace], job: wire.Job, found: Features) -> Workplace:
     folder = job["folder"]
-    place = places.get(folder)
-    if place is None or place.identity != workplace.identity(folder):
-        place = places[folder] = Workplace(folder, job["hidden"], found.landlock_abi)
+    place = places.pop(folder, None)
+    if place and place.identity != workplace.identity(folder):
+        place.close()
+        place = None
+    if len(places) > 1:  # one for this sandbox and one for its latest partner
+        places.pop(next(iter(places))).close()
+    place = places[folder] = place or Workplace(folder, job["hidden"], found.landlock_abi)
     place.prepare(job["files"])
     return place
 

@@ -30,7 +30,7 @@ msgget 68 186  msgsnd 69 189  msgrcv 70 188  msgctl 71 187  mq_open 240 180  mq_
 io_uring_setup 425 425  io_uring_enter 426 426  io_uring_register 427 427
 unshare 272 97  setns 308 268  bpf 321 280  perf_event_open 298 241  userfaultfd 323 282
 add_key 248 217  request_key 249 218  keyctl 250 219  syslog 103 116  sync 162 81  syncfs 306 267
-inotify_add_watch 254 27  fanotify_init 300 262  seccomp 317 277
+inotify_add_watch 254 27  fanotify_init 300 262  seccomp 317 277  mmap 9 222
 """
 
 # Later calls are answered with ENOSYS, as an older kernel would.

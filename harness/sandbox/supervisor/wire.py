@@ -13,7 +13,7 @@ if TYPE_CHECKING:
         """A `Request` as plain data, with the sandbox that it belongs to."""
 
         folder: bytes
-        hidden: tuple[bytes, ...]
+        hidden: bytes  # real paths, joined by NUL
         argv: list[bytes]
         env: list[bytes]
         stdin: bytes | None

@@ -14,7 +14,7 @@ _NEARLY_FULL_BYTES = 256 << 10
 class Workplace:
     """Lasts from run to run."""
 
-    def __init__(self, folder: bytes, hidden: tuple[bytes, ...], landlock_abi: int) -> None:
+    def __init__(self, folder: bytes, hidden: bytes, landlock_abi: int) -> None:
         self.folder = folder
         self.scratch = folder + b"/scratch"
         self.shared_memory = folder + b"/shm"
@@ -23,6 +23,10 @@ class Workplace:
         self.policy = landlock.Policy(landlock_abi, hidden, self.scratch) if landlock_abi else None
         self.used_shared_memory = False
         self._given: dict[int, int] = {}
+
+    def close(self) -> None:
+        if self.policy:
+            self.policy.close()
 
     def prepare(self, files: dict[bytes, bytes]) -> None:
         folders.empty(self.scratch)
