@@ -142,4 +142,5 @@ def _with_own_name(text: str, program: Program) -> str:
     built, own = PurePosixPath(program.source).name, PurePosixPath(program.main).name
     if "." not in built:
         return text
+    own = own.encode(errors="surrogateescape").decode(errors="surrogateescape")
     return re.sub(rf"(?<![\w.-])(\./)?{re.escape(built)}\b", lambda _: own, text)

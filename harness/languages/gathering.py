@@ -130,13 +130,22 @@ def _reached(source: Path, reader: Reader, may_take: Callable[[Path], bool]) -> 
     seen = {source}
     for file in paths:
         for named in reader(text_of(_read(file, MOST_SOURCE_BYTES)), file, source):
-            path = Path(os.path.normpath(named))
+            path = _spelled(os.path.normpath(named))
             if path not in seen and os.path.isfile(path) and may_take(path):
                 paths.append(path)
             seen.add(path)
         if len(paths) > MOST_FILES:
             raise ConfigError(f"needs more than {MOST_FILES} local files", Place(str(source)))
     return paths
+
+
+def _spelled(path: str) -> Path:
+    """A path with a name from a UTF-8 source, also in a locale that has no such letters."""
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        path = os.fsdecode(path.encode(errors="surrogateescape"))
+    return Path(path)
 
 
 def _is_within(path: Path, places: Collection[Path]) -> bool:

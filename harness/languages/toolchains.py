@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, field, replace
 from pathlib import Path
@@ -62,7 +63,8 @@ def toolchain_of(
         for name, value in os.environ.items()
         if name.startswith(_CHOOSING_VARIABLES) or name in ("JAVA_HOME", "GOROOT")
     }
-    key = key_of("toolchain", own_version(), astuple(language), found, choices, os.getuid())
+    asker = os.getuid(), sys.getfilesystemencoding()
+    key = key_of("toolchain", own_version(), astuple(language), found, choices, asker)
     record = store.read_record(key)
     if record and all(_status(path) == status for path, status in record["statuses"].items()):
         return Toolchain(**record["toolchain"])
@@ -147,7 +149,8 @@ def existing(paths: Iterable[str | Path]) -> list[str]:
 @functools.cache
 def own_version() -> str:
     """A digest of this package, so that no build outlives the recipe that made it."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted(Path(__file__).parent.rglob("*"))
+    sources = [path for path in sources if path.suffix in (".py", ".c")]
     return digest_of(b"".join(source.read_bytes() for source in sources))
 
 
@@ -158,8 +161,6 @@ def _needs(language: Language) -> list[Sequence[str]]:
         return [words[:1] for words in commands if words and "{" not in words[0]]
     if language.family == "executable":
         return []
-    import sys
-
     return [language.compilers or language.interpreters or (sys.executable,)]
 
 

@@ -2,6 +2,8 @@
 
 import os
 import pickle
+import subprocess
+import sys
 
 import pytest
 
@@ -90,3 +92,16 @@ def test_the_key_follows_content_alone(bench):
 def test_an_unreadable_source_is_named(bench, name, words):
     with pytest.raises(ConfigError, match=words):
         gather(bench.folder / name, LANGUAGES["c"], bench.store)
+
+
+def test_non_ascii_names_in_an_ascii_locale(bench):
+    bench.write("é/größe.h", "")
+    source = bench.write("é/ä.c", '#include "größe.h"')
+    script = (
+        "import sys, pathlib\nfrom harness import languages, store\n"
+        "with store.Store(store.default_folder()) as cache:\n"
+        "    program = languages.gather(pathlib.Path(sys.argv[1]), languages.BUILT_IN[0], cache)\n"
+        "print(len(program.files))"
+    )
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    assert subprocess.check_output([sys.executable, "-c", script, source], env=env) == b"2\n"

@@ -35,30 +35,6 @@ _SANITIZER_OPTIONS = {
     "ASAN_OPTIONS": "detect_leaks=0:quarantine_size_mb=64:color=never",
     "UBSAN_OPTIONS": "print_stacktrace=1:color=never",
 }
-# A refused malloc ends as a null pointer's SIGSEGV, which looks like any other. The linker routes
-# the program's allocations through this, so that the refusal is on record. A size past the address
-# space is a negative number, so a bug and not a need.
-_WATCHED = ("malloc", "calloc", "realloc")
-_ALLOCATION_WATCH = rb"""
-#pragma GCC diagnostic ignored "-Wmissing-declarations"
-#include <stddef.h>
-#include <stdio.h>
-#ifdef __cplusplus
-extern "C" {
-#endif
-void *__real_malloc(size_t), *__real_calloc(size_t, size_t), *__real_realloc(void *, size_t);
-static void *seen(void *block, size_t size) {
-    if (!block && size && !(size >> 24 >> 23))
-        fputs("harness: an allocation was refused\n", stderr);
-    return block;
-}
-void *__wrap_malloc(size_t size) { return seen(__real_malloc(size), size); }
-void *__wrap_calloc(size_t n, size_t size) { return seen(__real_calloc(n, size), n * size); }
-void *__wrap_realloc(void *old, size_t size) { return seen(__real_realloc(old, size), size); }
-#ifdef __cplusplus
-}
-#endif
-"""
 
 
 def probe(language: Language, found: str) -> Toolchain:
@@ -103,10 +79,12 @@ def make(shop: Workshop) -> str:
         # The sanitizers' fixed address ranges can collide with a randomly placed executable.
         command += ["-no-pie"] if sys.platform == "linux" else []
     elif sys.platform == "linux":
-        watch = f"allocation-watch{Path(program.source).suffix}"
-        files[watch] = shop.written(_ALLOCATION_WATCH)
+        watch = f"harness-watch{Path(program.source).suffix}"
+        files[watch] = Path(__file__).with_name("watch.c")
         sources.append(watch)
-        command += [f"-Wl,--wrap={name}" for name in _WATCHED]
+        command += [f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "realloc")]
+        if _mentions(shop, rb"\bONLINE_JUDGE\b") and "ONLINE_JUDGE" not in " ".join(flags):
+            command += ["-DHARNESS_WATCH_FREOPEN", "-Wl,--wrap=freopen"]
         if shop.toolchain.facts["static"] and not any(flag.startswith("-l") for flag in flags):
             static = ["-static", "-s"]
     command += [*(f"./{name}" for name in sources), *flags, "-lm", "-o", "program"]
@@ -137,6 +115,10 @@ def launch(built: Built, memory_bytes: int) -> Launch:
     return Launch(argv)
 
 
+def _mentions(shop: Workshop, pattern: bytes) -> bool:
+    return any(re.search(pattern, path.read_bytes()) for path in shop.files.values())
+
+
 def _is_sanitized(program: Program) -> bool:
     return program.sanitize or any(flag.startswith("-fsanitize") for flag in program.language.flags)
 
@@ -154,8 +136,7 @@ def _precompiled(shop: Workshop, flags: list[str]) -> list[Path]:
     """The folder with <bits/stdc++.h> precompiled for these flags, if the program includes it."""
     if shop.program.language.family != "cpp" or not shop.toolchain.facts["gcc"]:
         return []
-    include = rb'(?m)^\W{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'
-    if not any(re.search(include, path.read_bytes()) for path in shop.files.values()):
+    if not _mentions(shop, rb'(?m)^[^\w/\n]{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'):
         return []
     flags = [flag for flag in flags if not flag.startswith(("-l", "-L", "-Wl,"))]
 

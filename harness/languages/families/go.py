@@ -8,6 +8,7 @@ straight through the compiler and the linker, which read those.
 from __future__ import annotations
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def make(shop: Workshop) -> str:
         f"packagefile {path.relative_to(library).with_suffix('')}={path}\n"
         for path in sorted(library.rglob("*.a"))
     )
-    files = {"archives": shop.written(archives.encode(errors="surrogateescape"))}
+    files = {"archives": shop.written(os.fsencode(archives))}
     tools = shop.toolchain.facts["tools"]
     compiler = [f"{tools}/compile", "-p=main", "-complete", "-importcfg=archives", "-o=main.a"]
     compiler += ["-pack", "-trimpath=/proc/self/cwd"]
@@ -113,7 +114,7 @@ def _compiled(shop: Workshop, packages: list[str]) -> Path:
             )
         except CompileFailed as failure:
             raise JudgeError(f"cannot build Go's standard library: {failure.message}") from None
-        for line in shop.sandbox.stdout.read_text(errors="surrogateescape").splitlines():
+        for line in os.fsdecode(shop.sandbox.stdout.read_bytes()).splitlines():
             package, _, archive = line.partition(" ")
             if archive:
                 place(Path(archive), folder / f"{package}.a")
