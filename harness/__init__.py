@@ -1,1 +1,50 @@
-"""A batch judge and test-data harness for programming contests."""
+"""A batch judge and test-data harness for programming contests.
+
+    import harness
+
+    judgement = harness.judge("coffee", "mine.cpp")
+    assert judgement.submissions[0].verdict == "AC"
+
+These names and those of `harness.authoring` are the public API. They load on first use.
+"""
+
+from __future__ import annotations
+
+import importlib
+
+TYPE_CHECKING = False  # importing `typing` would cost every command and every sandboxed tool
+
+if TYPE_CHECKING:
+    from harness.api.public import generate, judge, load_problem
+    from harness.model.errors import ConfigError, HarnessError, JudgeError
+    from harness.model.manifest import Manifest
+    from harness.model.results import Judgement, Submission, Verdict
+    from harness.model.summary import ProblemSummary
+
+__all__ = [
+    "ConfigError",
+    "HarnessError",
+    "JudgeError",
+    "Judgement",
+    "Manifest",
+    "ProblemSummary",
+    "Submission",
+    "Verdict",
+    "generate",
+    "judge",
+    "load_problem",
+]
+
+_HOMES = ("model.errors", "model.results", "model.manifest", "model.summary", "api.public")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in __all__:
+            for home in _HOMES:
+                if found := getattr(importlib.import_module(f"harness.{home}"), name, None):
+                    return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

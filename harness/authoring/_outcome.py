@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 from fractions import Fraction
-from typing import Union
+from typing import Any, Union
 
 _Share = Union[bool, int, float, Fraction]  # noqa: UP007 (exported checkers run on older Pythons)
 Outcome = Union[_Share, tuple[_Share, str]]  # noqa: UP007
@@ -25,9 +25,10 @@ class JuryFault(Exception):
 
 def share_and_message(outcome: object) -> tuple[Fraction, str]:
     """Takes an `Outcome` apart. Anything else is a JuryFault."""
+    share: Any
     share, message = outcome if isinstance(outcome, tuple) and len(outcome) == 2 else (outcome, "")
     if type(share).__module__ == "numpy" and getattr(share, "shape", None) == ():
-        share = share.item()  # type: ignore[attr-defined]
+        share = share.item()
     if not isinstance(share, numbers.Real) or not isinstance(message, str):
         raise JuryFault(
             f"returned {outcome!r:.60}; expected True, a share from 0 to 1, or (share, message)"

@@ -62,6 +62,10 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
         return _usual_tool(root, name, function)
 
     interactor, validator = tool("interactor", "interact"), tool("validator", "validate")
+    for own in (validator, *(own for subtask in subtasks for own in subtask.validators)):
+        if isinstance(own, PythonFile) and spec is None:
+            message = f"`validate` in {own.path.name} gets its values from an `input` description"
+            keys.get("validator", document).fail(f"{message}; add one")
     input_name, output_name = _file_names(keys.get("files"), interactive=interactor is not None)
     return Problem(
         name=name,

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 DEFAULT_JURY_TIME_MS = 20_000
 MAX_TESTS = 100_000
+RANDOM = "random"
+"""The name of the built-in generator."""
 
 
 @dataclass(frozen=True)

@@ -96,10 +96,10 @@ class Node:
 
     def as_choice(self, choices: Collection[_T], noun: str) -> _T:
         text = self.as_text(f"a {noun}")
-        for choice in choices:
-            if str(choice) == text:
-                return choice
-        self.fail(f"unknown {noun} '{excerpt(text)}'{suggestion(text, map(str, choices))}")
+        by_name = {str(choice): choice for choice in choices}
+        if text not in by_name:
+            self.fail(f"unknown {noun} '{excerpt(text)}'{suggestion(text, by_name)}")
+        return by_name[text]
 
     def as_file(self, root: Path) -> Path:
         """The path of a file that exists, from `root`."""

@@ -33,10 +33,11 @@ def files_below(folder: Path) -> list[Path]:
     """The files at any depth, in natural order, without hidden ones and tools' litter."""
     found = []
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not _is_litter(name)]
-        found += [os.path.join(parent, name) for name in names if not _is_litter(name)]
+        folders[:] = [name for name in folders if not is_litter(name)]
+        found += [os.path.join(parent, name) for name in names if not is_litter(name)]
     return [Path(name) for name in sorted(found, key=natural_order)]
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
+    """Whether a file or folder is hidden, or was left by a tool."""
     return name.startswith(".") or name in ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")

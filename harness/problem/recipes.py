@@ -15,14 +15,13 @@ from typing import TYPE_CHECKING
 from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.rules import Value
 from harness.model.text import excerpt
-from harness.problem.definition import MAX_TESTS, Recipe
+from harness.problem.definition import MAX_TESTS, RANDOM, Recipe
 from harness.problem.outline import Outline, Signature
 from harness.spec import Spec, parse_number
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
 
-RANDOM = "random"
 SEED_BITS = 31
 """Seeds fit a C `int`, so that any generator program can read one."""
 

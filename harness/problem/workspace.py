@@ -24,7 +24,7 @@ def configs_in(workspace: Path) -> dict[str, Path]:
         return {}
     return {
         path.stem: path
-        for path in reversed(paths)
+        for path in paths
         if path.suffix.lower() in CONFIG_SUFFIXES
         and not path.name.startswith(".")
         and _is_ours(path)

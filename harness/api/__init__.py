@@ -1,0 +1,1 @@
+"""A function for each command, made of the layers below. Nothing here prints."""

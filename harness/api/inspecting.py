@@ -1,0 +1,116 @@
+"""`validate` and `check`: a user's own inputs and outputs."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.api.session import Session
+from harness.execution.inspecting import CheckOutput, InspectInput, Inspection
+from harness.execution.making import Saved
+from harness.execution.validating import Rejection
+from harness.judging.batches import in_order
+from harness.model.cleaning import without_byte_order_mark
+from harness.model.errors import ConfigError, Place
+from harness.model.events import Notice
+from harness.model.results import Check
+from harness.model.rules import Comparison
+from harness.problem.cases import subtasks_named
+from harness.problem.files import INPUT_SUFFIX, files_below
+
+
+@dataclass(frozen=True)
+class FileReport:
+    """One input file. The place is that of the fault in `message`, where it has one."""
+
+    file: str
+    valid: bool
+    message: str = ""
+    line: int | None = None
+    column: int | None = None
+    variable: str | None = None
+    constraint: str | None = None
+    flaws: tuple[str, ...] = ()
+    subtasks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Validated:
+    problem: str
+    files: tuple[FileReport, ...]
+
+
+def validate(session: Session, wanted: str, files: Sequence[str]) -> Validated:
+    """Holds each file to exact spacing and to the problem, or to the subtasks of the options."""
+    problem = session.load(wanted)
+    kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
+    validation = kit.validation(chosen)
+    if validation.is_empty:
+        note = f"{problem.name} has no `input` description and no validator; only form is checked"
+        session.listener(Notice(note))
+    each = tuple((subtask.name, kit.validation([subtask])) for subtask in problem.subtasks)
+    names = [name for file in files for name in _inputs(file)]
+    jobs = (
+        InspectInput(session.store.add_bytes(read_file(name)), validation, each) for name in names
+    )
+    with session.backend([problem]) as backend:
+        found = list(in_order(backend, jobs, len(names), "validate", session.listener))
+    return Validated(problem.name, tuple(map(_report, names, found)))
+
+
+def _inputs(file: str) -> list[str]:
+    if not os.path.isdir(file):
+        return [file]
+    names = [str(path) for path in files_below(Path(file)) if path.suffix.lower() == INPUT_SUFFIX]
+    if not names:
+        raise ConfigError("it holds no .in files", Place(file))
+    return names
+
+
+def _report(file: str, found: Inspection) -> FileReport:
+    flaws = tuple(f"line {flaw.line}, column {flaw.column}: {flaw.what}" for flaw in found.flaws)
+    if bad := found.rejection:
+        message = f"in the subtask '{bad.subtask}': {bad.message}" if bad.subtask else bad.message
+        place = bad.line, bad.column, bad.variable, bad.constraint
+        return FileReport(file, False, message, *place, flaws=flaws)
+    if flaws:
+        first, message = found.flaws[0], "; ".join(flaws)
+        return FileReport(
+            file, False, message, first.line, first.column, flaws=flaws, subtasks=found.subtasks
+        )
+    return FileReport(file, True, subtasks=found.subtasks)
+
+
+def check(session: Session, wanted: str, given: str, output: str, answer: str | None) -> Check:
+    """Runs the checker. With no `answer`, the reference writes one."""
+    problem, store = session.load(wanted), session.store
+    kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
+    if len(chosen) > 1:
+        raise ConfigError("`check` takes one --subtask, whose `args` the checker gets")
+    if [given, output, answer].count("-") > 1:
+        raise ConfigError("only one file can be `-`, the standard input")
+    checker = kit.checker(chosen[0].arguments if chosen else ())
+    if checker is None:
+        raise ConfigError(f"{problem.name} is interactive and has no checker; use `judge`")
+    reference = None if answer else kit.reference
+    if not answer and not reference and isinstance(checker.method, Comparison):
+        raise ConfigError(f"{problem.name} has no reference to write an answer; give ANSWER")
+    test = Saved(store.add_bytes(read_file(given)), answer and store.add_bytes(read_file(answer)))
+    written = store.add_bytes(without_byte_order_mark(read_file(output)))
+    job = CheckOutput(test, written, kit.validation(chosen), checker, reference)
+    with session.backend([problem]) as backend:
+        result = backend.submit(job).result()
+    if isinstance(result, Rejection):
+        raise ConfigError(f"the input is {result}", Place(given))
+    return result
+
+
+def read_file(name: str) -> bytes:
+    """A file that the user named; `-` is the standard input."""
+    try:
+        return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+    except OSError as error:
+        raise ConfigError(f"cannot read it: {error.strerror}", Place(name)) from None

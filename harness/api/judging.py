@@ -1,0 +1,147 @@
+"""`judge` and `verify`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.api.locating import known_configs, workspace_configs
+from harness.api.session import Session
+from harness.judging.grading import Grading
+from harness.judging.kit import Kit
+from harness.judging.submissions import Entry, Judged, compiled, judge_entries
+from harness.judging.testset import build_tests
+from harness.judging.verifying import solutions_of, verify_entries
+from harness.languages import language_of
+from harness.languages.references import HEADER_EXTENSIONS
+from harness.model.errors import ConfigError, Place
+from harness.model.events import Notice
+from harness.model.limits import KIB
+from harness.model.results import Check, Judgement, Verdict
+from harness.problem.cases import plan_of
+from harness.problem.definition import Problem
+from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
+
+_NEVER_SOURCES = (*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml")
+
+
+@dataclass(frozen=True)
+class Building:
+    """How to build sources. `language` overrides their extensions."""
+
+    language: str | None = None
+    sanitize: bool = False
+
+
+def judge(
+    session: Session, wanted: str, sources: Sequence[str], building: Building, *, all_tests: bool
+) -> Judgement:
+    """Grades each source afresh. A folder stands for the sources in it."""
+    problem, listener = session.load(wanted), session.listener
+    kit, plan = session.kit(problem), plan_of(problem, session.options.subtasks)
+    if building.language:
+        language_of(Path(), session.languages, building.language)
+    paths = _source_paths(sources, problem)
+    entries = [_entry(kit, name, path, building, paths) for name, path in paths.items()]
+    for finding in problem.findings:
+        listener(Notice(finding.message))
+    with session.backend([problem], paths.values()) as backend:
+        entries = compiled(entries, problem.name, backend, listener)
+        skips = [(entry.source, entry.refusal) for entry in entries if _is_skipped(entry)]
+        if len(skips) == len(entries) and (refusal := skips[0][1]):
+            raise ConfigError(refusal.message, Place(skips[0][0]))
+        _report_skips(session, entries)
+        tests = build_tests(kit, plan, backend, listener)
+        judged = judge_entries(kit, tests, entries, Grading(all_tests), backend, listener)
+    return _judgement(problem, judged)
+
+
+def verify(
+    session: Session, wanted: Sequence[str], *, all_tests: bool, fresh: bool, sanitize: bool
+) -> Iterator[Judgement]:
+    """Each problem's judgement as it is done. No name means the workspace's, or the bundled."""
+    names = wanted or [str(path) for path in (workspace_configs() or known_configs()).values()]
+    problems = [session.load(name) for name in names]
+    plans = [plan_of(problem, session.options.subtasks) for problem in problems]
+    grading, listener = Grading(all_tests, save=True, reuse=not fresh), session.listener
+    with session.backend(problems) as backend:
+        for problem, plan in zip(problems, plans, strict=True):
+            kit = session.kit(problem)
+            entries = [
+                Entry(
+                    problem.shown(one.path), kit.launch(kit.solution(one.path, sanitize=sanitize))
+                )
+                for one in solutions_of(problem)
+            ]
+            entries = compiled(entries, problem.name, backend, listener)
+            _report_skips(session, entries)
+            tests = build_tests(kit, plan, backend, listener)
+            yield _judgement(
+                problem, verify_entries(kit, tests, entries, grading, backend, listener)
+            )
+
+
+def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
+    """Each source by the name to report."""
+    graders = {path for files in problem.graders.values() for path in files}
+    paths: dict[str, Path] = {}
+    for source in sources:
+        if os.path.isdir(source):
+            files = [
+                file
+                for file in files_below(Path(source))
+                if file.suffix.lower() not in _NEVER_SOURCES and file.absolute() not in graders
+            ]
+            if not files:
+                raise ConfigError("the folder holds no sources", Place(source))
+            paths |= {str(file): Path(os.path.abspath(file)) for file in files}
+        else:
+            paths[source] = source_path(source, problem)
+    if not paths:
+        raise ConfigError("name at least one source")
+    return paths
+
+
+def source_path(source: str, problem: Problem) -> Path:
+    """A source from the current folder, or else as the problem's config would name it."""
+    for path in (Path(os.path.abspath(source)), problem.root / source):
+        if os.path.isfile(path):
+            return path
+    from harness.problem.document import existing_file
+
+    return existing_file(source, Path.cwd(), Place())
+
+
+def _entry(kit: Kit, name: str, path: Path, building: Building, paths: dict[str, Path]) -> Entry:
+    try:
+        program = kit.solution(
+            path, building.language, sanitize=building.sanitize, others=paths.values()
+        )
+    except ConfigError as error:
+        return Entry(name, None, Check(Verdict.SKIPPED, message=error.message))
+    return Entry(name, kit.launch(program))
+
+
+def _is_skipped(entry: Entry) -> bool:
+    return entry.refusal is not None and entry.refusal.verdict is Verdict.SKIPPED
+
+
+def _report_skips(session: Session, entries: Sequence[Entry]) -> None:
+    for entry in filter(_is_skipped, entries):
+        assert entry.refusal is not None
+        session.listener(Notice(f"skipped {entry.source}: {entry.refusal.message}"))
+
+
+def _judgement(problem: Problem, judged: Sequence[Judged]) -> Judgement:
+    return Judgement(
+        problem=problem.name,
+        title=problem.title,
+        time_limit_ms=problem.limits.time_ms,
+        memory_limit_kib=problem.limits.memory_bytes // KIB,
+        submissions=tuple(one.submission for one in judged),
+        findings=problem.findings,
+        runs=sum(one.runs for one in judged),
+        reused_runs=sum(one.reused_runs for one in judged),
+    )

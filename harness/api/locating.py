@@ -1,0 +1,88 @@
+"""Finds what a user means by PROBLEM, and the settings that apply where they stand."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from harness.formats.plain import read_plain
+from harness.languages import BUILT_IN, Language
+from harness.model.errors import ConfigError, Place, suggestion
+from harness.problem.definition import Problem
+from harness.problem.workspace import CONFIG_SUFFIXES, bundled_workspace, configs_in, find_workspace
+from harness.store import Store
+
+LANGUAGES_FILE = "languages.yaml"
+
+
+def workspace_configs() -> dict[str, Path]:
+    """The configs of the workspace around the current folder, if there is one."""
+    workspace = find_workspace(Path.cwd())
+    return configs_in(workspace) if workspace else {}
+
+
+def known_configs() -> dict[str, Path]:
+    """Every problem that has a name here. The workspace's hide bundled ones."""
+    own = workspace_configs()
+    bundled = configs_in(bundled_workspace())
+    return own | {name: path for name, path in bundled.items() if name not in own}
+
+
+def find_problem(
+    wanted: str, store: Store, languages: Collection[str], seed: int | None
+) -> Problem:
+    """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's."""
+    path = Path(os.path.abspath(wanted))
+    fault = "there is no such problem, file or folder"
+    if wanted and os.path.exists(path):
+        if path.suffix.lower() in CONFIG_SUFFIXES and not path.is_dir():
+            return _from_config(path, languages, seed)
+        fault = "this is not a YAML config, a folder or a zip"
+        if path.is_dir() or path.suffix.lower() == ".zip":
+            if problem := read_plain(_folder_of(path, store), path):
+                return problem
+            fault = "it holds no .in files"
+    configs = known_configs()
+    workspace = find_workspace(Path.cwd()) or Path.cwd()
+    # A config that is too broken to be known as ours should still get its error.
+    for suffix in CONFIG_SUFFIXES:
+        if wanted not in configs and os.path.isfile(
+            own := workspace / "configs" / (wanted + suffix)
+        ):
+            configs[wanted] = own
+    if wanted in configs:
+        return _from_config(configs[wanted], languages, seed)
+    hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
+    raise ConfigError(fault + hint, Place(wanted))
+
+
+def _folder_of(path: Path, store: Store) -> Path:
+    if path.is_dir():
+        return path
+    from harness.formats.archive import unpacked
+
+    return unpacked(path, store)
+
+
+def _from_config(path: Path, languages: Collection[str], seed: int | None) -> Problem:
+    from harness.problem.config import read_config
+
+    return read_config(path, languages, seed)
+
+
+def languages_files() -> list[Path]:
+    """Where languages may be declared: for the user, and then for the workspace."""
+    import platformdirs
+
+    folders = [platformdirs.user_config_path("judge-harness"), find_workspace(Path.cwd())]
+    return [folder / LANGUAGES_FILE for folder in folders if folder]
+
+
+def known_languages() -> tuple[Language, ...]:
+    languages = BUILT_IN
+    for path in filter(os.path.isfile, languages_files()):
+        from harness.problem.languages_file import read_languages
+
+        languages = read_languages(path, languages)
+    return languages

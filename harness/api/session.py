@@ -1,0 +1,94 @@
+"""What one command holds while it runs: its options, the cache, and its workers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from harness.api.locating import find_problem, known_languages
+from harness.execution.backend import Backend, LocalBackend, usable_cores
+from harness.judging.kit import Kit
+from harness.languages import Language
+from harness.model.errors import ConfigError
+from harness.model.events import Listener, Notice
+from harness.problem.definition import Problem
+from harness.problem.workspace import bundled_workspace
+from harness.sandbox import protections
+from harness.store import Store, default_folder
+
+MAX_JOBS = 256
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options that mean the same to every command. None leaves the config's value."""
+
+    jobs: int | None = None
+    seed: int | None = None
+    subtasks: tuple[str, ...] = ()
+    time_ms: int | None = None
+    memory_bytes: int | None = None
+    time_factor: float = 1
+    require_sandbox: bool = False
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
+            raise ConfigError(f"jobs must be from 1 to {MAX_JOBS}, not {self.jobs}")
+        if not 0.01 <= self.time_factor <= 1000:
+            raise ConfigError(f"the time factor must be from 0.01 to 1000, not {self.time_factor}")
+        if self.seed is not None and self.seed < 0:
+            raise ConfigError(f"the seed must be 0 or more, not {self.seed}")
+
+
+@dataclass
+class Session:
+    options: Options
+    store: Store
+    listener: Listener
+
+    @cached_property
+    def languages(self) -> tuple[Language, ...]:
+        return known_languages()
+
+    def load(self, wanted: str) -> Problem:
+        """The problem, with the seed and the limits of the options."""
+        options, names = self.options, [language.name for language in self.languages]
+        problem = find_problem(wanted, self.store, names, options.seed)
+        time_ms = (options.time_ms or problem.limits.time_ms) * options.time_factor
+        limits = replace(
+            problem.limits,
+            time_ms=max(1, round(time_ms)),
+            memory_bytes=options.memory_bytes or problem.limits.memory_bytes,
+        )
+        jury_time_ms = round(problem.jury_time_ms * max(1, options.time_factor))
+        return replace(problem, limits=limits, jury_time_ms=jury_time_ms)
+
+    def kit(self, problem: Problem) -> Kit:
+        return Kit(problem, self.store, self.languages)
+
+    @contextmanager
+    def backend(self, problems: Iterable[Problem], files: Iterable[Path] = ()) -> Iterator[Backend]:
+        """Workers whose programs can read neither these problems nor these files."""
+        self._hold_protection()
+        hidden = [self.store.location, bundled_workspace(), Path.cwd(), *files]
+        for problem in problems:
+            hidden += [problem.root, problem.source]
+        jobs = self.options.jobs or min(usable_cores(), MAX_JOBS)
+        with LocalBackend(self.store, jobs, list(dict.fromkeys(hidden))) as backend:
+            yield backend
+
+    def _hold_protection(self) -> None:
+        missing = "; ".join(f"{one.name} ({one.detail})" for one in protections() if not one.active)
+        if missing and self.options.require_sandbox:
+            raise ConfigError(f"the sandbox is required, and this machine lacks: {missing}")
+        if missing:
+            self.listener(Notice(f"programs run without these protections: {missing}"))
+
+
+@contextmanager
+def open_session(options: Options, listener: Listener) -> Iterator[Session]:
+    with Store(default_folder()) as store:
+        yield Session(options, store, listener)

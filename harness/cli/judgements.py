@@ -1,0 +1,204 @@
+"""Prints what `judge` and `verify` found."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from harness.cli.terminal import (
+    Part,
+    joined,
+    points,
+    say,
+    say_indented,
+    short_path,
+    show_difference,
+    show_table,
+    styled,
+    verdict_text,
+    width,
+)
+from harness.model.limits import KIB, format_duration, format_size
+from harness.model.results import Judgement, Submission, SubtaskResult, TestResult, Verdict
+from harness.model.text import counted
+
+_NAME_COLUMNS, _GAP_COLUMNS = 24, 2
+_TRANSCRIPT_LINES = 10
+_NEWLINE = Text("\n")
+
+
+def show_judged(judgement: Judgement, *, verbose: bool) -> None:
+    _show_heading(judgement)
+    submissions = judgement.submissions
+    if len(submissions) == 1:
+        _show_subtasks(submissions[0])
+    else:
+        _show_grid(submissions)
+    for submission in submissions:
+        if verbose:
+            _show_tests(submission)
+        _show_failures(submission, every_subtask=len(submissions) == 1)
+    if len(submissions) == 1:
+        only = submissions[0]
+        say()
+        say(
+            verdict_text(only.verdict),
+            f" {points(only.score)}/{points(only.max_score)}  {only.source}",
+        )
+
+
+def show_verified(judgement: Judgement, *, verbose: bool) -> None:
+    _show_heading(judgement)
+    if judgement.submissions:
+        _show_grid(judgement.submissions)
+    else:
+        say("Every test is valid. There are no solutions to run.")
+    for submission in judgement.submissions:
+        if verbose:
+            _show_tests(submission)
+        if submission.surprises:
+            say()
+            say(styled(submission.source, "bold"), ": ", "; ".join(submission.surprises))
+            _show_failures(submission, every_subtask=True)
+    for finding in judgement.findings:
+        say(styled("warning: ", "yellow"), finding.message)
+    if judgement.reused_runs == judgement.runs > 0:
+        say(f"Nothing changed: reused the results of all {counted(judgement.runs, 'run')}.")
+    elif judgement.reused_runs:
+        say(f"Reused the results of {judgement.reused_runs:,} of {counted(judgement.runs, 'run')}.")
+    say()
+
+
+def show_conclusion(judgements: Sequence[Judgement]) -> None:
+    marks = [one.as_expected for judgement in judgements for one in judgement.submissions]
+    parts: list[Part] = [f"{counted(len(judgements), 'problem')}: "]
+    parts.append(styled(f"{counted(marks.count(True), 'solution')} as expected", "green"))
+    if missed := marks.count(False):
+        parts += [", ", styled(f"{missed} NOT as expected", "bold red")]
+    if skipped := marks.count(None):
+        parts += [", ", styled(f"{skipped} skipped", "yellow")]
+    say(*parts)
+
+
+def _show_heading(judgement: Judgement) -> None:
+    name = judgement.problem
+    title = name if judgement.title == name else f"{name}: {judgement.title}"
+    facts = [
+        format_duration(judgement.time_limit_ms),
+        format_size(judgement.memory_limit_kib * KIB),
+    ]
+    if tests := max((len(one.tests) for one in judgement.submissions), default=0):
+        facts.append(counted(tests, "test"))
+    say(styled(title, "bold"), f" ({', '.join(facts)})")
+
+
+def _show_subtasks(submission: Submission) -> None:
+    if not submission.tests:
+        return
+    rows: list[list[Part]] = [
+        [
+            subtask.name,
+            verdict_text(subtask.verdict),
+            f"{points(subtask.score)}/{points(subtask.max_score)}",
+            format_duration(subtask.cpu_ms),
+            format_size(subtask.memory_kib * KIB),
+            subtask.message,
+        ]
+        for subtask in submission.subtasks
+    ]
+    show_table(["subtask", "verdict", "score", "time", "memory", ""], rows, right=(2, 3, 4))
+
+
+def _show_grid(submissions: Sequence[Submission]) -> None:
+    """A row a submission and a column a subtask, in as many tables as the width takes."""
+    shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
+    names = [_name_cell(one, one.source[len(shared) :].lstrip("/")) for one in submissions]
+    columns = [
+        [joined(subtask.name, _NEWLINE, f"{points(subtask.max_score)} pts")]
+        + [_subtask_cell(one.subtasks[index], has_run=bool(one.tests)) for one in submissions]
+        for index, subtask in enumerate(submissions[0].subtasks)
+    ]
+    totals = [joined(points(one.score), _NEWLINE, verdict_text(one.verdict)) for one in submissions]
+    columns.append([Text("total"), *totals])
+    needs = [_GAP_COLUMNS + max(map(_cell_width, column)) for column in columns]
+    name_width = min(max(map(_cell_width, names)), _NAME_COLUMNS)
+    if sum(needs) + 16 <= width():  # long names may fold, to keep one table
+        name_width = min(name_width, width() - sum(needs))
+    while columns:
+        count = 1
+        while count < len(columns) and name_width + sum(needs[: count + 1]) <= width():
+            count += 1
+        headers, *rows = zip([Text("solution"), *names], *columns[:count], strict=True)
+        show_table(headers, rows)
+        columns, needs = columns[count:], needs[count:]
+
+
+def _cell_width(cell: Text) -> int:
+    return max(line.cell_len for line in cell.split())
+
+
+def _name_cell(submission: Submission, name: str) -> Text:
+    if submission.as_expected is None:
+        return joined(name)
+    mark = ("as expected", "dim") if submission.as_expected else ("NOT as expected", "bold red")
+    return joined(name, _NEWLINE, styled("  " + mark[0], mark[1]))
+
+
+def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
+    if not has_run:
+        return verdict_text(subtask.verdict)
+    use = f"{subtask.cpu_ms / 1000:.2f}s {-(-subtask.memory_kib // KIB)}M"
+    return joined(
+        verdict_text(subtask.verdict), f" {points(subtask.score)}", _NEWLINE, styled(use, "dim")
+    )
+
+
+def _show_tests(submission: Submission) -> None:
+    rows: list[list[Part]] = []
+    for test in submission.tests:
+        use = [format_duration(test.cpu_ms), format_size(test.memory_kib * KIB)]
+        has_run = test.verdict is not Verdict.SKIPPED
+        rows.append([test.name, verdict_text(test.verdict), *(use if has_run else ())])
+    if rows:
+        say()
+        show_table([submission.source, "verdict", "time", "memory"], rows, right=(2, 3))
+
+
+def _show_failures(submission: Submission, *, every_subtask: bool) -> None:
+    if not submission.tests:
+        if submission.verdict is Verdict.CE:
+            say()
+            say(verdict_text(Verdict.CE), f" {submission.source}")
+            say_indented(submission.message)
+        return
+    failed = [test for test in submission.tests if test.verdict.is_failure]
+    firsts = [test for test in failed if test.input_file][: None if every_subtask else 1]
+    faults = [test for test in failed if test.verdict is Verdict.JE][:1]
+    for test in dict.fromkeys(firsts + faults):
+        say()
+        _show_failure(submission, test)
+    others = [test for test in failed if test not in firsts + faults]
+    if every_subtask and others:
+        names = ", ".join(f"{test.name} ({test.verdict})" for test in others[:5])
+        say()
+        say(f"{counted(len(others), 'more test')} failed: {names}{', ...' * (len(others) > 5)}")
+
+
+def _show_failure(submission: Submission, test: TestResult) -> None:
+    say(verdict_text(test.verdict), f" {submission.source} on test ", styled(test.name, "bold"))
+    say_indented(test.message)
+    if test.difference:
+        show_difference(test.difference)
+    if test.transcript_file:
+        lines = test.transcript_file.read_text(encoding="utf-8").splitlines()
+        say("  the end of the dialogue (> from the solution, < to it):")
+        for line in lines[-_TRANSCRIPT_LINES:]:
+            say("    ", line[:72], "..." * (len(line) > 72))
+    if test.recipe:
+        say("  recipe    ", test.recipe)
+    files = {"input": test.input_file, "output": test.output_file, "answer": test.answer_file}
+    for label, path in (files | {"dialogue": test.transcript_file}).items():
+        if path:
+            say(f"  {label:10}", short_path(path))

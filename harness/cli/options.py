@@ -1,0 +1,84 @@
+"""The options that commands share, so that each means the same everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from harness.api.session import Session
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+class Quantity(click.ParamType):  # type: ignore[type-arg, unused-ignore]
+    """A time or a size, with its unit."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from harness.model.limits import parse_duration_ms, parse_size_bytes
+
+        try:
+            return (parse_duration_ms if self.name == "time" else parse_size_bytes)(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def apply(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+jobs = click.option(
+    "-j", "--jobs", type=int, metavar="N", help="Run N jobs at once. [default: one a core]"
+)
+seed = click.option("--seed", type=int, metavar="N", help="Use this seed, not the config's.")
+subtasks = click.option(
+    "--subtask", "subtasks", multiple=True, metavar="NAME", help="Only this subtask. Repeatable."
+)
+all_tests = click.option("--all-tests", is_flag=True, help="Go on after a subtask has failed.")
+verbose = click.option("-v", "--verbose", is_flag=True, help="List every test.")
+language = click.option(
+    "--language", metavar="NAME", help="Use this language, whatever the suffix."
+)
+sanitize = click.option("--sanitize", is_flag=True, help="Build C and C++ with ASan and UBSan.")
+time_factor = click.option(
+    "--time-factor",
+    type=float,
+    default=1,
+    metavar="X",
+    envvar="HARNESS_TIME_FACTOR",
+    help="Multiply time limits by X, for a slow machine.",
+)
+limits = together(
+    click.option("--time-limit", "time_ms", type=Quantity("time"), help="Such as 1.5s."),
+    click.option("--memory-limit", "memory_bytes", type=Quantity("size"), help="Such as 256MiB."),
+    time_factor,
+)
+require_sandbox = click.option(
+    "--require-sandbox",
+    is_flag=True,
+    envvar="HARNESS_REQUIRE_SANDBOX",
+    help="Stop if a protection is missing.",
+)
+running = together(jobs, require_sandbox, as_json)
+
+
+@contextmanager
+def session_with(options: dict[str, Any]) -> Iterator[Session]:
+    """A session for the shared options, whose progress and warnings go to stderr."""
+    from harness.api.session import Options, open_session
+    from harness.cli.progress import ProgressView
+
+    with ProgressView() as view, open_session(Options(**options), view) as session:
+        yield session

@@ -1,0 +1,60 @@
+"""Shows a command's events on stderr: a bar on a terminal, and warnings anywhere."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, NoReturn, Self
+
+from harness.model.events import Event, Notice, Progress
+from harness.model.text import printable
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}]"
+
+
+class ProgressView:
+    """A listener. The bar leaves nothing behind."""
+
+    def __init__(self) -> None:
+        self._has_terminal = sys.stderr.isatty()
+        self._bar: tqdm[NoReturn] | None = None
+        self._stage = ""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+
+    def __call__(self, event: Event) -> None:
+        if isinstance(event, Notice):
+            self._close()
+            print(f"warning: {printable(event.message)}", file=sys.stderr)
+        elif self._has_terminal:
+            self._advance(event)
+
+    def _advance(self, progress: Progress) -> None:
+        if progress.stage != self._stage or progress.done >= progress.total:
+            self._close()
+        if progress.done >= progress.total:
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            self._stage = progress.stage
+            self._bar = tqdm(
+                desc=printable(progress.stage),
+                total=progress.total,
+                leave=False,
+                miniters=1,
+                dynamic_ncols=True,
+                bar_format=_BAR,
+            )
+        self._bar.update(progress.done - self._bar.n)
+
+    def _close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+            self._bar = None

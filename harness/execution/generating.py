@@ -1,0 +1,156 @@
+"""The three ways to an input: the built-in `random`, an author's function, and a program."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.checking.protocols import Call
+from harness.execution.code import Code
+from harness.execution.tools import Tool, jury_limits
+from harness.execution.validating import Validation
+from harness.execution.worker import Worker
+from harness.model.errors import ConfigError, JudgeError, Place
+from harness.model.limits import MIB
+from harness.model.text import printable
+from harness.problem.definition import Recipe
+
+if TYPE_CHECKING:
+    from harness.execution.loading import Loader
+    from harness.spec import Spec
+
+MOST_DRAWS = 1000
+MOST_REJECTED_BYTES = 256 * MIB
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`random`. What `validation` rejects is drawn again."""
+
+    spec: Spec
+    recipe: Recipe
+    seed: int
+    version: int
+    validation: Validation
+    place: Place
+
+    def key(self, worker: Worker) -> object:
+        meaning = self.spec.fingerprint, self.version, self.validation.key(worker)
+        return "random", meaning, self.recipe.arguments, self.seed
+
+    def write(self, worker: Worker, path: Path) -> int:
+        """Writes the input, and returns how many draws were rejected."""
+        rejected_bytes = 0
+        for draws in range(1, MOST_DRAWS + 1):
+            worker.host.call(_Draw(self, draws - 1, path), self.validation.time_ms)
+            rejection = self.validation.validators and self.validation.rejection(worker, path)
+            if not rejection:
+                return draws - 1
+            rejected_bytes += path.stat().st_size
+            if rejected_bytes > MOST_REJECTED_BYTES:
+                break
+        raise ConfigError(
+            f"all {draws:,} draws of `{self.recipe}` were rejected, the last as {rejection}; "
+            "narrow the recipe, or write a generator that builds a valid input",
+            self.place,
+        )
+
+
+@dataclass(frozen=True)
+class _Draw:
+    drawn: Drawn
+    attempt: int
+    path: Path
+    author = None
+
+    def run(self, loader: Loader) -> None:
+        from harness.authoring import Rng
+
+        drawn = self.drawn
+        rng = Rng(drawn.seed + (self.attempt << 64))
+        values = drawn.spec.draw(
+            rng, drawn.recipe.arguments, version=drawn.version, place=drawn.place
+        )
+        self.path.write_bytes(drawn.spec.write(values))
+
+
+@dataclass(frozen=True)
+class Authored:
+    """A function in the problem's generators. `spec` gives `min` and `max`, and writes."""
+
+    code: Code
+    spec: Spec | None
+    recipe: Recipe
+    seed: int
+    time_ms: int
+    place: Place
+
+    def key(self, worker: Worker) -> object:
+        meaning = self.code.key, self.spec and self.spec.fingerprint
+        return "function", meaning, self.recipe.generator, self.recipe.arguments, self.seed
+
+    def write(self, worker: Worker, path: Path) -> int:
+        worker.host.call(_Generate(self, path), self.time_ms)
+        return 0
+
+
+@dataclass(frozen=True)
+class _Generate:
+    authored: Authored
+    path: Path
+
+    @property
+    def author(self) -> tuple[str, str]:
+        return f"generator {self.authored.recipe.generator}", self.authored.code.main
+
+    def run(self, loader: Loader) -> None:
+        from harness.authoring import Rng
+        from harness.problem.recipes import keywords
+
+        authored = self.authored
+        rng = Rng(authored.seed)
+        arguments = keywords(authored.recipe, authored.spec, rng, authored.place)
+        name, role = authored.recipe.generator, self.author[0]
+        with loader.calling(authored.code, name, role, fresh_seed=authored.seed) as generator:
+            made = generator(rng, **arguments)
+            made = made.encode() if isinstance(made, str) else made
+        self.path.write_bytes(made if isinstance(made, bytes | bytearray) else self._written(made))
+
+    def _written(self, made: object) -> bytes:
+        from harness.spec import InvalidInput
+
+        spec = self.authored.spec
+        if not isinstance(made, Mapping):
+            fault = f"returned {type(made).__name__}, not a dict of values or the input as text"
+        elif spec is None:
+            fault = "returned values, which only an `input` description can write"
+        else:
+            try:
+                return spec.write(made)
+            except InvalidInput as error:
+                fault = f"returned values that do not fit the description: {printable(str(error))}"
+        role, file = self.author
+        raise JudgeError(f"the {role} {fault}", Place(file))
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A program that prints an input."""
+
+    tool: Tool
+    time_ms: int
+
+    def key(self, worker: Worker) -> object:
+        return "program", self.tool.key(worker)
+
+    def write(self, worker: Worker, path: Path) -> int:
+        reply = self.tool.ask(worker, Call(()), self.time_ms)
+        self.tool.hold(worker, reply.run, jury_limits(self.time_ms))
+        shutil.copyfile(worker.jury.stdout, path)
+        return 0
+
+
+Generated = Drawn | Authored | Printed

@@ -1,0 +1,59 @@
+"""Jobs on a user's own files: is this input valid, and is this output right?"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from harness.execution.making import Reference, Saved, tidy
+from harness.execution.ruling import Checker
+from harness.execution.validating import Rejection, Validation
+from harness.execution.worker import Worker
+from harness.model.cleaning import Flaw
+from harness.model.results import Check
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """An input's flaws of form, what is wrong beyond them, and the subtasks that it fits."""
+
+    flaws: tuple[Flaw, ...]
+    rejection: Rejection | None
+    subtasks: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class InspectInput:
+    input: str
+    validation: Validation
+    subtasks: tuple[tuple[str, Validation], ...]
+
+    def run(self, worker: Worker) -> Inspection:
+        made = tidy(worker, Saved(self.input, None), self.validation)
+        path = worker.store.path(made.files.input)
+        if rejection := self.validation.rejection(worker, path):
+            return Inspection(made.flaws, rejection, ())
+        fits = tuple(
+            name
+            for name, validation in self.subtasks
+            if validation == self.validation or not validation.rejection(worker, path)
+        )
+        return Inspection(made.flaws, None, fits)
+
+
+@dataclass(frozen=True)
+class CheckOutput:
+    """With a `reference`, that writes the answer. An invalid input gives its rejection."""
+
+    test: Saved
+    output: str
+    validation: Validation
+    checker: Checker
+    reference: Reference | None
+
+    def run(self, worker: Worker) -> Check | Rejection:
+        files = tidy(worker, self.test, self.validation).files
+        if self.reference:
+            if rejection := self.validation.rejection(worker, worker.store.path(files.input)):
+                return rejection
+            files = replace(files, answer=self.reference.answer(worker, files.input))
+        return self.checker.rule(worker, files, worker.store.path(self.output))

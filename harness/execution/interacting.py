@@ -1,0 +1,92 @@
+"""Runs a solution against an interactor, and decides whose fault a bad end was."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from harness.checking import protocols
+from harness.checking.runs import bounds_for
+from harness.execution.ruling import TestFiles, blamed
+from harness.execution.tools import Tool, failure_of, jury_limits, reply_of
+from harness.execution.worker import Worker
+from harness.languages import Program
+from harness.model.limits import Limits
+from harness.model.results import Check, Verdict
+from harness.model.text import printable
+from harness.sandbox import Measurement, Stop
+
+_WAITING_MS = 1000
+
+
+@dataclass(frozen=True)
+class Talk:
+    """A finished dialogue. A testlib interactor may leave an output for a checker."""
+
+    run: Measurement
+    check: Check
+    transcript: bytes
+    left_for_checker: bytes
+
+
+@dataclass(frozen=True)
+class Interactor:
+    """An interactor, with one subtask's `args` among the tool's arguments."""
+
+    tool: Tool
+    time_ms: int
+
+    def key(self, worker: Worker) -> object:
+        return self.tool.key(worker)
+
+    def talk(self, worker: Worker, program: Program, limits: Limits, test: TestFiles) -> Talk:
+        from harness.sandbox import converse
+
+        store, tool, built = worker.store, self.tool, worker.build(program)
+        files = store.path(test.input), store.path(test.answer or store.add_bytes(b""))
+        bounds = bounds_for(limits, waiting_ms=_WAITING_MS + limits.time_ms)
+        own_limits = jury_limits(self.time_ms)
+        own = tool.request(
+            worker, protocols.interactor_call(tool.protocol, *files), own_limits, files
+        )
+        # The interactor outlasts the solution, so that when both wait the solution is the idle one.
+        own = replace(own, bounds=replace(own.bounds, wall_ms=own.bounds.wall_ms + bounds.wall_ms))
+        dialogue = converse(
+            (worker.sandbox, built.request(bounds)),
+            (worker.jury, own),
+            accepting_codes=protocols.accepting_codes(tool.protocol),
+        )
+        ruling = protocols.ruling(
+            tool.protocol, reply_of(worker.jury, dialogue.interactor), tool.full_score
+        )
+        if dialogue.interactor.stopped and (
+            overrun := failure_of(tool.build(worker), dialogue.interactor, own_limits)
+        ):
+            ruling = Check(Verdict.JE, message=f"{overrun.verdict}: {overrun.message}")
+        failure = failure_of(built, dialogue.solution, limits)
+        if dialogue.solution.stopped is Stop.WALL and failure and failure.verdict is Verdict.TLE:
+            failure = replace(failure, message=f"{failure.message}; is its output flushed?")
+        check = decide(blamed(ruling, "interactor", tool), failure, dialogue.interactor_saw_end)
+        left = worker.jury.produced(protocols.INTERACTOR_OUTPUT)
+        transcript = _transcript(dialogue.transcript)
+        return Talk(dialogue.solution, check, transcript, left.read_bytes() if left else b"")
+
+
+def decide(ruling: Check, failure: Check | None, interactor_saw_end: bool) -> Check:
+    """The verdict, from causes and not from which process happened to end first.
+
+    An interactor that gave up without meeting the end of the solution's output did so for reasons
+    of its own, and whatever the solution did next follows from that.
+    """
+    if failure is None or (not ruling.share and not interactor_saw_end):
+        return ruling
+    return failure
+
+
+def _transcript(exchanges: Sequence[tuple[bool, bytes]]) -> bytes:
+    """A line for each line sent: `>` from the solution, `<` to it."""
+    return "".join(
+        f"{'>' if from_solution else '<'} {printable(line)}\n"
+        for from_solution, text in exchanges
+        for line in text.splitlines()
+    ).encode()

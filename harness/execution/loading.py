@@ -1,0 +1,144 @@
+"""Loads and calls authors' code inside the host process."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+import os
+import random
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+
+from harness.execution.code import Code
+from harness.model.errors import JudgeError, Place
+from harness.model.text import printable
+
+_KEPT_CHARACTERS = 500
+
+
+@dataclass
+class _Loaded:
+    folder: Path
+    modules: dict[str, ModuleType] = field(default_factory=dict)
+    main: ModuleType | None = None
+
+
+class _Tail(io.RawIOBase):
+    """A sink that remembers only the end of what was printed."""
+
+    kept = b""
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: object) -> int:
+        chunk = bytes(data)  # type: ignore[call-overload]
+        self.kept = (self.kept + chunk[-_KEPT_CHARACTERS:])[-_KEPT_CHARACTERS:]
+        return len(chunk)
+
+
+class Loader:
+    """Keeps each `Code` in a folder and a set of modules of its own."""
+
+    def __init__(self, folder: Path, files: Path) -> None:
+        self._folder = folder
+        self._files = files
+        self._loaded: dict[Code, _Loaded] = {}
+
+    @contextlib.contextmanager
+    def calling(
+        self, code: Code, name: str, role: str, *, fresh_seed: int | None = None
+    ) -> Iterator[Callable[..., object]]:
+        """Gives the function `name`. Whatever the block raises becomes a JudgeError in its file.
+
+        With `fresh_seed` the file runs anew and the global generators are seeded, so that no
+        earlier call can change the result.
+        """
+        loaded = self._loaded.get(code) or self._unpack(code)
+        if fresh_seed is not None:
+            loaded.modules, loaded.main = {}, None
+            _seed_global_generators(fresh_seed)
+        printed = _Tail()
+        sink = io.TextIOWrapper(io.BufferedWriter(printed), errors="replace")
+        try:
+            with (
+                _importing(loaded, code),
+                contextlib.redirect_stdout(sink),
+                contextlib.redirect_stderr(sink),
+            ):
+                loaded.main = loaded.main or _execute(loaded.folder / code.main)
+                yield getattr(loaded.main, name)
+        except BaseException as error:
+            from harness.authoring._calling import describe_crash
+
+            what, file, line = describe_crash(error, str(loaded.folder))
+            message = f"the {role} failed: {printable(what, keep_newlines=True)}"
+            if isinstance(error, FileNotFoundError):
+                message += " (a data file is only seen if the source has its path in quotes)"
+            if not sink.closed:
+                sink.flush()
+            if printed.kept.strip():
+                message += f"\nit printed: {printable(printed.kept.strip(), keep_newlines=True)}"
+            raise JudgeError(message, Place(file or code.main, line)) from None
+
+    def _unpack(self, code: Code) -> _Loaded:
+        folder = self._folder / f"{os.getpid()}-{len(self._loaded)}"
+        for name, digest in code.files:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(self._files / digest, folder / name)
+        return self._loaded.setdefault(code, _Loaded(folder))
+
+
+def _seed_global_generators(seed: int) -> None:
+    import numpy
+
+    random.seed(seed)
+    numpy.random.seed(seed % (1 << 32))
+
+
+def _execute(path: Path) -> ModuleType:
+    module = sys.modules["__author__"] = ModuleType("__author__")
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), module.__dict__)
+    return module
+
+
+@contextlib.contextmanager
+def _importing(loaded: _Loaded, code: Code) -> Iterator[None]:
+    """Lets this code, and no other author's, be imported."""
+    search, known = sys.path[:], len(sys.modules)
+    # After the standard library, which a problem named `queue` must not hide.
+    standard = os.path.dirname(os.__file__)
+    position = 1 + max(
+        (
+            index
+            for index, path in enumerate(search)
+            if path in (standard, f"{standard}/lib-dynload")
+        ),
+        default=-1,
+    )
+    sys.path[position:position] = [str((loaded.folder / code.main).parent), str(loaded.folder)]
+    sys.modules.update(loaded.modules)
+    os.chdir(loaded.folder)
+    try:
+        yield
+    finally:
+        if len(sys.modules) != known + len(loaded.modules):
+            loaded.modules = {
+                name: module
+                for name, module in list(sys.modules.items())
+                if _lies_in(module, str(loaded.folder))
+            }
+        for name in loaded.modules:
+            sys.modules.pop(name, None)
+        sys.path[:] = search
+
+
+def _lies_in(module: ModuleType, folder: str) -> bool:
+    attributes = getattr(module, "__dict__", {})
+    places = [attributes.get("__file__") or "", *(attributes.get("__path__") or ())]
+    return any(str(place).startswith(folder + "/") for place in places)

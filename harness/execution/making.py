@@ -1,0 +1,181 @@
+"""Makes one test: its input, validated, and its answer, checked. Each step is cached."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from harness.execution.generating import Generated
+from harness.execution.ruling import Checker, TestFiles
+from harness.execution.running import Launch
+from harness.execution.tools import Tool
+from harness.execution.validating import Validation
+from harness.execution.worker import Worker
+from harness.model.cleaning import Flaw, cleaned
+from harness.model.errors import JudgeError, Place
+from harness.model.results import Verdict
+from harness.model.rules import Comparison, Method
+from harness.store import key_of
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A person's files, by digest, as they were saved."""
+
+    input: str
+    answer: str | None
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The solution that writes the answers. `name` is its file, as the config has it."""
+
+    name: str
+    launch: Launch
+
+    def answer(self, worker: Worker, given: str) -> str:
+        """The digest of its answer to an input."""
+        self._build(worker)
+        attempt = self.launch.attempt(worker, worker.store.path(given), cap=1)
+        if attempt.check or not attempt.output:
+            why = f"{attempt.check.verdict}: {attempt.check.message}" if attempt.check else ""
+            raise JudgeError(f"the reference failed with {why}", Place(self.name))
+        return worker.store.add_file(attempt.output)
+
+    def key(self, worker: Worker) -> object:
+        self._build(worker)
+        return self.launch.key(worker)
+
+    def _build(self, worker: Worker) -> None:
+        """A reference that does not compile is the problem's fault, like any tool."""
+        Tool(self.name, self.launch.program).build(worker)
+
+
+@dataclass(frozen=True)
+class MadeTest:
+    """`rejected_draws` counts those of `random`. `reused` says that no step had to be done."""
+
+    files: TestFiles
+    rejected_draws: int = 0
+    flaws: tuple[Flaw, ...] = ()
+    reused: bool = False
+
+
+class TestFault(JudgeError):
+    """A test could not be made. `input` is the digest of its input, if it got that far."""
+
+    __test__ = False  # not one of pytest's
+    input: str | None = None
+
+
+@dataclass(frozen=True)
+class MakeTest:
+    """`checkers` has one for each set of `args` that the test counts under."""
+
+    source: Generated | Saved
+    validation: Validation
+    reference: Reference | None
+    checkers: tuple[Checker, ...]
+    version: str
+
+    def run(self, worker: Worker) -> MadeTest:
+        steps = _Steps(worker, self.version)
+        made = None
+        try:
+            made = self._input(worker, steps)
+            given = made.files.input
+            if not self.validation.is_empty:
+                parts = self.validation.key(worker), given
+                steps.once("valid", parts, lambda: self._validate(worker, given))
+            made = replace(made, files=self._answered(worker, steps, made.files))
+        except JudgeError as error:
+            fault = TestFault(error.message, error.place)
+            fault.input = made.files.input if made else None
+            raise fault from None
+        return replace(made, reused=not steps.worked)
+
+    def _input(self, worker: Worker, steps: _Steps) -> MadeTest:
+        source, store = self.source, worker.store
+        if isinstance(source, Saved):
+            return tidy(worker, source, self.validation)
+
+        def generate() -> dict[str, Any]:
+            with store.draft() as path:
+                rejected = source.write(worker, path)
+                return {"file": store.add_file(path), "rejected": rejected}
+
+        record = steps.once("input", source.key(worker), generate)
+        return MadeTest(TestFiles(record["file"], None), record["rejected"])
+
+    def _validate(self, worker: Worker, given: str) -> dict[str, Any]:
+        if rejection := self.validation.rejection(worker, worker.store.path(given)):
+            raise JudgeError(f"the input is {rejection}")
+        return {}
+
+    def _answered(self, worker: Worker, steps: _Steps, files: TestFiles) -> TestFiles:
+        reference = self.reference
+        if reference is None:
+            return files
+        output = steps.once(
+            "answer",
+            (reference.key(worker), files.input),
+            lambda: {"file": reference.answer(worker, files.input)},
+        )["file"]
+        answered = files if files.answer else replace(files, answer=output)
+
+        def confirm(checker: Checker) -> dict[str, Any]:
+            check = checker.rule(worker, answered, worker.store.path(output))
+            if check.verdict is Verdict.AC:
+                return {}
+            if check.verdict is Verdict.JE:
+                raise JudgeError(f"{check.message}\nwhile checking the reference's answer")
+            against = "the saved answer" if files.answer else "the checker"
+            reason = f": {check.message}" if check.message else ""
+            message = f"the reference gets {check.verdict} from {against}{reason}"
+            raise JudgeError(message, Place(reference.name))
+
+        for checker in self.checkers:
+            method = checker.method
+            is_reflexive = isinstance(method, Comparison) and method.method is not Method.FLOATS
+            if not (is_reflexive and output == answered.answer):
+                parts = checker.key(worker), answered.input, answered.answer, output
+                steps.once("checked", parts, partial(confirm, checker))
+        return answered
+
+
+def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
+    """A person's test as a clean one."""
+    store = worker.store
+
+    def stored(data: bytes, original: bytes, digest: str) -> str:
+        return digest if data == original else store.add_bytes(data)
+
+    original = store.path(saved.input).read_bytes()
+    data, flaws = validation.tidied(worker, original)
+    given = stored(data, original, saved.input)
+    if saved.answer is None:
+        return MadeTest(TestFiles(given, None), flaws=flaws)
+    original = store.path(saved.answer).read_bytes()
+    clean, spaced = cleaned(original)[0], cleaned(original, keep_spacing=True)[0]
+    answer = stored(clean, original, saved.answer)
+    spaced_answer = None if spaced == clean else stored(spaced, original, saved.answer)
+    return MadeTest(TestFiles(given, answer, spaced_answer), flaws=flaws)
+
+
+@dataclass
+class _Steps:
+    worker: Worker
+    version: str
+    worked: bool = False
+
+    def once(self, kind: str, parts: object, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """The step's record, from the cache if its `file`, where it has one, is there too."""
+        store, key = self.worker.store, key_of(kind, self.version, parts)
+        record: dict[str, Any] | None = store.read_record(key)
+        if record is None or ("file" in record and not store.has(record["file"])):
+            record = work()
+            store.write_record(key, record)
+            self.worked = True
+        return record

@@ -1,0 +1,99 @@
+"""Rules on an output with whichever kind of checker the problem has."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.checking.compare import compare
+from harness.checking.protocols import checker_call, flags, ruling
+from harness.execution.code import Code
+from harness.execution.tools import Tool
+from harness.execution.worker import Worker
+from harness.model.errors import JudgeError
+from harness.model.results import Check, Verdict
+from harness.model.rules import Arguments, Comparison, Method
+from harness.model.text import printable
+
+if TYPE_CHECKING:
+    from harness.execution.loading import Loader
+
+_MESSAGE_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class TestFiles:
+    """A test's files by digest. `spaced_answer` is a person's answer with its trailing spaces."""
+
+    __test__ = False  # not one of pytest's
+
+    input: str
+    answer: str | None
+    spaced_answer: str | None = None
+
+
+@dataclass(frozen=True)
+class Checker:
+    """A checker with one subtask's `args`."""
+
+    method: Comparison | Code | Tool
+    arguments: Arguments
+    time_ms: int
+
+    def key(self, worker: Worker) -> object:
+        method = self.method
+        if isinstance(method, Comparison):
+            return repr(method)
+        return method.key if isinstance(method, Code) else method.key(worker), self.arguments
+
+    def rule(self, worker: Worker, test: TestFiles, output: Path) -> Check:
+        """A checker that fails gives JE."""
+        store, method = worker.store, self.method
+        answer = store.path(test.answer or store.add_bytes(b""))
+        if isinstance(method, Comparison):
+            check = compare(method, output, answer)
+            if check.share or method.method is not Method.EXACT or not test.spaced_answer:
+                return check
+            # Whether those spaces were meant, nobody can tell; neither reading is wrong.
+            as_saved = compare(method, output, store.path(test.spaced_answer))
+            return as_saved if as_saved.share else check
+        files = store.path(test.input), output, answer
+        try:
+            if isinstance(method, Code):
+                return worker.host.call(_Check(method, files, self.arguments), self.time_ms)
+            tool = replace(method, arguments=(*method.arguments, *flags(self.arguments)))
+            reply = tool.ask(worker, checker_call(tool.protocol, *files), self.time_ms, files)
+        except JudgeError as error:
+            return Check(Verdict.JE, message=str(error))
+        return blamed(ruling(tool.protocol, reply, tool.full_score), "checker", tool)
+
+
+def blamed(check: Check, role: str, tool: Tool) -> Check:
+    """`check`, naming the tool if it is the tool's fault."""
+    if check.verdict is not Verdict.JE:
+        return check
+    return replace(check, message=f"{tool.name}: the {role} failed: {check.message}")
+
+
+@dataclass(frozen=True)
+class _Check:
+    code: Code
+    files: tuple[Path, Path, Path]
+    arguments: Arguments
+
+    @property
+    def author(self) -> tuple[str, str]:
+        return "checker", self.code.main
+
+    def run(self, loader: Loader) -> Check:
+        from harness.authoring._calling import call_check
+
+        with (
+            open(self.files[0], "rb") as given,
+            open(self.files[1], "rb") as output,
+            open(self.files[2], "rb") as answer,
+            loader.calling(self.code, "check", "checker") as check,
+        ):
+            share, message = call_check(check, (given, output, answer), dict(self.arguments))
+        return Check.of_share(share, printable(message[:_MESSAGE_CHARACTERS], keep_newlines=True))

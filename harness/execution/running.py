@@ -1,0 +1,166 @@
+"""Runs one solution on one test, and rules on it."""
+
+from __future__ import annotations
+
+import platform
+from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from harness.checking.runs import CPU_CAP, bounds_for, may_be_disturbed
+from harness.execution.interacting import Interactor
+from harness.execution.ruling import Checker, TestFiles
+from harness.execution.tools import failure_of
+from harness.execution.worker import Worker
+from harness.languages import CompileFailed, MissingToolchain, Program
+from harness.model.limits import MIB, Limits
+from harness.model.results import ACCEPTED, Check, Difference, Verdict
+from harness.model.text import printable
+from harness.sandbox import Measurement
+from harness.store import key_of
+
+_KEPT_OUTPUT_BYTES = MIB
+"""Of a run that did not end well, where the rest explains nothing."""
+
+
+@dataclass(frozen=True)
+class Compile:
+    """Builds a solution. The result is None, or the verdict that it gets without a run."""
+
+    program: Program
+
+    def run(self, worker: Worker) -> Check | None:
+        try:
+            worker.build(self.program)
+        except CompileFailed as failure:
+            return Check(Verdict.CE, message=printable(failure.message, keep_newlines=True))
+        except MissingToolchain as missing:
+            return Check(Verdict.SKIPPED, message=missing.message)
+        return None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A run that is over. `check` is None while only its `output` can decide."""
+
+    run: Measurement
+    check: Check | None
+    output: Path | None
+    transcript: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A solution, with its limits and the names of its files where it uses no standard streams."""
+
+    program: Program
+    limits: Limits
+    input_name: str | None = None
+    output_name: str | None = None
+
+    def key(self, worker: Worker) -> object:
+        return worker.build(self.program).key, self.input_name, self.output_name
+
+    def attempt(self, worker: Worker, given: Path, *, cap: float = CPU_CAP) -> Attempt:
+        built, sandbox = worker.build(self.program), worker.sandbox
+        bounds = bounds_for(self.limits, cap=cap)
+        if self.input_name:
+            run = sandbox.run(built.request(bounds, files={self.input_name: given}))
+        else:
+            run = sandbox.run(built.request(bounds, stdin=given))
+        output = sandbox.produced(self.output_name) if self.output_name else sandbox.stdout
+        if self.output_name and output:
+            run = replace(run, output_bytes=max(run.output_bytes, output.stat().st_size))
+        failure = failure_of(built, run, self.limits)
+        if not failure and not output:
+            hint = "; it printed to stdout instead" if run.output_bytes else ""
+            failure = Check(Verdict.WA, message=f"wrote no file {self.output_name}{hint}")
+        return Attempt(run, failure, output)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One solution on one case. `output` and `transcript` are digests, kept for a failure."""
+
+    check: Check
+    cpu_ms: int
+    wall_ms: int
+    memory_kib: int
+    output_bytes: int
+    output: str | None = None
+    transcript: str | None = None
+    reused: bool = False
+
+
+@dataclass(frozen=True)
+class Run:
+    """With a `version` the outcome is saved under it, and with `reuse` a saved one is taken."""
+
+    launch: Launch
+    test: TestFiles
+    checker: Checker | None
+    interactor: Interactor | None = None
+    keep_output: bool = True
+    version: str | None = None
+    reuse: bool = False
+
+    def run(self, worker: Worker) -> Outcome:
+        if self.version is None:
+            return self._judge(worker)
+        key = self._key(worker)
+        if self.reuse and (record := worker.store.read_record(key)):
+            outcome = _from_record(record)
+            if all(map(worker.store.has, filter(None, (outcome.output, outcome.transcript)))):
+                return outcome
+        outcome = self._judge(worker)
+        if outcome.check.verdict is not Verdict.JE:
+            record = asdict(outcome)
+            record["check"]["share"] = str(outcome.check.share)
+            worker.store.write_record(key, record)
+        return outcome
+
+    def _key(self, worker: Worker) -> str:
+        tools = [tool and tool.key(worker) for tool in (self.launch, self.checker, self.interactor)]
+        data = asdict(self.test), asdict(self.launch.limits)
+        return key_of("run", self.version, platform.node(), tools, data)
+
+    def _judge(self, worker: Worker) -> Outcome:
+        solitude = worker.machine.solitude()
+        attempt = self._attempt(worker)
+        had_company = solitude is None or solitude != worker.machine.solitude()
+        if had_company and may_be_disturbed(attempt.run, self.launch.limits):
+            with worker.machine.alone():
+                attempt = self._attempt(worker)
+        check = attempt.check or ACCEPTED
+        if attempt.check is None and self.checker and attempt.output:
+            check = self.checker.rule(worker, self.test, attempt.output)
+        run = attempt.run
+        outcome = Outcome(check, run.cpu_ms, run.wall_ms, run.memory_kib, run.output_bytes)
+        if check.verdict is Verdict.AC or not self.keep_output:
+            return outcome
+        store = worker.store
+        if attempt.transcript is not None:
+            return replace(outcome, transcript=store.add_bytes(attempt.transcript))
+        if attempt.output is None:
+            return outcome
+        if attempt.check is None:
+            return replace(outcome, output=store.add_file(attempt.output))
+        with open(attempt.output, "rb") as file:
+            return replace(outcome, output=store.add_bytes(file.read(_KEPT_OUTPUT_BYTES)))
+
+    def _attempt(self, worker: Worker) -> Attempt:
+        if self.interactor is None:
+            return self.launch.attempt(worker, worker.store.path(self.test.input))
+        talk = self.interactor.talk(worker, self.launch.program, self.launch.limits, self.test)
+        if self.checker and talk.check.verdict is Verdict.AC:
+            output = worker.store.path(worker.store.add_bytes(talk.left_for_checker))
+            return Attempt(talk.run, None, output, talk.transcript)
+        return Attempt(talk.run, talk.check, None, talk.transcript)
+
+
+def _from_record(record: dict[str, Any]) -> Outcome:
+    saved = record["check"]
+    difference = Difference(**saved["difference"]) if saved["difference"] else None
+    check = Check(Verdict(saved["verdict"]), Fraction(saved["share"]), saved["message"], difference)
+    return replace(Outcome(**record), check=check, reused=True)

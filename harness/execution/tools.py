@@ -1,0 +1,97 @@
+"""Runs the problem's own programs: generators, validators, checkers, the reference."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from harness.checking.protocols import Call, Reply
+from harness.checking.runs import bounds_for, run_failure
+from harness.execution.worker import Worker
+from harness.languages import Build, CompileFailed, Program
+from harness.model.errors import JudgeError, Place
+from harness.model.limits import GIB, Limits
+from harness.model.results import Check, Verdict
+from harness.model.rules import Protocol
+from harness.model.text import printable
+from harness.sandbox import Measurement, Request, Sandbox
+
+_REPLY_BYTES = 1 << 16
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A program of the problem's own. `name` is its file, as the config has it."""
+
+    name: str
+    program: Program
+    arguments: tuple[str, ...] = ()
+    protocol: Protocol = Protocol.TESTLIB
+    full_score: Fraction | None = None
+
+    def build(self, worker: Worker) -> Build:
+        try:
+            return worker.build(self.program)
+        except CompileFailed as failure:
+            words = printable(failure.message, keep_newlines=True)
+            raise JudgeError(f"it does not compile:\n{words}", Place(self.name)) from None
+
+    def key(self, worker: Worker) -> object:
+        """What its behaviour depends on."""
+        return self.build(worker).key, self.arguments, self.protocol, str(self.full_score)
+
+    def request(
+        self, worker: Worker, call: Call, limits: Limits, readable: Sequence[Path]
+    ) -> Request:
+        return self.build(worker).request(
+            bounds_for(limits, cap=1),
+            arguments=(*call.arguments, *self.arguments),
+            stdin=call.stdin,
+            readable=readable,
+        )
+
+    def ask(self, worker: Worker, call: Call, time_ms: int, readable: Sequence[Path] = ()) -> Reply:
+        """Runs it to its end, with any exit code. Passing a limit is a JudgeError."""
+        limits = jury_limits(time_ms)
+        run = worker.jury.run(self.request(worker, call, limits, readable))
+        if run.stopped:
+            self.hold(worker, run, limits)
+        return reply_of(worker.jury, run, stdout=_start_of(worker.jury.stdout))
+
+    def hold(self, worker: Worker, run: Measurement, limits: Limits) -> None:
+        """Raises JudgeError unless the run ended well."""
+        if failure := failure_of(self.build(worker), run, limits):
+            advice = " (`limits.jury_time`)" if failure.verdict is Verdict.TLE else ""
+            raise JudgeError(f"{failure.verdict}: {failure.message}{advice}", Place(self.name))
+
+
+def jury_limits(time_ms: int) -> Limits:
+    """The limits on the problem's own programs."""
+    return Limits(time_ms, memory_bytes=2 * GIB, output_bytes=GIB)
+
+
+def failure_of(built: Build, run: Measurement, limits: Limits) -> Check | None:
+    """`run_failure`, with what the program's language knows about its end."""
+    return run_failure(
+        run,
+        limits,
+        out_of_memory=built.out_of_memory(run, limits.memory_bytes),
+        report="" if run.exit_code == 0 else built.crash_report(run),
+    )
+
+
+def reply_of(sandbox: Sandbox, run: Measurement, stdout: bytes = b"") -> Reply:
+    """The sandbox's last run, with the files that it left."""
+
+    def read(name: str) -> bytes | None:
+        path = sandbox.produced(name)
+        return _start_of(path) if path else None
+
+    return Reply(run, stdout, read)
+
+
+def _start_of(path: Path) -> bytes:
+    with open(path, "rb") as file:
+        return file.read(_REPLY_BYTES)

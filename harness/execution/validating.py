@@ -1,0 +1,155 @@
+"""Holds an input to the description, the constraints and the validators."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from harness.checking.protocols import Call, flags, rejection
+from harness.execution.code import Code
+from harness.execution.tools import Tool, jury_limits
+from harness.execution.worker import Worker
+from harness.model.cleaning import Flaw, cleaned
+from harness.model.rules import Arguments
+from harness.model.text import printable
+
+if TYPE_CHECKING:
+    from harness.execution.loading import Loader
+    from harness.spec import Spec
+
+
+@dataclass(frozen=True)
+class Validator:
+    """One call of a validator. `subtask` is None for the problem's own."""
+
+    tool: Code | Tool
+    arguments: Arguments
+    subtask: str | None
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """Why an input is invalid. `subtask` is None if it is so for the whole problem."""
+
+    message: str
+    subtask: str | None = None
+    line: int | None = None
+    column: int | None = None
+    variable: str | None = None
+    constraint: str | None = None
+
+    def __str__(self) -> str:
+        scope = f" in the subtask '{self.subtask}'" if self.subtask else ""
+        return f"invalid{scope}: {self.message}"
+
+
+@dataclass(frozen=True)
+class Validation:
+    """All that an input must meet. `narrowings` are the specs of subtasks, by name."""
+
+    spec: Spec | None
+    narrowings: tuple[tuple[str, Spec], ...]
+    validators: tuple[Validator, ...]
+    time_ms: int
+
+    @property
+    def is_empty(self) -> bool:
+        return self.spec is None and not self.validators
+
+    def key(self, worker: Worker) -> object:
+        """What its outcome depends on, besides the input."""
+        specs = [spec.fingerprint for spec in (self.spec, *dict(self.narrowings).values()) if spec]
+        return specs, [
+            (
+                call.tool.key if isinstance(call.tool, Code) else call.tool.key(worker),
+                call.arguments,
+            )
+            for call in self.validators
+        ]
+
+    def rejection(self, worker: Worker, path: Path) -> Rejection | None:
+        """Why the file is invalid, if it is. A validator that fails is a JudgeError."""
+        if self.spec:
+            functions = tuple(call for call in self.validators if isinstance(call.tool, Code))
+            task = _Validate(self.spec, self.narrowings, functions, path)
+            if found := worker.host.call(task, self.time_ms):
+                return found
+        for call in self.validators:
+            if isinstance(tool := call.tool, Tool):
+                tool = replace(tool, arguments=(*tool.arguments, *flags(call.arguments)))
+                reply = tool.ask(worker, Call((), stdin=path), self.time_ms)
+                if reply.run.signal is not None:
+                    tool.hold(worker, reply.run, jury_limits(self.time_ms))
+                if (reason := rejection(tool.protocol, reply)) is not None:
+                    return Rejection(f"{tool.name} says: {reason}", call.subtask)
+        return None
+
+    def tidied(self, worker: Worker, data: bytes) -> tuple[bytes, tuple[Flaw, ...]]:
+        """A person's input file as a clean one, and the flaws that were mended.
+
+        Only the description can say whether trailing spaces and blank last lines are data.
+        """
+        clean, flaws = cleaned(data)
+        if self.is_empty:
+            return clean, flaws
+        spaced, lesser = cleaned(data, keep_spacing=True)
+        if spaced.removesuffix(b"\n") != clean.removesuffix(b"\n") and self._accepts(
+            worker, spaced
+        ):
+            return spaced, lesser
+        if clean.endswith(b"\n\n") and not self._accepts(worker, clean):
+            trimmed = clean.rstrip(b"\n") + b"\n"
+            if self._accepts(worker, trimmed):
+                return trimmed, (
+                    *flaws,
+                    Flaw("blank lines at the end", trimmed.count(b"\n") + 1, 1),
+                )
+        return clean, flaws
+
+    def _accepts(self, worker: Worker, data: bytes) -> bool:
+        with worker.store.draft() as path:
+            path.write_bytes(data)
+            return self.rejection(worker, path) is None
+
+
+@dataclass(frozen=True)
+class _Validate:
+    spec: Spec
+    narrowings: tuple[tuple[str, Spec], ...]
+    functions: tuple[Validator, ...]
+    path: Path
+
+    @property
+    def author(self) -> tuple[str, str] | None:
+        codes = [call.tool for call in self.functions if isinstance(call.tool, Code)]
+        return ("validator", " or ".join(dict.fromkeys(c.main for c in codes))) if codes else None
+
+    def run(self, loader: Loader) -> Rejection | None:
+        from harness.authoring import Invalid
+        from harness.authoring._calling import wanted
+        from harness.spec import InvalidInput
+
+        data = self.path.read_bytes()
+        try:
+            values, error, index = self.spec.read_for(data, [spec for _, spec in self.narrowings])
+        except InvalidInput as invalid:
+            error, index = invalid, -1
+        if error:
+            subtask = self.narrowings[index][0] if index >= 0 else None
+            place = error.line, error.column, error.variable, error.constraint
+            return Rejection(printable(str(error)), subtask, *place)
+        for number, call in enumerate(self.functions):
+            assert isinstance(call.tool, Code)
+            if number:  # the one before may have changed its values
+                values = self.spec.read(data)
+            with loader.calling(call.tool, "validate", "validator") as validate:
+                try:
+                    result = validate(values, **wanted(validate, dict(call.arguments)))
+                except Invalid as reason:
+                    return Rejection(
+                        f"{call.tool.main} says: {printable(str(reason))}", call.subtask
+                    )
+                if result is not None and not (isinstance(result, bool) and result):
+                    raise TypeError(f"it returned {result!r:.40}; raise Invalid to reject an input")
+        return None

@@ -1,0 +1,1 @@
+"""Problems that have no config of ours, each read into the same `Problem`."""

@@ -1,0 +1,83 @@
+"""Runs submissions on a test set, keeping every worker busy with runs that will count."""
+
+from __future__ import annotations
+
+import queue
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from harness.execution.backend import Backend
+from harness.execution.running import Launch, Outcome, Run
+from harness.judging.kit import Kit, harness_version
+from harness.judging.scoring import Tally
+from harness.judging.testset import TestSet
+from harness.model.events import Listener, Progress
+
+
+@dataclass(frozen=True)
+class Grading:
+    """How to run. Outcomes go into the cache with `save`, and come from it with `reuse`."""
+
+    all_tests: bool = False
+    save: bool = False
+    reuse: bool = False
+
+
+@dataclass
+class _Lane:
+    """One submission's way through the cases."""
+
+    launch: Launch
+    tally: Tally
+    next_case: int = 0
+    running: int = 0
+
+
+def grade(
+    kit: Kit,
+    tests: TestSet,
+    launches: Sequence[Launch],
+    grading: Grading,
+    backend: Backend,
+    listener: Listener,
+) -> list[Tally]:
+    """The complete tally of each launch."""
+    cases = tests.plan.cases
+    lanes = [_Lane(launch, Tally(tests.plan, grading.all_tests)) for launch in launches]
+    tools = {
+        arguments: (kit.checker(arguments), kit.interactor(arguments))
+        for arguments in {case.arguments for case in cases}
+    }
+    version = harness_version() if grading.save else None
+    unfinished = lanes[:]
+    running: dict[Future[Outcome], tuple[_Lane, int]] = {}
+    finished: queue.SimpleQueue[Future[Outcome]] = queue.SimpleQueue()
+    stage, done, total = f"{kit.problem.name}: runs", 0, len(lanes) * len(cases)
+
+    while True:
+        while unfinished and len(running) < backend.jobs:
+            # A submission's next run is wasted if its current one fails, so idle lanes go first.
+            lane = min(unfinished[: backend.jobs], key=lambda lane: lane.running)
+            index = lane.next_case
+            lane.next_case += 1
+            if lane.next_case == len(cases):
+                unfinished = [other for other in unfinished if other is not lane]
+            if not lane.tally.counts(index):
+                done += 1
+                continue
+            case = cases[index]
+            files, keep = tests.made[case.test.name].files, lane.tally.may_fail_first(index)
+            job = Run(lane.launch, files, *tools[case.arguments], keep, version, grading.reuse)
+            future = backend.submit(job)
+            running[future] = lane, index
+            lane.running += 1
+            future.add_done_callback(finished.put)
+        listener(Progress(stage, done, total))
+        if not running:
+            return [lane.tally for lane in lanes]
+        future = finished.get()
+        lane, index = running.pop(future)
+        lane.running -= 1
+        lane.tally.record(index, future.result())
+        done += 1

@@ -1,0 +1,154 @@
+"""Takes sources through compiling, running and scoring to their results."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from harness.execution.backend import Backend
+from harness.execution.running import Compile, Launch, Outcome
+from harness.judging.batches import in_order
+from harness.judging.evidence import keep_files
+from harness.judging.grading import Grading, grade
+from harness.judging.kit import Kit
+from harness.judging.scoring import Tally, first_failure, subtask_results
+from harness.judging.testset import TestSet
+from harness.model.events import Listener
+from harness.model.results import Check, Submission, SubtaskResult, TestResult, Verdict
+from harness.problem.cases import Case
+from harness.problem.definition import FixedFiles
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A source to judge, under the name to report. Without a `launch` it has a `refusal`."""
+
+    source: str
+    launch: Launch | None
+    refusal: Check | None = None
+
+
+@dataclass(frozen=True)
+class Judged:
+    """A result, with the verdicts that decided each subtask and how many runs it took."""
+
+    submission: Submission
+    verdicts: dict[str, set[Verdict]]
+    runs: int = 0
+    reused_runs: int = 0
+
+
+def compiled(
+    entries: Sequence[Entry], stage: str, backend: Backend, listener: Listener
+) -> list[Entry]:
+    """The entries, with a refusal for each that cannot be built."""
+    jobs = [Compile(entry.launch.program) for entry in entries if entry.launch]
+    refusals = iter(list(in_order(backend, jobs, len(jobs), f"{stage}: compile", listener)))
+    return [replace(entry, refusal=next(refusals)) if entry.launch else entry for entry in entries]
+
+
+def judge_entries(
+    kit: Kit,
+    tests: TestSet,
+    entries: Sequence[Entry],
+    grading: Grading,
+    backend: Backend,
+    listener: Listener,
+) -> list[Judged]:
+    """The result of each entry that `compiled` gave."""
+    launches = [entry.launch for entry in entries if entry.launch and not entry.refusal]
+    tallies = iter(grade(kit, tests, launches, grading, backend, listener))
+    return [
+        _refused(kit, tests, entry, entry.refusal)
+        if entry.refusal
+        else _scored(kit, tests, entry, next(tallies))
+        for entry in entries
+    ]
+
+
+def _refused(kit: Kit, tests: TestSet, entry: Entry, refusal: Check) -> Judged:
+    subtasks = tuple(
+        SubtaskResult(subtask.name, refusal.verdict, Fraction(0), subtask.points)
+        for subtask in tests.plan.subtasks
+    )
+    verdicts = {subtask.name: {refusal.verdict} for subtask in subtasks}
+    return Judged(_submission(kit, entry, refusal.verdict, refusal.message, subtasks, ()), verdicts)
+
+
+def _scored(kit: Kit, tests: TestSet, entry: Entry, tally: Tally) -> Judged:
+    outcomes = {index: one for index, one in tally.outcomes.items() if tally.counts(index)}
+    results = tuple(
+        _test_result(kit, tests, case, outcomes[index], tally.may_fail_first(index))
+        if index in outcomes
+        else TestResult(case.name, Verdict.SKIPPED, recipe=case.test.recipe)
+        for index, case in enumerate(tests.plan.cases)
+    )
+    failure = first_failure(outcomes)
+    verdict, message = Verdict.AC, ""
+    if failure is not None:
+        verdict, message = results[failure].verdict, results[failure].message
+    subtasks = subtask_results(tally)
+    verdicts = {
+        subtask.name: {outcome.check.verdict for outcome in tally.counted(subtask.name).values()}
+        for subtask in subtasks
+    }
+    reused = sum(outcome.reused for outcome in outcomes.values())
+    submission = _submission(kit, entry, verdict, message, subtasks, results)
+    return Judged(submission, verdicts, len(outcomes), reused)
+
+
+def _submission(
+    kit: Kit,
+    entry: Entry,
+    verdict: Verdict,
+    message: str,
+    subtasks: tuple[SubtaskResult, ...],
+    tests: tuple[TestResult, ...],
+) -> Submission:
+    launch = entry.launch
+    return Submission(
+        source=entry.source,
+        language=launch.program.language.name if launch else None,
+        verdict=verdict,
+        score=sum((subtask.score for subtask in subtasks), Fraction()),
+        max_score=sum((subtask.max_score for subtask in subtasks), Fraction()),
+        message=message,
+        time_limit_ms=(launch or kit.problem).limits.time_ms,
+        subtasks=subtasks,
+        tests=tests,
+    )
+
+
+def _test_result(
+    kit: Kit, tests: TestSet, case: Case, outcome: Outcome, is_first: bool
+) -> TestResult:
+    check = outcome.check
+    result = TestResult(
+        name=case.name,
+        verdict=check.verdict,
+        share=check.share,
+        cpu_ms=outcome.cpu_ms,
+        wall_ms=outcome.wall_ms,
+        memory_kib=outcome.memory_kib,
+        output_bytes=outcome.output_bytes,
+        message=check.message,
+        recipe=case.test.recipe,
+        difference=check.difference,
+    )
+    if not (is_first and check.verdict.is_failure):
+        return result
+    made, source = tests.made[case.test.name], case.test.source
+    digests = {".in": made.files.input, ".ans": made.files.answer}
+    digests |= {".out": outcome.output, ".talk": outcome.transcript}
+    paths = keep_files(kit.store, case.name, digests)
+    if isinstance(source, FixedFiles) and not source.input.is_relative_to(kit.store.location):
+        paths |= {".ans": source.answer} if source.answer else {}
+        paths |= {} if made.flaws else {".in": source.input}
+    return replace(
+        result,
+        input_file=paths[".in"],
+        output_file=paths.get(".out"),
+        answer_file=paths.get(".ans"),
+        transcript_file=paths.get(".talk"),
+    )

@@ -1,0 +1,95 @@
+"""Builds the tests that a plan needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.execution.backend import Backend
+from harness.execution.making import MadeTest, MakeTest, TestFault
+from harness.judging.batches import in_order
+from harness.judging.evidence import keep_files
+from harness.judging.kit import Kit, harness_version
+from harness.model.errors import ConfigError, JudgeError
+from harness.model.events import Listener, Notice
+from harness.model.rules import Comparison
+from harness.model.text import counted
+from harness.problem.cases import Plan, counting
+from harness.problem.definition import FixedFiles, Problem, Test
+
+
+@dataclass(frozen=True)
+class TestSet:
+    """A plan with its tests made, by name."""
+
+    __test__ = False  # not one of pytest's
+
+    plan: Plan
+    made: dict[str, MadeTest]
+
+
+def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> TestSet:
+    """Generates, validates and answers. The first test that fails raises, by config order."""
+    tests = {case.test.name: case.test for case in plan.cases}
+    for test in tests.values():
+        _hold_answer(kit.problem, test)
+    stage = f"{kit.problem.name}: tests"
+    results = in_order(backend, _jobs(kit, tests), len(tests), stage, listener)
+    made = {}
+    try:
+        for name in tests:
+            made[name] = next(results)
+    except TestFault as fault:
+        raise _explained(kit, tests[name], fault) from None
+    next(results, None)
+    _report_flaws(kit.problem, tests, made, listener)
+    return TestSet(plan, made)
+
+
+def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:
+    problem = kit.problem
+    version = harness_version()
+    for owner in problem.subtasks:
+        wanted = [test for test in owner.tests if test.name in tests]
+        if not wanted:
+            continue
+        subtasks = [owner, *(one for one in counting(owner, problem.subtasks) if one is not owner)]
+        validation = kit.validation(subtasks)
+        checkers = map(kit.checker, dict.fromkeys(subtask.arguments for subtask in subtasks))
+        checks = tuple(filter(None, checkers))
+        for test in wanted:
+            yield MakeTest(kit.source(test, owner), validation, kit.reference, checks, version)
+
+
+def _hold_answer(problem: Problem, test: Test) -> None:
+    """A comparison needs an answer for every test. A special judge may do without."""
+    if not isinstance(problem.checker, Comparison) or (
+        problem.reference and not problem.interactor
+    ):
+        return
+    if not isinstance(test.source, FixedFiles):
+        raise ConfigError("a generated test needs a `reference` to write its answer", test.place)
+    if test.source.answer is None:
+        answer = problem.shown(test.source.input.with_suffix(".ans"))
+        raise ConfigError(f"there is no {answer}, and no `reference` to write it", test.place)
+
+
+def _explained(kit: Kit, test: Test, fault: TestFault) -> JudgeError:
+    lines = [fault.message, f"test: {test.name}"]
+    if test.recipe:
+        lines.append(f"recipe: {test.recipe}")
+    if isinstance(test.source, FixedFiles):
+        lines.append(f"input: {kit.problem.shown(test.source.input)}")
+    elif fault.input:
+        lines.append(f"input: {keep_files(kit.store, test.name, {'.in': fault.input})['.in']}")
+    return JudgeError("\n".join(lines), fault.place if fault.place.file else test.place)
+
+
+def _report_flaws(
+    problem: Problem, tests: dict[str, Test], made: dict[str, MadeTest], listener: Listener
+) -> None:
+    flawed = [tests[name].source for name, test in made.items() if test.flaws]
+    if flawed and isinstance(flawed[0], FixedFiles):
+        kinds = ", ".join(dict.fromkeys(flaw.what for test in made.values() for flaw in test.flaws))
+        others = f" and {counted(len(flawed) - 1, 'more input')}" if len(flawed) > 1 else ""
+        listener(Notice(f"{problem.shown(flawed[0].input)}{others}: ignored {kinds}"))

@@ -1,0 +1,27 @@
+"""Results as JSON."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from fractions import Fraction
+from pathlib import Path
+
+JSON_VERSION = 1
+
+
+def to_json(result: object) -> str:
+    """One object, for a dataclass or a dict, that opens with the format's version."""
+    fields = result if isinstance(result, dict) else _plain(result)
+    assert isinstance(fields, dict)
+    return json.dumps({"version": JSON_VERSION, **fields}, default=_plain, indent=2)
+
+
+def _plain(value: object) -> object:
+    if dataclasses.is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    if isinstance(value, Path):
+        return str(value)
+    raise TypeError(f"{type(value).__name__} has no JSON form")
