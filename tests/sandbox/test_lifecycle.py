@@ -259,3 +259,26 @@ def test_as_an_ordinary_user():
         )
         assert output.split() == ["6", *expected.values()]
         assert sorted(os.listdir(home)) == ["answer", "harness"]
+
+
+def test_each_run_gets_its_own_arguments(sandbox, make):
+    for word in ["a", "b", "a", *(letter * 30_000 for letter in "cdef"), "a", ""]:
+        sandbox.run(make.shell('printf %s "$1$V"', word, env={"V": word[:1]}))
+        assert sandbox.stdout.read_text() == word + word[:1]
+
+
+FAILED_STEP = """
+from harness.sandbox.supervisor.forker import Forker
+from harness.sandbox.supervisor.launcher import Launcher
+for starter in (Forker(None), Launcher(None, 0, listen=False)):
+    try:
+        starter.start([("chdir", b"/absent"), ("chdir", b"/")], [b"/bin/echo", b"ran"], [])
+    except OSError as error:
+        print(error.strerror)
+"""
+
+
+@pytest.mark.needs("process count")
+def test_a_program_never_starts_half_confined():
+    output = subprocess.check_output([sys.executable, "-c", FAILED_STEP], text=True)
+    assert output == "cannot confine a run: No such file or directory\n" * 2

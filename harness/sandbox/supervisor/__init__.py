@@ -4,7 +4,13 @@
 
 The supervisor is the parent of every program and adopts their orphans. It drains their pipes,
 samples /proc, and answers the system calls that the seccomp filter refers to it. The launcher is a
-small copy of it that holds the filter and no capabilities; see `launcher`.
+small copy of it that holds the filter and no capabilities.
+
+    boot, serve, loop          the process, its orders and its events
+    run, family, relay         one program's bounds; its processes; a dialogue between two
+    workplace, folders         the files that a run leaves
+    launcher, chain, forker    starting a program: the fast way, and the portable one
+    confine, landlock, seccomp, referrals, features       what a run may do
 
 It runs under `python -I -S`, with this package imported as `supervisor`. So imports are relative
 or from the standard library, and the slow ones (`typing`, `dataclasses`, `re`) are avoided.

@@ -18,7 +18,8 @@ _CONTEXT_BYTES, _SLOT_BYTES = 8 << 10, 32 << 10  # a slot is a ucontext_t and th
 _DATA_START = SLOTS * _SLOT_BYTES
 _DATA_BYTES = 16 << 20  # more than any kernel takes as arguments; only what is touched counts
 _MOST_ARGUMENTS = 7
-_PADDING = (0,) * _MOST_ARGUMENTS
+_STACK_TOP_BYTES = 128
+_REMEMBERED_BYTES = 64 << 10
 
 
 class Chains:
@@ -28,6 +29,8 @@ class Chains:
         self._memory = mmap.mmap(-1, _DATA_START + _DATA_BYTES)
         self._base = ctypes.addressof(ctypes.c_char.from_buffer(self._memory))
         self._end = _DATA_START
+        self._placed: dict[bytes, int] = {}
+        self._written: dict[int, tuple[Step, slice, bytes]] = {}
         # By name, since the global scope may answer with a stub inside the Python executable.
         self._libc = ctypes.PyDLL("libc.so.6")
         self._functions: dict[str, int] = {}
@@ -49,23 +52,37 @@ class Chains:
         )
 
     def write(self, first_slot: int, steps: list[Step]) -> None:
-        """Running a call spoils its stack, so it must be written anew each time."""
-        context = self.context(first_slot)
-        for step in steps:
+        """Running a call spoils the top of its stack, so it must be written before each run."""
+        for slot, step in enumerate(steps, first_slot):
+            known, top, content = self._written.get(slot, (None, slice(0), b""))
+            if step == known:
+                self._memory[top] = content
+                continue
             values = [each if isinstance(each, int) else self.place(each) for each in step[1:]]
-            function = self.function(step[0])
-            self._makecontext(context, function, _MOST_ARGUMENTS, *values, *_PADDING[len(values) :])
-            context += _SLOT_BYTES
+            values += [0] * (_MOST_ARGUMENTS - len(values))
+            self._makecontext(self.context(slot), self.function(step[0]), len(values), *values)
+            top = slice((slot + 1) * _SLOT_BYTES - _STACK_TOP_BYTES, (slot + 1) * _SLOT_BYTES)
+            self._written[slot] = (step, top, self._memory[top])
 
     def place(self, data: bytes) -> int:
-        """Copies `data` and a NUL into shared memory, and returns its address."""
-        start = self._end
-        self._memory[start : start + len(data) + 1] = data + b"\0"
-        self._end += (len(data) + 8) & ~7
-        return self._base + start
+        """The address of a copy of `data`, followed by a NUL."""
+        if data not in self._placed:
+            start = self._end
+            self._memory[start : start + len(data) + 1] = data + b"\0"
+            self._end += (len(data) + 8) & ~7
+            self._placed[data] = self._base + start
+        return self._placed[data]
 
-    def forget_data(self) -> None:
-        self._end = _DATA_START
+    def place_vector(self, strings: list[bytes]) -> int:
+        """The address of an array of C strings that ends with a null pointer."""
+        return self.place(struct.pack(f"{len(strings) + 1}Q", *map(self.place, strings), 0))
+
+    def make_room(self) -> None:
+        """May forget all that was placed. Every page in use adds to a program's first size."""
+        if self._end > _DATA_START + _REMEMBERED_BYTES:
+            self._end = _DATA_START
+            self._placed.clear()
+            self._written.clear()
 
     def function(self, name: str) -> int:
         if name not in self._functions:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import resource
+import struct
 
 from . import landlock, wire
 from .forker import Step
-from .libc import LINUX, O_PATH, PR_SET_PDEATHSIG, SIGKILL, words
+from .libc import LINUX, O_PATH, PR_SET_PDEATHSIG, SIGKILL
 from .syscalls import NUMBER
 
 _MIB = 1 << 20
@@ -85,4 +86,4 @@ def _limit(kind: int, soft: int, room_to_raise: int | None) -> Step:
     hard = ceiling if room_to_raise is None else soft + room_to_raise
     if ceiling != resource.RLIM_INFINITY:
         soft, hard = min(soft, ceiling), min(hard, ceiling)
-    return ("setrlimit", kind, words(soft, hard))
+    return ("setrlimit", kind, struct.pack("2Q", soft % 2**64, hard % 2**64))

@@ -27,7 +27,7 @@ _CLONE_PARENT_SETTID, _SIGCHLD = 0x100000, 17
 _SPAWN = _CLONE_VM | _CLONE_VFORK | _CLONE_PARENT | _CLONE_PARENT_SETTID | _SIGCHLD
 
 # There are two rounds of three slots, so that one can be written while the other is waiting.
-_ROUNDS, _CHILD, _OPENING = (0, 3), 6, 40
+_ROUNDS, _CHILD, _OPENING, _SPARE = (0, 3), 6, 40, SLOTS - 1
 _LARGE_BYTES = 400 << 10  # above the size of any of the C library's own data
 _NEAR_ERRNO_BYTES = 64 << 10
 _PATIENCE_MS = 60_000
@@ -45,6 +45,8 @@ class Launcher:
         self._answers, self._answer = os.pipe()
         self._poller = select.poll()
         self._poller.register(self._answers, select.POLLIN)
+        self._child_pid = ctypes.c_int.from_address(self._chains.context(_SPARE))
+        self._round = self._round_steps()
         parent = os.getpid()
         self.pid = call("syscall", NUMBER["clone"], _CLONE_FILES | _SIGCHLD, 0, 0, 0, 0)
         if self.pid == 0:
@@ -64,21 +66,28 @@ class Launcher:
     def _leave_python(self, program: bytes | None, *, listen: bool) -> None:
         opening = _shrinking_steps(self._chains.errno)
         listener = seccomp.install(program, listen=listen) if program else 0
-        opening += [("write", self._answer, words(listener, size=4), 4), self._waiting()]
+        opening += [("write", self._answer, words(listener, size=4), 4), self._round[-1]]
         self._chains.link(_OPENING + len(opening) - 1, _ROUNDS[0])
         self._chains.write(_OPENING, opening)
         LIBC.setcontext(ctypes.c_long(self._chains.context(_OPENING)))
 
-    def _waiting(self) -> Step:
-        return ("read", self._orders, self._chains.context(SLOTS - 1), 1)
+    def _round_steps(self) -> list[Step]:
+        chains = self._chains
+        entry, stack = chains.function("setcontext"), chains.context(_SPARE + 1)
+        pid = ctypes.addressof(self._child_pid)
+        # The last two arguments change places between architectures, and the filter reads one.
+        passwords = (self.password, self.password)
+        return [
+            ("clone", entry, stack, _SPAWN, chains.context(_CHILD), pid, *passwords),
+            ("write", self._answer, chains.errno, 4),  # which the child shared until its exec
+            ("read", self._orders, pid + 8, 1),
+        ]
 
     def start(self, steps: list[Step], argv: list[bytes], env: list[bytes]) -> Started:
         chains = self._chains
-        chains.forget_data()
-        pid = chains.place(bytes(4))
-        arguments = [chains.place(word) for word in argv]
-        argv_address = chains.place(struct.pack(f"{len(argv) + 1}Q", *arguments, 0))
-        env_address = chains.place(struct.pack(f"{len(env) + 1}Q", *map(chains.place, env), 0))
+        chains.make_room()
+        self._child_pid.value = 0
+        argv_address, env_address = chains.place_vector(argv), chains.place_vector(env)
         # A chain cannot branch. So errno, which is zero unless a step failed, is copied over the
         # null pointer that ends the environment: execve then refuses to start the program.
         setup_errno = env_address + 8 * len(env)
@@ -86,21 +95,17 @@ class Launcher:
             ("memset", chains.errno, 0, 4),
             *steps,
             ("memcpy", setup_errno, chains.errno, 4),
-            ("execve", arguments[0], argv_address, env_address),
+            ("execve", argv[0], argv_address, env_address),
             ("_exit", 127),
         ]
         chains.write(_CHILD, child)
-        entry = (chains.function("setcontext"), chains.context(SLOTS))
-        # The two last arguments change places between architectures; the filter reads one.
-        clone = ("clone", *entry, _SPAWN, chains.context(_CHILD), pid, self.password, self.password)
-        answer = ("write", self._answer, chains.errno, 4)  # which the child shared until its exec
-        chains.write(_ROUNDS[self._rounds_made % 2], [clone, answer, self._waiting()])
+        chains.write(_ROUNDS[self._rounds_made % 2], self._round)
         self._rounds_made += 1
         os.write(self._order, b"!")
         errno = self._receive()
-        if not _integer_at(pid):
+        if not self._child_pid.value:
             raise OSError(errno, f"cannot start a process: {os.strerror(errno)}")
-        return Started(_integer_at(pid), _integer_at(setup_errno), errno)
+        return Started(self._child_pid.value, ctypes.c_int.from_address(setup_errno).value, errno)
 
     def close(self) -> None:
         os.kill(self.pid, SIGKILL)
@@ -113,10 +118,6 @@ class Launcher:
             if os.waitid(os.P_PID, self.pid, os.WEXITED | os.WSTOPPED | os.WNOHANG | os.WNOWAIT):
                 break
         raise OSError("the launcher has stopped answering")
-
-
-def _integer_at(address: int) -> int:
-    return ctypes.c_int.from_address(address).value
 
 
 def _shrinking_steps(errno: int) -> list[Step]:

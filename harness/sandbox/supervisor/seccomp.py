@@ -6,13 +6,13 @@ other processes, files' attributes, and memory or objects that no process is cha
 
 from __future__ import annotations
 
-import _thread
 import ctypes
 import errno
 import os
 import struct
 
-from .libc import PR_SET_NO_NEW_PRIVS, call, prctl, words
+from . import procfs
+from .libc import LIBC, PR_SET_NO_NEW_PRIVS, call, prctl, words
 from .syscalls import AUDIT_ARCH, LAST_REVIEWED, NUMBER
 
 _SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLE = 1, 8, 32
@@ -21,6 +21,7 @@ _ALLOW, _NOTIFY, _ERRNO = 0x7FFF0000, 0x7FC00000, 0x00050000
 _DENY, _ABSENT, _PRETEND = _ERRNO | errno.EPERM, _ERRNO | errno.ENOSYS, _ERRNO
 _NAMESPACE_FLAGS = 0x7E020000
 _SIGCHLD = 17
+_PR_SET_DUMPABLE = 4
 _SHARED_ANONYMOUS = 0x21
 
 _DENIED = """
@@ -57,22 +58,24 @@ def can_notify() -> bool:
     version = os.uname().release.split(".")[:2]
     if [int(part) for part in version if part.isdecimal()] < [5, 9]:  # the first to pass files
         return False
+    # Answering takes reading the caller's memory, which a strict Yama forbids even to a parent.
+    if int(procfs.read("/proc/sys/kernel/yama/ptrace_scope") or 0) > (1 if os.getuid() else 2):
+        return False
     answers = []
-    done = _thread.allocate_lock()
 
-    def attempt() -> None:  # a filter binds only the thread that installs it
+    def attempt(_: object) -> None:  # a filter binds only the thread that installs it
         try:
             prctl(PR_SET_NO_NEW_PRIVS, 1)
             os.close(install(_assemble(_give(_ALLOW)), listen=True))
             answers.append(True)
         except OSError:
-            pass
-        finally:
-            done.release()
+            return
 
-    with done:
-        _thread.start_new_thread(attempt, ())
-        done.acquire()
+    # Unlike Python's own join, this one leaves no thread that could hold a lock at a later fork.
+    thread = ctypes.c_ulong()
+    body = ctypes.CFUNCTYPE(None, ctypes.c_void_p)(attempt)
+    if LIBC.pthread_create(ctypes.byref(thread), None, body, None) == 0:
+        LIBC.pthread_join(thread, None)
     return bool(answers)
 
 
@@ -119,6 +122,8 @@ def build(*, notify: bool, guard_signals: bool, password: int) -> bytes:
             *_if(_IF_ANY_BIT, _NAMESPACE_FLAGS, _give(_DENY)),
             *_give(refer),
         ],
+        # A process that is not dumpable would hide its open files from the supervisor.
+        "prctl": _when(0, _PR_SET_DUMPABLE, _give(_PRETEND)) + _give(_ALLOW),
         "rt_sigaction": _when(0, _SIGCHLD, _give(refer)) + _give(_ALLOW),
         "setpriority": _when(0, 0, _when(1, 0, _give(_ALLOW))) + _give(_DENY),
         # A file's owner gets its signals, and a lease stalls whoever opens the file.

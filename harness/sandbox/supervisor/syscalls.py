@@ -6,7 +6,7 @@ import os
 import sys
 
 # name, x86_64, aarch64; a dash where the architecture has no such call
-_TABLE = """
+TABLE = """
 read 0 63  readv 19 65  poll 7 -  ppoll 271 73  select 23 -  pselect6 270 72
 epoll_wait 232 -  epoll_pwait 281 22  epoll_pwait2 441 441
 open 2 -  openat 257 56  openat2 437 437  open_by_handle_at 304 265  ioctl 16 29  fcntl 72 25
@@ -30,7 +30,7 @@ msgget 68 186  msgsnd 69 189  msgrcv 70 188  msgctl 71 187  mq_open 240 180  mq_
 io_uring_setup 425 425  io_uring_enter 426 426  io_uring_register 427 427
 unshare 272 97  setns 308 268  bpf 321 280  perf_event_open 298 241  userfaultfd 323 282
 add_key 248 217  request_key 249 218  keyctl 250 219  syslog 103 116  sync 162 81  syncfs 306 267
-inotify_add_watch 254 27  fanotify_init 300 262  seccomp 317 277  mmap 9 222
+inotify_add_watch 254 27  fanotify_init 300 262  seccomp 317 277  mmap 9 222  prctl 157 167
 """
 
 # Later calls are answered with ENOSYS, as an older kernel would.
@@ -41,7 +41,7 @@ _COLUMN, AUDIT_ARCH = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}.ge
 
 
 def _numbers() -> dict[str, int]:
-    cells = _TABLE.split() if _COLUMN else []
+    cells = TABLE.split() if _COLUMN else []
     pairs = zip(cells[::3], cells[_COLUMN::3], strict=True)
     return {name: int(number) for name, number in pairs if number != "-"}
 
