@@ -28,24 +28,26 @@ subtasks:
     constraints: sum(picture) <= 16
     tests:
       # One way to choose among the free groups
-      - exact_groups W=7..12 H=7..12 red=row white=column take=large,small cells=16
-      - exact_groups W=7..40 H=7..40 red=diagonal white=antidiagonal take=large,all,none cells=16
+      - exact_groups W=12..40 H=12..40 red=row white=column take=large,small cells=16
+      - exact_groups W=9..20 H=9..20 red=diagonal white=antidiagonal take=large,all,none cells=16
       - exact_groups W=7..40 H=7..40 red=column white=diagonal take=small cells=16
       - exact_groups W=7..40 H=7..40 red=antidiagonal white=row_gap take=large cells=16
-      - shared_axis W=7..40 H=7..40 kind=column on_axis=red,white cells=15
+      - shared_axis W=8..40 H=20..40 kind=column on_axis=red,white,each,many cells=15
       # Colours forced from afar, and symmetries that mislead
       - chains W=max H=max kind=row_gap,diagonal apart=1 longest=red cells=16
       - chains W=max H=max kind=column,antidiagonal apart=1 longest=white cells=16
       - twins W=6..12 H=6..12 kind=diagonal decoy=row_gap,column_gap cells=14
-      - twins W=6..40 H=6..40 kind=column,antidiagonal decoy=half_turn cells=12
+      - twins W=7..10 H=7..10 kind=column,antidiagonal decoy=half_turn cells=12
       # Every kind of axis, alone and in pairs, and as far out as it goes
       - shared_axis W=8..40 H=8..40 kind=row,row_gap,column_gap,diagonal,antidiagonal cells=15
       - only_pair W=5..40 H=5..40 red=row,column_gap,diagonal,antidiagonal white=row_gap,column,diagonal,antidiagonal cells=11..14
       - only_pair W=5..7 H=5..7 red=row_gap,column white=row,column_gap cells=16
-      - border W=6..20 H=max kind=row,row_gap red=first,last cells=12
-      - border W=max H=6..20 kind=column,column_gap red=first,last cells=12
-      - border W=max H=5..20 kind=diagonal,antidiagonal red=first cells=12
-      - border W=5..20 H=max kind=diagonal,antidiagonal red=last cells=12
+      - border W=8..20 H=max red=diagonal white=row end=first,last cells=14
+      - border W=max H=8..20 red=row white=diagonal end=first,last cells=14
+      - border W=max H=8..20 red=antidiagonal white=column end=first,last cells=14
+      - border W=8..20 H=max red=column white=antidiagonal end=first,last cells=14
+      - border W=8..20 H=max red=row_gap white=column_gap end=first,last cells=14
+      - border W=max H=8..20 red=column_gap white=row_gap end=first,last cells=14
       # Limits and degenerate sizes
       - lone_cell W=max H=max colour=red,white kind=antidiagonal cells=16
       - only_pair W=max H=2 red=column white=column_gap cells=16
@@ -67,18 +69,21 @@ subtasks:
       - exact_groups W=max H=max red=antidiagonal white=diagonal take=small,all
       - exact_groups W=max H=max red=diagonal white=row take=large,none
       - exact_groups W=max H=max red=column_gap white=antidiagonal take=small
-      - shared_axis W=max H=max kind=diagonal on_axis=red,white
-      - shared_axis W=max H=max kind=row,row_gap,column,column_gap,antidiagonal
+      - shared_axis W=max H=max kind=diagonal on_axis=red,white,each
+      - shared_axis W=max H=max kind=antidiagonal on_axis=many
+      - shared_axis W=max H=max kind=row,row_gap,column,column_gap
       - chains W=max H=max kind=column_gap,antidiagonal apart=1 longest=red
       - chains W=max H=max kind=row_gap,diagonal apart=1 longest=white
       - twins W=max H=max kind=antidiagonal decoy=row_gap,column_gap,half_turn
       - twins W=max H=max kind=row decoy=row_gap,half_turn
       - only_pair W=7..10 H=7..10 red=row_gap,column,diagonal,antidiagonal white=row,column_gap,diagonal,antidiagonal
       - only_pair W=7..10 H=7..10 red=row,column_gap white=row_gap,column
-      - border W=6..8 H=max kind=row,row_gap red=first,last
-      - border W=max H=6..8 kind=column,column_gap red=first,last
-      - border W=max H=5..7 kind=diagonal,antidiagonal red=last
-      - border W=5..7 H=max kind=diagonal,antidiagonal red=first
+      - border W=8..9 H=max red=diagonal white=row end=first,last
+      - border W=max H=8..9 red=row white=diagonal end=first,last
+      - border W=max H=8..9 red=antidiagonal white=column end=first,last
+      - border W=8..9 H=max red=column white=antidiagonal end=first,last
+      - border W=8..9 H=max red=row_gap white=column_gap end=first,last
+      - border W=max H=8..9 red=column_gap white=row_gap end=first,last
       - lone_cell W=max H=max colour=red,white kind=diagonal
       - planted W=1 H=max
       - planted W=max H=1
@@ -93,15 +98,16 @@ subtasks:
     includes: [few_cells, small_grid]
     tests:
       - shared_axis W=max H=max kind=row_gap,column_gap
-      - exact_groups W=max H=max red=row white=column take=large,small
-      - exact_groups W=max H=max red=diagonal white=column take=large,all
-      - shared_axis W=max H=max kind=antidiagonal on_axis=red,white
+      - exact_groups W=max H=max red=row white=column take=large,small density=0.9
+      - exact_groups W=max H=max red=diagonal white=column take=large,all density=0.9
+      - shared_axis W=max H=max kind=antidiagonal on_axis=white,each
       - chains W=max H=max kind=row_gap,antidiagonal apart=1 longest=red
       - chains W=max H=max kind=column_gap,diagonal apart=1 longest=white
       - chains W=max H=max kind=row,diagonal apart=2..5 longest=red
       - twins W=max H=max kind=diagonal decoy=row_gap,column_gap,half_turn
       - only_pair W=33..40 H=33..40 red=row,column_gap,antidiagonal white=row_gap,column,diagonal
-      - border W=max H=max kind=row,column,diagonal,antidiagonal red=last
+      - border W=max H=max red=row,antidiagonal white=column end=last
+      - border W=max H=max red=column_gap white=diagonal end=first,last
       - lone_cell W=max H=max colour=red,white kind=column_gap
       - planted W=1 H=max
       - planted W=max H=1

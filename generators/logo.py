@@ -20,7 +20,7 @@ from harness.authoring import Rng
 
 _Test = dict[str, object]
 
-_ATTEMPTS = 400
+_MOST_ATTEMPTS = 1500
 _ALL_CELLS = 40 * 40
 _KINDS = {  # the direction, then the first position and the step among that direction's positions
     "row": ("horizontal", 0, 2),
@@ -30,6 +30,7 @@ _KINDS = {  # the direction, then the first position and the step among that dir
     "diagonal": ("diagonal", 0, 1),
     "antidiagonal": ("antidiagonal", 0, 1),
 }
+_ON_AXIS = {"none": (0, 0), "red": (1, 0), "white": (0, 1), "each": (1, 1), "many": (2, 3)}
 _PATTERNS: dict[str, Callable[[int, int, int, int], bool]] = {  # of row, column, W and H
     "solid": lambda r, c, W, H: True,
     "frame": lambda r, c, W, H: min(r, c, H - 1 - r, W - 1 - c) < max(1, min(W, H) // 4),
@@ -41,10 +42,10 @@ _PATTERNS: dict[str, Callable[[int, int, int, int], bool]] = {  # of row, column
 
 def planted(rng: Rng, W: int, H: int, cells: int = _ALL_CELLS) -> _Test:
     """Two random figures, about any two axes."""
-    for _ in _attempts("two figures"):
+    for _ in _attempts(W, H, "two figures"):
         kinds = [kind for kind in _KINDS if _axes(kind, W, H)]
         red, white = (rng.choice(_axes(rng.choice(kinds), W, H)) for _ in range(2))
-        logo = _grown(rng, _Logo(W, H, red, white), cells, density=rng.real(0.3, 1))
+        logo = _grown(rng, _Logo(W, H, red, white), cells, rng.real(0.25, 0.75), sparsest=0.3)
         if logo.red and logo.white:
             break
     return logo.test()
@@ -52,24 +53,21 @@ def planted(rng: Rng, W: int, H: int, cells: int = _ALL_CELLS) -> _Test:
 
 def only_pair(rng: Rng, W: int, H: int, red: str, white: str, cells: int = _ALL_CELLS) -> _Test:
     """Only one pair of axes works, and it has these kinds. The colours cannot be swapped."""
-    for _ in _attempts("a single pair of axes"):
+    for _ in _attempts(W, H, "a single pair of axes"):
         logo = _Logo(W, H, rng.choice(_axes(red, W, H)), rng.choice(_axes(white, W, H)))
-        logo = _grown(rng, logo, cells, density=rng.real(0.6, 1))
-        if len(logo.red) != len(logo.white) and logo.only_split():
+        logo = _grown(rng, logo, cells, rng.real(0.25, 0.75), sparsest=0.6)
+        if logo.only_split():
             break
     return logo.test()
 
 
-def border(rng: Rng, W: int, H: int, kind: str, red: str, cells: int = _ALL_CELLS) -> _Test:
-    """The only axes that work are the outermost two of a kind: the `first` or `last` is red."""
-    axes = _axes(kind, W, H)
-    if "diagonal" in kind:
-        axes = axes[1:-1]  # the very last would hold one corner cell, which has other axes too
-    if len(axes) < 2:
-        raise ValueError(f"the grid has no two axes of the kind {kind}")
-    ends = {"first": (axes[0], axes[-1]), "last": (axes[-1], axes[0])}[red]
-    for _ in _attempts("figures along the border"):
-        logo = _grown(rng, _Logo(W, H, *ends), cells, density=rng.real(0.5, 1))
+def border(
+    rng: Rng, W: int, H: int, red: str, white: str, end: str, cells: int = _ALL_CELLS
+) -> _Test:
+    """Only one pair of axes works, and each is the `first` or the `last` of its kind."""
+    for _ in _attempts(W, H, "figures along the border"):
+        logo = _Logo(W, H, _outermost_axis(red, W, H, end), _outermost_axis(white, W, H, end))
+        logo = _grown(rng, logo, cells, rng.real(0.25, 0.75), sparsest=0.5)
         if logo.only_split():
             break
     return logo.test()
@@ -78,27 +76,32 @@ def border(rng: Rng, W: int, H: int, kind: str, red: str, cells: int = _ALL_CELL
 def shared_axis(
     rng: Rng, W: int, H: int, kind: str, on_axis: str = "none", cells: int = _ALL_CELLS
 ) -> _Test:
-    """Both figures must use one axis. It has no cell on it, or one that must be `red` or `white`.
+    """Both figures must use one axis. The picture is sparse, or an axis across it would work too.
 
-    The picture is sparse and K is near half of it, or an axis across this one would work too.
+    The cells `on_axis` are `none`, one that must be `red` or `white`, one for `each` colour, or so
+    `many` that K needs several of them even when every other cell is red.
     """
-    for _ in _attempts("a shared axis"):
+    reds, whites = _ON_AXIS[on_axis]
+    for _ in _attempts(W, H, "a shared axis"):
         axis = _central_axis(rng, kind, W, H)
         orbits = _orbits(W, H, axis)
+        singles = [orbit for orbit in orbits if len(orbit) == 1]  # early ones tempt greedy choices
         pairs = rng.shuffled([orbit for orbit in orbits if len(orbit) == 2])
-        del pairs[min(len(pairs) // 3, (cells - 1) // 2) :]
-        half = (len(pairs) + rng.integer(0, 1)) // 2
-        figures = {"red": pairs[:half], "white": pairs[half:], "none": []}
-        figures[on_axis] += [orbit for orbit in orbits if len(orbit) == 1][:1]
-        logo = _Logo(W, H, axis, axis, _union(figures["red"]), _union(figures["white"]))
-        if logo.only_split():
+        del pairs[min(len(pairs) // rng.integer(3, 5), (cells - reds - whites) // 2) :]
+        red_pairs = rng.integer(2 * len(pairs) // 5, (len(pairs) + 1) // 2)
+        if on_axis == "many":
+            singles, red_pairs = rng.shuffled(singles), len(pairs)
+        red = _union(pairs[:red_pairs] + singles[:reds])
+        white = _union(pairs[red_pairs:] + singles[reds : reds + whites])
+        logo = _Logo(W, H, axis, axis, red, white)
+        if len(singles) >= reds + whites and logo.only_split():
             break
     return logo.test()
 
 
 def lone_cell(rng: Rng, W: int, H: int, colour: str, kind: str, cells: int = _ALL_CELLS) -> _Test:
     """One cell has this colour, and only that cell leaves a symmetric figure behind."""
-    for _ in _attempts("a lone cell"):
+    for _ in _attempts(W, H, "a lone cell"):
         axis = _central_axis(rng, kind, W, H)
         lone = frozenset([rng.choice(_grid(W, H))])
         rest = _figure(rng, _orbits(W, H, axis), frozenset(), lone, cells - 1, density=0.8)
@@ -109,7 +112,14 @@ def lone_cell(rng: Rng, W: int, H: int, colour: str, kind: str, cells: int = _AL
 
 
 def exact_groups(
-    rng: Rng, W: int, H: int, red: str, white: str, take: str, cells: int = _ALL_CELLS
+    rng: Rng,
+    W: int,
+    H: int,
+    red: str,
+    white: str,
+    take: str,
+    cells: int = _ALL_CELLS,
+    density: float = 0.5,
 ) -> _Test:
     """One pair of crossing axes works, and K leaves one choice of the groups that they leave free.
 
@@ -117,7 +127,7 @@ def exact_groups(
     `small` ones, `all` or `none`. A small group comes before a large one in reading order, so
     taking each group that fits goes wrong.
     """
-    for _ in _attempts("free groups of different sizes"):
+    for _ in _attempts(W, H, "free groups of different sizes"):
         red_axis, white_axis = _central_axis(rng, red, W, H), _central_axis(rng, white, W, H)
         groups = rng.shuffled(_orbits(W, H, red_axis, white_axis))
         one_of_each = {len(group): group for group in groups}
@@ -125,8 +135,8 @@ def exact_groups(
             continue
         size = max(one_of_each)
         small = [group for group in one_of_each.values() if len(group) < size]
-        room = cells - sum(map(len, small)) - 3
-        large = [group for group in groups if len(group) == size and rng.chance(0.7)]
+        room = cells - sum(map(len, small)) - rng.integer(3, 9)
+        large = [group for group in groups if len(group) == size and rng.chance(density)]
         large = large[: max(room // size, 0)]
         if not large or min(_union(small)) > max(map(min, large)):
             continue
@@ -134,8 +144,11 @@ def exact_groups(
         taken = {"large": large, "small": small, "all": small + large, "none": []}[take]
         reds, free = _union(taken), _union(small + large)
         logo = _Logo(W, H, red_axis, white_axis, reds, free - reds)
-        # A few forced cells take every other symmetry away.
-        logo = _grown(rng, logo, min(cells, len(free) + rng.integer(3, W + H + 3)), density=1)
+        # Forced cells take the other symmetries away. Giving most of them to the larger figure
+        # usually puts K out of reach with the colours swapped.
+        share = rng.choice([0.2, 0.3, 0.7])
+        share = 1 - share if take in ("large", "all") else share
+        logo = _grown(rng, logo, min(cells, len(free) + rng.integer(8, 20)), share)
         split = logo.only_split()
         if split and sum(split.group_sizes) == len(free):
             break
@@ -154,7 +167,7 @@ def chains(
     if not axes:
         raise ValueError(f"the grid has no axis of the kind {kind}")
     central = axes[len(axes) // 2]
-    for _ in _attempts("long chains"):
+    for _ in _attempts(W, H, "long chains"):
         other = Axis(central.direction, central.position + rng.choice([-apart, apart]))
         paths = sorted(rng.shuffled(_components(W, H, central, other)), key=len, reverse=True)
         figures = {central: _chain(paths[0], central, cells - 6), other: frozenset[Cell]()}
@@ -163,7 +176,7 @@ def chains(
             figures[axis] |= _chain(path, axis, min(room, rng.integer(len(path) // 2, len(path))))
         first, second = {"red": (central, other), "white": (other, central)}[longest]
         logo = _Logo(W, H, first, second, figures[first], figures[second])
-        logo = _grown(rng, logo, len(logo.red | logo.white) + 6, density=1)
+        logo = _grown(rng, logo, len(logo.red | logo.white) + 6, rng.real(0.25, 0.75))
         if logo.only_split():
             break
     return logo.test()
@@ -175,7 +188,7 @@ def twins(rng: Rng, W: int, H: int, kind: str, decoy: str, cells: int = _ALL_CEL
     With `half_turn` as the decoy K is even, and many colourings have that symmetry alone. With
     `row_gap` or `column_gap` K is odd: that axis leaves every cell free, in pairs that miss K.
     """
-    for _ in _attempts("twin figures"):
+    for _ in _attempts(W, H, "twin figures"):
         axis = _central_axis(rng, kind, W, H)
         ways = ["row_gap", "column_gap"] if decoy == "half_turn" else [decoy]
         flips = [_central_axis(rng, way, W, H) for way in ways]
@@ -226,13 +239,12 @@ class _Logo:
     white: frozenset[Cell] = frozenset()
 
     def only_split(self) -> Split | None:
-        """The search's account of these two axes, provided that no other two reach K."""
+        """The search's account of these two axes, if no other two reach K, nor these swapped."""
         if not self.red or not self.white:
             return None
         working = (s for s in splits(self.red | self.white) if s.reaches(len(self.red)))
-        found = list(islice(working, 3))
-        ours = {self.red_axis, self.white_axis}
-        return found[0] if all({s.red_axis, s.white_axis} == ours for s in found) else None
+        found = list(islice(working, 2))
+        return found[0] if len(found) == 1 else None
 
     def test(self) -> _Test:
         return _test(self.width, self.height, len(self.red), self.red | self.white)
@@ -243,10 +255,10 @@ def _test(W: int, H: int, K: int, cells: frozenset[Cell]) -> _Test:
     return {"W": W, "H": H, "K": K, "picture": picture}
 
 
-def _attempts(goal: str) -> Iterator[int]:
+def _attempts(W: int, H: int, goal: str) -> Iterator[int]:
     """Counts a loop's attempts, and gives up unless the loop breaks in time."""
-    yield from range(_ATTEMPTS)
-    raise ValueError(f"found no picture of this size with {goal} in {_ATTEMPTS} attempts")
+    yield from range(min(20 * W * H, _MOST_ATTEMPTS))
+    raise ValueError(f"found no {W} by {H} picture with {goal}")
 
 
 def _grid(W: int, H: int) -> list[Cell]:
@@ -264,10 +276,19 @@ def _axes(kind: str, W: int, H: int) -> list[Axis]:
 
 
 def _central_axis(rng: Rng, kind: str, W: int, H: int) -> Axis:
-    """An axis from the middle fifth of its kind, which leaves room for a large figure."""
+    """An axis from the middle tenth of its kind, which leaves room for a large figure."""
     axes = _axes(kind, W, H)
-    margin = 2 * len(axes) // 5
+    margin = 9 * len(axes) // 20
     return rng.choice(axes[margin : len(axes) - margin])
+
+
+def _outermost_axis(kind: str, W: int, H: int, end: str) -> Axis:
+    axes = _axes(kind, W, H)
+    if "diagonal" in kind:
+        axes = axes[1:-1]  # the very last would hold one corner cell, which has other axes too
+    if not axes:
+        raise ValueError(f"the grid has no room for an axis of the kind {kind}")
+    return axes[{"first": 0, "last": -1}[end]]
 
 
 def _components(W: int, H: int, *axes: Axis) -> list[frozenset[Cell]]:
@@ -321,15 +342,15 @@ def _figure(
     return frozenset(grown)
 
 
-def _grown(rng: Rng, logo: _Logo, cells: int, density: float) -> _Logo:
-    """Adds cells to both figures. The one that grows first leaves room for the other."""
+def _grown(rng: Rng, logo: _Logo, cells: int, red_share: float, sparsest: float = 1) -> _Logo:
+    """Adds cells to both figures. The one with the smaller share grows first, up to that share."""
     W, H = logo.width, logo.height
     axes, figures = (logo.red_axis, logo.white_axis), [logo.red, logo.white]
-    first, second = rng.shuffled([0, 1])
+    first, second = (0, 1) if red_share < 0.5 else (1, 0)
     room = min(cells, W * H) - len(logo.red) - len(logo.white)
-    most = len(figures[first]) + round(room * rng.real(0.25, 0.6))
+    most = len(figures[first]) + round(room * min(red_share, 1 - red_share))
     for which, other in (first, second), (second, first):
-        orbits = _orbits(W, H, axes[which])
+        orbits, density = _orbits(W, H, axes[which]), rng.real(sparsest, 1)
         figures[which] = _figure(rng, orbits, figures[which], figures[other], most, density)
         most = cells - len(figures[which])
     return _Logo(W, H, *axes, *figures)
@@ -349,7 +370,7 @@ def _chain(path: frozenset[Cell], axis: Axis, most: int) -> frozenset[Cell]:
 def _with_rarest_k(rng: Rng, W: int, H: int, places: list[Cell], cells: int) -> _Test:
     if not 2 <= cells <= len(places):
         raise ValueError(f"cannot make a picture of {cells} cells in {len(places)} places")
-    for _ in _attempts("a colouring"):
+    for _ in _attempts(W, H, "a colouring"):
         picture = frozenset(rng.shuffled(places)[:cells])
         reached = Counter(map(_reached, splits(picture))).items()
         pairs = {K: sum(n for bits, n in reached if bits >> K & 1) for K in range(1, cells)}
