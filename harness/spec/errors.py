@@ -1,0 +1,32 @@
+"""What is wrong with an input, and where."""
+
+from __future__ import annotations
+
+
+class InvalidInput(Exception):
+    """An input, or a generator's values, that the description or a constraint rules out."""
+
+    def __init__(
+        self,
+        message: str,
+        line: int | None = None,
+        column: int | None = None,
+        variable: str | None = None,
+        constraint: str | None = None,
+    ) -> None:
+        super().__init__(message, line, column, variable, constraint)
+        self.message = message
+        self.line = line
+        self.column = column
+        self.variable = variable
+        self.constraint = constraint
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return self.message
+        column = "" if self.column is None else f", column {self.column}"
+        return f"line {self.line}{column}: {self.message}"
+
+
+class Mistake(Exception):
+    """A fault in a line that a setter wrote. Whoever knows its place makes it a ConfigError."""

@@ -1,0 +1,152 @@
+"""The tree of an expression, and exact arithmetic on single numbers."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from harness.model.text import excerpt
+
+Number = int | Fraction
+
+MAX_DIGITS = 4000  # below the length at which Python refuses to convert an integer
+MAX_BITS = 13_000
+MAX_DECIMALS = 40
+
+AGGREGATES = ("sum", "total", "least", "greatest")
+PREDICATES = ("distinct", "sorted", "permutation", "tree", "connected", "simple")
+COMPARISONS: Mapping[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+class Expr(NamedTuple):
+    """An operator or function with its arguments, or a leaf: `number`, `text`, `name`, `index`.
+
+    `value` is a leaf's content. Once names are resolved it is also the level that `index`, an
+    aggregate or a predicate runs over, and the letters of an `alphabet`.
+    """
+
+    op: str
+    args: tuple[Expr, ...] = ()
+    value: Any = None
+
+
+def number(value: Number) -> Expr:
+    return Expr("number", (), int(value) if value.denominator == 1 else value)
+
+
+def name(text: str) -> Expr:
+    return Expr("name", (), text)
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    yield expr
+    for arg in expr.args:
+        yield from walk(arg)
+
+
+def names_in(expr: Expr) -> list[str]:
+    """The variables that `expr` mentions, each once, in written order."""
+    return list(dict.fromkeys(node.value for node in walk(expr) if node.op == "name"))
+
+
+def show(expr: Expr) -> str:
+    """`expr` as text. Different expressions of one description give different texts."""
+    if expr.op in ("name", "number"):
+        return str(expr.value)
+    if expr.op == "text":
+        return repr(expr.value)
+    if expr.op == "index":
+        return f"index@{expr.value}"
+    parts = [show(arg) for arg in expr.args]
+    if expr.op == "alphabet":
+        return f"({parts[0]} in {expr.value!r})"
+    if not expr.op.isalpha():
+        return f"({f' {expr.op} '.join(parts)})"
+    return f"{expr.op}({', '.join(parts)})"
+
+
+def show_number(value: Number) -> str:
+    """A number for a message: in decimals where they are exact, and cut when it is long."""
+    if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
+        return "a number of thousands of digits"
+    if value.denominator != 1 and (scaled := value * 10**MAX_DECIMALS).denominator == 1:
+        return excerpt(spell_decimal(int(scaled), MAX_DECIMALS).rstrip("0"))
+    return excerpt(str(value))
+
+
+def spell_decimal(units: int, decimals: int) -> str:
+    """`units / 10^decimals` with exactly that many decimals."""
+    if not decimals:
+        return str(units)
+    digits = str(abs(units)).zfill(decimals + 1)
+    return f"{'-' if units < 0 else ''}{digits[:-decimals]}.{digits[-decimals:]}"
+
+
+def power(base: Number, exponent: Number) -> Number:
+    """Raises ArithmeticError, before any work, where the result is huge or not rational."""
+    if exponent.denominator != 1:
+        raise ArithmeticError("an exponent must be a whole number")
+    bits = max(abs(base.numerator), base.denominator).bit_length()
+    if (bits - 1) * abs(exponent) > MAX_BITS:
+        raise ArithmeticError(f"a power may have about {MAX_DIGITS} digits at most")
+    result: Number = (base if exponent >= 0 else Fraction(base)) ** int(exponent)
+    return result
+
+
+ARITHMETIC: Mapping[str, Callable[..., Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": Fraction,
+    "//": operator.floordiv,
+    "%": operator.mod,
+    "^": power,
+    "abs": abs,
+    "min": min,
+    "max": max,
+}
+
+
+def calculate(expr: Expr, known: Mapping[str, Number]) -> Any:
+    """The value of plain arithmetic. Raises KeyError or ArithmeticError where it has none."""
+    if expr.op == "name":
+        return known[expr.value]
+    if expr.op == "number":
+        return expr.value
+    if expr.op == "index":
+        return known["index"]
+    return ARITHMETIC[expr.op](*[calculate(arg, known) for arg in expr.args])
+
+
+_PLAIN = r"(?:[0-9]{1,4000}(?:\.[0-9]{1,40})?|\.[0-9]{1,40})(?:[eE][-+]?[0-9]{1,4})?"
+_FACTOR = rf"{_PLAIN}(?:\^-?[0-9]{{1,5}})?"
+_LITERAL = re.compile(rf"([-+]?)(?:({_FACTOR})\*)?({_FACTOR})([-+][0-9]{{1,40}})?")
+
+
+def parse_number(text: str) -> Number | None:
+    """The exact value of `5`, `-3`, `0.5`, `2e5`, `10^9`, `2*10^5` or `10^9+7`, or else None."""
+    match = _LITERAL.fullmatch(text.replace("**", "^"))
+    if not match:
+        return None
+    sign, first, second, offset = match.groups()
+    value = Fraction(-1 if sign == "-" else 1)
+    for factor in filter(None, (first, second)):
+        base, _, exponent = factor.partition("^")
+        try:
+            value *= power(Fraction(base), int(exponent or 1))
+        except ArithmeticError:
+            return None
+    value += int(offset or 0)
+    if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
+        return None
+    return int(value) if value.denominator == 1 else value

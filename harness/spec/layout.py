@@ -1,0 +1,84 @@
+"""The shape of an input: its lines, its variables and the levels that they live on.
+
+A level is a set of positions. Level 0 has one, the file. A block's level has one for each pass,
+and an array's has one for each element. Arrays of one block with the same sizes share a level,
+so that `a <= b` compares them element by element. A variable has one value at each position of
+its level.
+
+The forms of a `one of` add no level. Each form's name is a flag, 1 on the passes that take it,
+and a variable of a form has a filler on the passes that lack it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from harness.spec.expressions import Expr
+
+Kind = Literal["int", "real", "word", "line", "char", "flag"]
+TEXT_KINDS = ("word", "line", "char")
+
+
+@dataclass(frozen=True)
+class Level:
+    parent: int
+    sizes: tuple[Expr, ...]  # on the parent's level: a block's passes, or an array's dimensions
+    path: tuple[int, ...]  # the levels from below the file down to this one
+    is_block: bool
+    forms: tuple[str, ...] = ()  # of an array in a `one of`: it is empty on the other passes
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    kind: Kind
+    level: int
+    block: int  # the level of its line; that of a scalar itself
+    rank: int = 0
+    forms: tuple[str, ...] = ()  # the forms that have it, or none outside a `one of`
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of input, or all the lines of a grid."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Form:
+    name: str
+    tag: str
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class OneOf:
+    forms: tuple[Form, ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    level: int
+    body: tuple[Statement, ...]
+
+
+Statement = Line | OneOf | Repeat
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    body: tuple[Statement, ...]
+    levels: tuple[Level, ...]
+    variables: Mapping[str, Variable]  # in the order of the file, flags included
+    choices: tuple[OneOf, ...]
+
+    def encloses(self, outer: int, inner: int) -> bool:
+        """Whether `outer` is `inner` or lies around it."""
+        return outer == 0 or outer in self.levels[inner].path
+
+    def between(self, outer: int, inner: int) -> tuple[int, ...]:
+        """The levels from below `outer` down to `inner`."""
+        return self.levels[inner].path[len(self.levels[outer].path) :]

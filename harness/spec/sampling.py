@@ -1,0 +1,101 @@
+"""Draws integers within bounds, favouring limits and ties. Golden digests pin every choice."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from harness.spec import exact
+from harness.spec.exact import Array, Ints
+from harness.spec.runs import Runs
+
+if TYPE_CHECKING:
+    from harness.authoring import Rng
+
+
+def uniform(rng: Rng, low: Ints, high: Ints, count: int) -> Array:
+    return np.asarray(exact.compact(rng.integers(low, high, count)))
+
+
+def one(rng: Rng, low: int, high: int, *, plain: bool) -> int:
+    if low == high:
+        return low
+    style = 0 if plain else rng.integer(0, 19)
+    if style < 10:
+        return rng.integer(low, high)
+    if style < 13:
+        return high
+    if style < 15:
+        return low
+    if style < 17:
+        return max(low, high - rng.integer(1, 3))
+    start = 0 if low < 0 < high and style == 19 else low
+    bits = rng.integer(1, (high - start).bit_length())
+    return rng.integer(start, min(high, start + (1 << bits) - 1))
+
+
+def many(rng: Rng, low: Ints, high: Ints, count: int, *, plain: bool) -> Array:
+    """One style for the whole column, so that its ties and extremes come in numbers."""
+    if type(low) is type(high) is int and low == high:
+        return exact.spread(low, count)
+    style = 0 if plain else rng.integer(0, 19)
+    if style < 11:
+        return uniform(rng, low, high, count)
+    if style < 14:
+        which = rng.integers(0, (1, 3, 9)[style - 11], count)
+        inner = low if style == 11 else uniform(rng, low, high, count)
+        return np.asarray(exact.where(which == 0, high, exact.where(which == 1, low, inner)))
+    width = (0, 1, 2, 9)[rng.integer(0, 3)]
+    if style < 16:
+        return uniform(rng, low, exact.smaller(high, exact.add(low, width)), count)
+    if style == 16:
+        return uniform(rng, exact.larger(low, exact.subtract(high, width)), high, count)
+    least, most = (int(np.min(exact.spread(low, 1))), int(np.max(exact.spread(high, 1))))
+    if style == 17:
+        few = uniform(rng, least, most, width + 1)
+        values = few[rng.integers(0, width, count)]
+    else:
+        middle = 0 if least < 0 < most else rng.integer(least, most) if style == 18 else least
+        reach = width + 1 if style == 18 else 1 << rng.integer(0, (most - least).bit_length())
+        values = uniform(rng, max(least, middle - reach), min(most, middle + reach), count)
+    return np.asarray(exact.larger(low, exact.smaller(high, values)))
+
+
+def shuffle_order(rng: Rng, runs: Runs) -> Array:
+    """A random order that keeps each element in its run."""
+    order = rng.permutation(runs.size, start=0)
+    return order if len(runs) == 1 else order[np.argsort(runs.owners[order], kind="stable")]
+
+
+def distinct(rng: Rng, runs: Runs, widths: Array) -> Array:
+    """For each run, different values from 0 to below its width, in random order."""
+    if len(runs) == 1:
+        return np.asarray(exact.compact(rng.distinct(0, int(widths[0]) - 1, runs.size)))
+    slack = uniform(rng, 0, runs.each(exact.subtract(widths, runs.lengths)), runs.size)
+    return np.asarray(exact.add(slack[runs.order(slack)], runs.offsets)[shuffle_order(rng, runs)])
+
+
+def with_sums(rng: Rng, runs: Runs, values: Array, low: Ints, high: Ints, targets: Array) -> Array:
+    """`values` moved within their bounds until each run adds up to its target."""
+    sums = runs.sums(values)
+    falling = runs.each(exact.below(targets, sums))
+    bound = exact.where(falling, low, high)
+    sign = np.where(falling, 1, -1)
+    rooms = exact.multiply(exact.subtract(values, bound), sign)
+    kept = abs(exact.subtract(targets, runs.sums(bound)))
+    shares = _shares(rng, runs, rooms, kept)
+    return np.asarray(exact.add(bound, exact.multiply(shares, sign)))
+
+
+def _shares(rng: Rng, runs: Runs, rooms: Array, amounts: Array) -> Array:
+    """Deals out each run's amount in proportion to the rooms, and none above its room."""
+    whole = exact.larger(runs.sums(rooms), 1)
+    shares = exact.divide(exact.multiply(rooms, runs.each(amounts)), runs.each(whole))
+    left = exact.subtract(amounts, runs.sums(shares))
+    order = shuffle_order(rng, runs)
+    short = (shares < rooms)[order]
+    place = short.cumsum() - runs.each(np.concatenate([[0], short.cumsum()])[runs.starts])
+    extra = np.zeros(runs.size, dtype=np.int64)
+    extra[order] = short & (place <= runs.each(left))
+    return np.asarray(exact.add(shares, extra))

@@ -1,0 +1,146 @@
+"""The Spec: an input description with its constraints, and all that can be done with one."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal
+
+from harness.model.errors import ConfigError, Place, Written
+from harness.spec import analysis
+from harness.spec.description import parse_description
+from harness.spec.errors import InvalidInput, Mistake
+from harness.spec.expressions import Number
+from harness.spec.layout import Layout
+from harness.spec.pins import parse_pins
+from harness.spec.plan import Plan, compile_plan
+from harness.spec.rules import Rule, parse_rules
+
+if TYPE_CHECKING:
+    from harness.authoring import Rng
+
+Values = dict[str, Any]
+Arguments = Sequence[tuple[str, str]]
+
+RANDOM_VERSIONS = (1,)
+_NOWHERE = Place()
+
+
+@dataclass(frozen=True)
+class Spec:
+    """Plain data. Only reading, writing and drawing import numpy."""
+
+    fingerprint: str  # changes with the meaning, not with places, comments or spacing
+    constraints: tuple[str, ...]  # as written, since messages quote them
+    layout: Layout = field(compare=False, repr=False)
+    rules: tuple[Rule, ...] = field(compare=False, repr=False)
+    decimals: analysis.Decimals = field(compare=False, repr=False)
+
+    @staticmethod
+    def parse(description: Sequence[Written], constraints: Sequence[Written]) -> Spec:
+        """Raises ConfigError at the line that is wrong, or that leaves no valid input."""
+        layout = parse_description(description)
+        return _checked(layout, parse_rules(layout, constraints))
+
+    def narrowed(self, constraints: Sequence[Written]) -> Spec:
+        """This description under further constraints, such as a subtask's."""
+        further = parse_rules(self.layout, constraints)
+        return _checked(self.layout, self.rules + further) if further else self
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The input's variables and the names of its forms, in the order of the file."""
+        return tuple(self.layout.variables)
+
+    def read(self, data: bytes) -> Values:
+        """Raises InvalidInput for the first flaw of form or broken constraint in the file."""
+        return self.read_for(data, ())[0]
+
+    def read_for(
+        self, data: bytes, specs: Sequence[Spec]
+    ) -> tuple[Values, InvalidInput | None, int]:
+        """Reads as `read` does, then finds the first of these narrowings that the input breaks."""
+        from harness.spec.reader import read_table
+        from harness.spec.values import values_of
+        from harness.spec.violations import first_violation
+
+        reading = read_table(self.layout, data)
+        if violation := first_violation(reading, self.rules):
+            raise violation
+        checked = {rule.expr for rule in self.rules}
+        for position, spec in enumerate(specs):
+            further = [rule for rule in spec.rules if rule.expr not in checked]
+            if violation := first_violation(reading, further):
+                return values_of(reading.table), violation, position
+            checked.update(rule.expr for rule in further)
+        return values_of(reading.table), None, -1
+
+    def write(self, values: Mapping[str, object]) -> bytes:
+        """Raises InvalidInput if the values do not fit the description; `read` checks the rest."""
+        from harness.spec.intake import table_of
+        from harness.spec.writer import write_table
+
+        return write_table(table_of(self.layout, values, self.decimals))
+
+    def check_pins(self, arguments: Arguments, place: Place) -> None:
+        """Raises ConfigError if `random` is sure to fail with these keys."""
+        with _at(place):
+            _plan(self, tuple(arguments))
+
+    def draw(
+        self, rng: Rng, arguments: Arguments = (), *, version: int = 1, place: Place = _NOWHERE
+    ) -> Values:
+        """The built-in `random`. Raises ConfigError if it finds no valid input."""
+        from harness.spec.drawing import draw_table
+        from harness.spec.values import values_of
+
+        if version not in RANDOM_VERSIONS:
+            raise ConfigError(
+                f"random_version {version} is unknown; the latest is {RANDOM_VERSIONS[-1]}", place
+            )
+        with _at(place):
+            return values_of(draw_table(_plan(self, tuple(arguments)), rng))
+
+    def limit(
+        self, name: str, end: Literal["min", "max"], known: Mapping[str, Number], place: Place
+    ) -> Number:
+        """The limit of a number, an element, a length or a form's count, given the known keys."""
+        with _at(place):
+            return _limit(
+                self, name, end, tuple(item for item in known.items() if item[0] in self.names)
+            )
+
+
+def _checked(layout: Layout, rules: tuple[Rule, ...]) -> Spec:
+    rules, decimals = analysis.checked(layout, rules)
+    meaning = (
+        layout.body,
+        layout.levels,
+        list(layout.variables.values()),
+        [rule.expr for rule in rules],
+    )
+    fingerprint = hashlib.sha256(repr(meaning).encode()).hexdigest()
+    return Spec(
+        fingerprint, tuple(dict.fromkeys(rule.text for rule in rules)), layout, rules, decimals
+    )
+
+
+@lru_cache(maxsize=256)
+def _plan(spec: Spec, arguments: tuple[tuple[str, str], ...]) -> Plan:
+    return compile_plan(spec.layout, spec.rules, spec.decimals, parse_pins(spec.layout, arguments))
+
+
+@lru_cache(maxsize=1024)
+def _limit(spec: Spec, name: str, end: str, known: tuple[tuple[str, Number], ...]) -> Number:
+    return analysis.limit(spec.layout, spec.rules, spec.decimals, name, end, dict(known))
+
+
+@contextmanager
+def _at(place: Place) -> Iterator[None]:
+    try:
+        yield
+    except Mistake as mistake:
+        raise ConfigError(str(mistake), place) from None

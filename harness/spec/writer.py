@@ -1,0 +1,131 @@
+"""Writes a Table as the bytes of an input."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from harness.spec import exact
+from harness.spec.exact import Array
+from harness.spec.expressions import spell_decimal
+from harness.spec.layout import Line, OneOf, Repeat, Statement, Variable
+from harness.spec.runs import Runs
+from harness.spec.table import Reals, Table, joined, powers_of_ten
+
+_FEW_VALUES = 600  # below this, str() beats the set-up of whole-array steps
+_CHUNK_VALUES = 1 << 15  # keeps the digit matrix in the processor's cache
+
+
+def write_table(table: Table) -> bytes:
+    return _body(table, table.layout.body, 0)[0].encode()
+
+
+def _body(table: Table, body: tuple[Statement, ...], block: int) -> list[str]:
+    """The text of each pass."""
+    parts = [_statement(table, statement, block) for statement in body]
+    return parts[0] if len(parts) == 1 else list(map("".join, zip(*parts, strict=True)))
+
+
+def _statement(table: Table, statement: Statement, block: int) -> list[str]:
+    if isinstance(statement, Repeat):
+        return _grouped(_body(table, statement.body, statement.level), table.runs(statement.level))
+    if isinstance(statement, OneOf):
+        return _one_of(table, statement, block)
+    assert isinstance(statement, Line)
+    variables = [table.layout.variables[name] for name in statement.names]
+    if variables[0].rank == 2:
+        lines = [row + "\n" for row in _rows(table, variables[0])]
+        if not block:
+            return ["".join(lines)]
+        heights = table.dimensions[variables[0].level][0]
+        return _grouped(lines, Runs(exact.spread(heights, table.positions[block])))
+    return _lines([_field(table, variable) for variable in variables])
+
+
+def _grouped(texts: list[str], runs: Runs, separator: str = "") -> list[str]:
+    return list(map(separator.join, runs.cut(texts)))
+
+
+def _lines(fields: list[list[str]]) -> list[str]:
+    passes = zip(*fields, strict=True)
+    if any("" in field for field in fields):  # an empty row takes no space
+        return [" ".join(filter(None, texts)) + "\n" for texts in passes]
+    return [line + "\n" for line in map(" ".join, passes)]
+
+
+def _one_of(table: Table, choice: OneOf, block: int) -> list[str]:
+    lines = np.empty(table.positions[block], dtype=object)
+    names = dict.fromkeys(name for form in choice.forms for name in form.names)
+    fields = {name: _field(table, table.layout.variables[name]) for name in names}
+    for form in choice.forms:
+        taken = exact.spread(table.columns[form.name], len(lines)) > 0
+        marks = taken.tolist()
+        own = [list(compress(fields[name], marks)) for name in form.names]
+        lines[taken] = np.array(_lines([[form.tag] * sum(marks), *own]), dtype=object)
+    return list(lines)
+
+
+def _field(table: Table, variable: Variable) -> list[str]:
+    return _rows(table, variable) if variable.rank else spell(table.columns[variable.name])
+
+
+def spell(column: Any) -> list[str]:
+    """Each value of a column as text."""
+    if isinstance(column, Reals):
+        units, decimals = (exact.spread(x, 1) for x in (column.units, column.decimals))
+        digits = exact.divide(units, powers_of_ten(column.scale - decimals))
+        return list(map(spell_decimal, digits.tolist(), decimals.tolist()))
+    return list(map(str, column.tolist())) if exact.is_array(column) else [str(column)]
+
+
+def _rows(table: Table, variable: Variable) -> list[str]:
+    column, rows = table.columns[variable.name], table.rows(variable.level)
+    if variable.kind == "char":
+        return rows.cut(joined(column))
+    if variable.kind != "int" or column.dtype == object or len(column) < _FEW_VALUES:
+        return _grouped(spell(column), rows, " ")
+    filled = rows.lengths > 0
+    closing = np.zeros(rows.size, dtype=bool)
+    closing[rows.ends[filled] - 1] = True
+    chunks = (slice(at, at + _CHUNK_VALUES) for at in range(0, rows.size, _CHUNK_VALUES))
+    texts = "".join(_digits(column[chunk], closing[chunk]) for chunk in chunks).split("\n")
+    if filled.all():
+        return texts[:-1]
+    remaining = iter(texts)
+    return [next(remaining) if has_values else "" for has_values in filled.tolist()]
+
+
+@cache
+def _groups() -> Array:
+    """Four bytes for each group of digits; a 0 byte is padding.
+
+    Entries from 0 are zero-filled, from 10000 start a number, and from 20000 are a whole one.
+    """
+    full = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8)
+    leading = full * (np.arange(10_000)[:, None] >= [1000, 100, 10, 1])
+    whole = leading.copy()
+    whole[0, 3] = ord("0")
+    return np.concatenate([full, leading, whole]).view(np.uint32).ravel()
+
+
+def _digits(values: Array, closing: Array) -> str:
+    """The values with a space after each, or a newline where it is `closing`."""
+    signed = int(values.min() < 0)
+    rest = np.abs(values).view(np.uint64) if signed else values.view(np.uint64)
+    count = (len(str(int(rest.max()))) + 3) // 4
+    cells = np.empty((len(values), signed + 4 * count + 1), dtype=np.uint8)
+    groups = cells[:, signed:-1].view(np.uint32)
+    for group in reversed(range(count)):
+        higher = rest // np.uint64(10_000)
+        entries = (rest - higher * np.uint64(10_000)).view(np.int64)
+        entries += (higher == 0) * (20_000 if group == count - 1 else 10_000)
+        groups[:, group] = _groups().take(entries)
+        rest = higher
+    if signed:
+        cells[:, 0] = (values < 0) * np.uint8(ord("-"))
+    cells[:, -1] = ord(" ")
+    cells[closing, -1] = ord("\n")
+    return cells.tobytes().translate(None, b"\0").decode("ascii")
