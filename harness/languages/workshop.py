@@ -46,6 +46,10 @@ class Rejected(CompileFailed):
     """A failure that the source alone explains, and that may therefore be cached."""
 
 
+class CompilerOutOfMemory(CompileFailed):
+    """The compiler was stopped at its memory bound."""
+
+
 class Oversized(Exception):
     """The program is valid, but its static data is more than the toolchain can lay out."""
 
@@ -73,6 +77,10 @@ class Workshop:
         """The file to start from: the first such grader, or else the source."""
         return [*self.graders(*extensions), self.program.source][0]
 
+    def mentions(self, pattern: bytes) -> bool:
+        """Whether any of the program's files has a match for `pattern`."""
+        return any(re.search(pattern, path.read_bytes()) for path in self.files.values())
+
     def written(self, content: bytes) -> Path:
         """A file with this content, to be given to `run`."""
         return self.store.path(self.store.add_bytes(content))
@@ -90,7 +98,7 @@ class Workshop:
 
         `preparing` is for work on the toolchain's own libraries, which gets more time.
         """
-        from harness.sandbox import Bounds, Request
+        from harness.sandbox import Bounds, Request, Stop
 
         cpu_ms = _PREPARATION_CPU_MS if preparing else COMPILE_CPU_MS
         bounds = Bounds(
@@ -123,7 +131,8 @@ class Workshop:
                 "OUTPUT": f"{format_size(bounds.output_bytes)} of output",
                 "PROCESSES": f"{bounds.processes} processes",
             }[measurement.stopped.name]
-            raise CompileFailed(f"the compiler was stopped after {bound}\n{said}")
+            failure = CompilerOutOfMemory if measurement.stopped is Stop.MEMORY else CompileFailed
+            raise failure(f"the compiler was stopped after {bound}\n{said}")
         if measurement.exit_code is None:
             raise CompileFailed(f"the compiler died of signal {measurement.signal}\n{said}")
         if not said.strip():
@@ -135,26 +144,31 @@ class Workshop:
         made = self.sandbox.produced(name)
         if made is None:
             raise CompileFailed(f"the compiler succeeded but did not write '{name}'")
-        place(made, target or self.folder / name)
+        _place(made, target or self.folder / name)
 
-    def keep_all(self, subfolder: str = "") -> None:
+    def keep_all(self, subfolder: str = "", target: Path | None = None) -> None:
         """Takes every file that the last tool left into the build."""
         for parent, _, names in os.walk(self.sandbox.scratch / subfolder):
             for name in names:
                 relative = str(Path(parent, name).relative_to(self.sandbox.scratch))
                 if made := self.sandbox.produced(relative):
-                    place(made, self.folder / relative)
+                    _place(made, (target or self.folder) / relative)
 
     def keep_sources(self) -> None:
         """Puts the program's own files into the build."""
         for name, path in self.files.items():
-            place(path, self.folder / name)
+            _place(path, self.folder / name)
 
 
 def granted(program: Program, toolchain: Toolchain) -> tuple[Path, ...]:
     """What of the machine the program's compiler and runs may read."""
     chosen = filter(os.path.exists, program.language.readable)
     return tuple(map(Path, (*toolchain.readable, *chosen)))
+
+
+def operand(name: str) -> str:
+    """A file's name as a compiler's argument, which must not read as an option."""
+    return f"./{name}" if name.startswith(("-", "@")) else name
 
 
 def shortened(words: str) -> str:
@@ -164,7 +178,7 @@ def shortened(words: str) -> str:
     return start if start == whole else f"{start}\n..."
 
 
-def place(file: Path, target: Path) -> None:
+def _place(file: Path, target: Path) -> None:
     """Copies a file into a folder of the store, where runs may read and execute it."""
     target.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(file, target)

@@ -42,6 +42,11 @@ def test_a_guarded_freopen_explains_itself(bench):
     assert bench.output(bench.build(online, "a.cpp", source), "7") == "7"
 
 
+def test_a_source_may_include_itself(bench):
+    source = "#ifndef N\n#define N 6\n#include __FILE__\n#else\nint main() { return N; }\n#endif"
+    assert bench.run(bench.build("c", "a.c", source)).measurement.exit_code == 6
+
+
 @pytest.fixture
 def sanitized(bench):
     source = """#include <stdio.h>

@@ -11,7 +11,7 @@ from harness.languages.declarations import Language
 from harness.languages.families import Built, Launch
 from harness.languages.gathering import Program
 from harness.languages.toolchains import Toolchain, ask, installation
-from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop
+from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop, operand
 from harness.model.limits import MIB
 from harness.store import key_of
 
@@ -83,11 +83,11 @@ def make(shop: Workshop) -> str:
         files[watch] = Path(__file__).with_name("watch.c")
         sources.append(watch)
         command += [f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "realloc")]
-        if _mentions(shop, rb"\bONLINE_JUDGE\b") and "ONLINE_JUDGE" not in " ".join(flags):
+        if shop.mentions(rb"\bONLINE_JUDGE\b") and "ONLINE_JUDGE" not in " ".join(flags):
             command += ["-DHARNESS_WATCH_FREOPEN", "-Wl,--wrap=freopen"]
         if shop.toolchain.facts["static"] and not any(flag.startswith("-l") for flag in flags):
             static = ["-static", "-s"]
-    command += [*(f"./{name}" for name in sources), *flags, "-lm", "-o", "program"]
+    command += [*map(operand, sources), *flags, "-lm", "-o", "program"]
 
     def attempt(*more: str) -> None:
         # GCC records this spelling of its folder, which `_SANITIZE` then maps away.
@@ -115,10 +115,6 @@ def launch(built: Built, memory_bytes: int) -> Launch:
     return Launch(argv)
 
 
-def _mentions(shop: Workshop, pattern: bytes) -> bool:
-    return any(re.search(pattern, path.read_bytes()) for path in shop.files.values())
-
-
 def _is_sanitized(program: Program) -> bool:
     return program.sanitize or any(flag.startswith("-fsanitize") for flag in program.language.flags)
 
@@ -136,7 +132,7 @@ def _precompiled(shop: Workshop, flags: list[str]) -> list[Path]:
     """The folder with <bits/stdc++.h> precompiled for these flags, if the program includes it."""
     if shop.program.language.family != "cpp" or not shop.toolchain.facts["gcc"]:
         return []
-    if not _mentions(shop, rb'(?m)^[^\w/\n]{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'):
+    if not shop.mentions(rb'(?m)^[^\w/\n]{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'):
         return []
     flags = [flag for flag in flags if not flag.startswith(("-l", "-L", "-Wl,"))]
 

@@ -16,7 +16,7 @@ from harness.languages.declarations import Language
 from harness.languages.families import Built, Launch
 from harness.languages.references import text_of
 from harness.languages.toolchains import Toolchain, Unusable, ask, existing
-from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop, place
+from harness.languages.workshop import CompileFailed, Oversized, Rejected, Workshop, operand
 from harness.model.errors import JudgeError
 from harness.store import key_of
 
@@ -56,10 +56,7 @@ def make(shop: Workshop) -> str:
     language = shop.program.language
     sources = [shop.program.source, *shop.graders(".go")]
     library = _library(shop, [text_of(shop.files[name].read_bytes()) for name in sources])
-    archives = "".join(
-        f"packagefile {path.relative_to(library).with_suffix('')}={path}\n"
-        for path in sorted(library.rglob("*.a"))
-    )
+    archives = "".join(f"packagefile {name}={path}\n" for name, path in _archives(library).items())
     files = {"archives": shop.written(os.fsencode(archives))}
     tools = shop.toolchain.facts["tools"]
     compiler = [f"{tools}/compile", "-p=main", "-complete", "-importcfg=archives", "-o=main.a"]
@@ -67,7 +64,7 @@ def make(shop: Workshop) -> str:
     compiler += [f"-lang=go{language.standard.removeprefix('go')}"] if language.standard else []
     env = {"GOMAXPROCS": "2", "PWD": "/proc/self/cwd"}
     try:
-        command = [*compiler, *language.flags, *(f"./{name}" for name in sources)]
+        command = [*compiler, *language.flags, *map(operand, sources)]
         shop.run(command, files=shop.files | files, env=env, readable=[library])
         with shop.store.draft() as archive:
             shop.keep("main.a", archive)
@@ -94,8 +91,15 @@ def _library(shop: Workshop, texts: list[str]) -> Path:
     root = Path(shop.toolchain.facts["root"])
     usual = _standard(root, _USUAL_PACKAGES.split())
     library = _compiled(shop, usual)
-    others = [name for name in _standard(root, imported) if not (library / f"{name}.a").exists()]
-    return _compiled(shop, usual + others) if others else library
+    others = sorted({*_standard(root, imported)} - {*_archives(library), "unsafe"})
+    return _compiled(shop, usual + others, library) if others else library
+
+
+def _archives(library: Path) -> dict[str, Path]:
+    """Each package's archive: in the library, or in GOROOT where Go ships it compiled."""
+    lines = os.fsdecode((library / "packages").read_bytes()).splitlines()
+    pairs = (line.partition(" ")[::2] for line in lines)
+    return {name: library / path for name, path in pairs if path}
 
 
 def _standard(root: Path, names: list[str]) -> list[str]:
@@ -103,20 +107,24 @@ def _standard(root: Path, names: list[str]) -> list[str]:
     return sorted(name for name in plain if any((root / "src" / name).glob("*.go")))
 
 
-def _compiled(shop: Workshop, packages: list[str]) -> Path:
+def _compiled(shop: Workshop, packages: list[str], start: Path | None = None) -> Path:
+    """Go's cache after building `packages`, with a list of them. `start` is a smaller one."""
+
     def fill(folder: Path) -> None:
+        done = (start / "cache").glob("*/*") if start else ()
+        files = {f"cache/{path.parent.name}/{path.name}": path for path in done}
         listing = ["list", "-e", "-export", "-deps", "-f", "{{.ImportPath}} {{.Export}}"]
         env = {"GOROOT": shop.toolchain.facts["root"], "GOMAXPROCS": "4", "GOTOOLCHAIN": "local"}
         env |= {"GOENV": "off", "GO111MODULE": "off", "CGO_ENABLED": "0"}
+        env["GOCACHE"] = str(shop.sandbox.scratch / "cache")
         try:
             shop.run(
-                [shop.toolchain.program, *listing, *packages], files={}, env=env, preparing=True
+                [shop.toolchain.program, *listing, *packages], files=files, env=env, preparing=True
             )
         except CompileFailed as failure:
             raise JudgeError(f"cannot build Go's standard library: {failure.message}") from None
-        for line in os.fsdecode(shop.sandbox.stdout.read_bytes()).splitlines():
-            package, _, archive = line.partition(" ")
-            if archive:
-                place(Path(archive), folder / f"{package}.a")
+        shop.keep_all("cache", folder)
+        scratch = os.fsencode(shop.sandbox.scratch) + b"/"
+        (folder / "packages").write_bytes(shop.sandbox.stdout.read_bytes().replace(scratch, b""))
 
     return shop.store.folder(key_of("go library", shop.toolchain.identity, packages), fill)

@@ -9,11 +9,19 @@ from harness.languages.declarations import Language
 from harness.languages.families import Built, Launch
 from harness.languages.families.c import TOO_FAR_APART, links_statically
 from harness.languages.toolchains import Toolchain, Unusable, ask, existing, find, installation
-from harness.languages.workshop import CompileFailed, Oversized, Workshop
+from harness.languages.workshop import (
+    CompileFailed,
+    CompilerOutOfMemory,
+    Oversized,
+    Workshop,
+    operand,
+)
 from harness.model.limits import MIB
 
 OUT_OF_MEMORY = r"^memory allocation of \d+ bytes failed"
 REPORT_START = r"^thread .* (panicked at|has overflowed its stack)"
+
+_TOO_LARGE = r"more memory than available|too big for the|memory allocation of \d+ bytes failed"
 
 
 def probe(language: Language, found: str) -> Toolchain:
@@ -39,7 +47,7 @@ def probe(language: Language, found: str) -> Toolchain:
 
 def make(shop: Workshop) -> str:
     language, facts = shop.program.language, shop.toolchain.facts
-    command = [shop.toolchain.program, f"./{shop.entry('.rs')}", "-o", "program"]
+    command = [shop.toolchain.program, operand(shop.entry(".rs")), "-o", "program"]
     command += ["--crate-name=solution", "--crate-type=bin", f"--edition={language.standard}"]
     command += ["-Awarnings", "-Copt-level=3", "-Ccodegen-units=1", "-Cstrip=symbols"]
     command += [f"-Clinker={facts['linker']}"]
@@ -47,6 +55,10 @@ def make(shop: Workshop) -> str:
     try:
         shop.run([*command, *static, *language.flags])
     except CompileFailed as failure:
+        # rustc holds every byte of a static array in memory, zeros too.
+        ran_out = isinstance(failure, CompilerOutOfMemory) or re.search(_TOO_LARGE, failure.message)
+        if ran_out and shop.mentions(rb"\bstatic\s+(mut\s+)?\w+\s*:\s*\["):
+            raise Oversized from None
         if not re.search(TOO_FAR_APART, failure.message):
             raise
         try:

@@ -1,0 +1,131 @@
+"""Every misbehaving program gets its verdict, in every language, through the public API."""
+
+import itertools
+
+import pytest
+
+import harness
+from tests.languages.installed import needed
+from tests.verdicts.surroundings import surroundings, survivors, write_problem
+from tests.verdicts.table import (
+    AMPLE_TIME,
+    MEMORY_LIMIT,
+    ROWS,
+    SOURCES,
+    judge_rows,
+    protected_rows,
+)
+
+
+@pytest.fixture(scope="module", params=SOURCES)
+def judged(request, tmp_path_factory):
+    """One language's result for each row, and what the rows aimed at."""
+    needed(request.param)
+    folder = tmp_path_factory.mktemp(request.param)
+    rows = protected_rows()
+    with surroundings(folder) as targets:
+        results = judge_rows(request.param, rows, folder, targets)
+    return dict(zip(rows, results, strict=True)), targets
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
+def test_row(judged, row):
+    results, _ = judged
+    if row not in results:
+        pytest.skip(f"this machine lacks the protection '{row.protection}'")
+    assert row.complaint(results[row].verdict, results[row].message) is None
+
+
+def test_nothing_is_left_behind(judged):
+    results, targets = judged
+    assert survivors(targets["marker"]) == []
+    assert not targets["outside"].exists() or all(row.protection != "files" for row in results)
+
+
+def test_a_hungry_run_is_stopped_early(judged):
+    results, _ = judged
+    growing = next(result for row, result in results.items() if row.name == "memory_gradually")
+    assert 200 << 10 < growing.memory_kib < 700 << 10
+
+
+@pytest.fixture
+def judge(tmp_path):
+    def judge(language, file, source, given="1\n", **options):
+        needed(language)
+        problem = write_problem(tmp_path / "problem", {"only": given})
+        (problem / file).write_text(source, encoding="utf-8")
+        options = {"time_limit": AMPLE_TIME, "memory_limit": MEMORY_LIMIT, **options}
+        return harness.judge(problem, [problem / file], language=language, **options).submissions[0]
+
+    return judge
+
+
+STATIC_ARRAY = {
+    "c": "volatile char a[SIZE];\n"
+    "int main() { for (long i = 0; i < 1 << 30; i += 4096) a[i % SIZE]++; }",
+    "rust": "static mut A: [u8; SIZE] = [0; SIZE];\n"
+    "fn main() { for i in (0..1 << 30).step_by(4096) "
+    "{ unsafe { std::ptr::write_volatile(&mut A[i % SIZE], 1) } } }",
+    "go": "package main\nvar a [SIZE]byte\n"
+    "func main() { for i := 0; i < 1<<30; i += 4096 { a[i%SIZE]++ } }",
+}
+STATIC_ARRAY["cpp"] = STATIC_ARRAY["c"]
+
+
+@pytest.mark.parametrize(
+    ("language", "size"),
+    [
+        *itertools.product(STATIC_ARRAY, [300 << 20, 3 << 30]),
+        *itertools.product(["c", "go"], [4 << 40]),
+    ],
+)
+def test_a_static_array(judge, language, size):
+    result = judge(language, "static", STATIC_ARRAY[language].replace("SIZE", str(size)))
+    assert result.verdict == "MLE", result.message
+
+
+def test_a_million_frames_in_pypy_given_room(judge):
+    source = SOURCES["pypy"].read_text()
+    result = judge("pypy", "deep.py", source, "recurse_in_thread\n1000000\n", memory_limit="2GiB")
+    assert result.verdict == "AC", result.message
+
+
+@pytest.mark.parametrize("language", SOURCES)
+def test_a_source_that_does_not_compile(judge, language):
+    result = judge(language, "broken.txt", "\x1b[2J )(\n")
+    assert result.verdict == "CE"
+    assert "broken.txt" in result.message
+    assert "\x1b" not in result.message
+
+
+def test_a_source_that_compiles_without_end(judge, monkeypatch):
+    monkeypatch.setattr("harness.languages.workshop.COMPILE_CPU_MS", 500)
+    source = "#if __INCLUDE_LEVEL__ < 24\n#include __FILE__\n#include __FILE__\n#endif\n"
+    result = judge("c", "endless.c", source)
+    assert result.verdict == "CE"
+    assert "the compiler was stopped" in result.message
+
+
+@pytest.mark.parametrize("name", ["only.ans", "../problem/only.ans", "{}/problem/only.ans"])
+@pytest.mark.parametrize(
+    ("language", "source"),
+    [
+        ("c", '#define ok 0\nint main() { return\n#include "NAME"\n; }'),
+        ("rust", 'fn main() { print!("{}", include_str!("NAME")) }'),
+    ],
+    ids=["c", "rust"],
+)
+def test_including_an_answer(judge, tmp_path, language, source, name):
+    if not any(row.protection == "files" for row in protected_rows()):
+        pytest.skip("this machine lacks the protection 'files'")
+    result = judge(language, "cheat", source.replace("NAME", name.format(tmp_path)))
+    assert result.verdict == "CE"
+    assert "only.ans" in result.message
+
+
+def test_a_sanitizers_report_is_the_reason(judge):
+    source = "#include <vector>\nint main() { std::vector<int> a(3); return a.data()[3]; }"
+    result = judge("cpp", "slip.cpp", source, sanitize=True)
+    assert result.verdict == "RE"
+    assert "heap-buffer-overflow" in result.message
+    assert "slip.cpp:2" in result.message
