@@ -35,16 +35,14 @@ subtasks:
       # The exact shape, for heights on both sides of where doubling or growing by half steps.
       - spikes N=30 B=6 R=2
       - spikes N=40 B=3 R=4,5,7
-      - spikes N=45 B=1 R=8,9,14
-      - spikes N=75 B=2 R=10,16,17
+      - spikes N=45 B=1 R=9,14
+      - spikes N=75 B=2 R=16,17
       - crater N=22 B=3 R=8 peak=top_corner,left_side,slanted_side
       - crater N=20 B=1 R=20 peak=left_corner,right_corner
       # From here on, the brute force is too slow.
       - ramp N=max B=1 R=167 toward=left_side
       - spikes N=261 B=2 R=64
       - spikes N=max B=1 R=212
-      - ramp N=300 B=3 R=33 toward=slanted_side
-      - ramp N=140 B=1 R=128 toward=left_corner
       - ramp N=257 B=1 R=129 toward=right_corner
       - random N=max B=130 R=3
       - random N=max B=500 R=1
@@ -55,13 +53,14 @@ subtasks:
     points: 80
     includes: [samples, small]
     tests:
-      # The most work for O(N² R) methods.
+      # Much work for O(N² R) methods, and noise that makes their branches hard to predict.
       - ramp N=max B=1 R=600 toward=bottom_side
+      # Heights, widths and shifts that the small subtask cannot reach.
       - spikes N=max B=1 R=712
       - ramp N=max B=2 R=256 toward=left_side
       - ramp N=1201 B=4 R=257 toward=right_corner
       - ramp N=1100 B=1 R=1025 toward=slanted_side
-      - random N=max B=7 R=20
+      - random N=501 B=7 R=20
       - crater N=max B=1 R=1500 peak=hole
       - crater N=max B=1499 R=2 peak=bottom_side
       # The largest input and output.

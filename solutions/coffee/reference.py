@@ -1,33 +1,44 @@
-"""Test every rectangle against prefix sums, and track how far right the matches reach.
+"""Slide a window along each band of rows, and collect the columns of its matches as bits.
 
-Fix the top row. A cell is kept if some match starts at or left of it, goes down to its row or
-further, and ends right of it: two running maxima of the matches' right ends tell that for all
-cells at once. O(n² m²) time in whole-array steps, O(n m²) memory. It would also hold for
-negative values.
+No value is negative, so as the window's right end advances, its left end never moves back. A row
+keeps the columns of every band that holds it. O(n² m) operations on masks of m bits.
 """
 
-import sys
+from operator import add
 
-import numpy as np
+
+def matched_columns(column_sums: list[int], target: int) -> int:
+    """A bit for each column that lies in some run of columns with the target sum."""
+    columns = left = total = 0
+    for right, column_sum in enumerate(column_sums):
+        total += column_sum
+        while total > target:
+            total -= column_sums[left]
+            left += 1
+        if total == target:
+            columns |= (2 << right) - (1 << left)
+    return columns
 
 
 def main() -> None:
     height, width, target = map(int, input().split())
-    grid = np.loadtxt(sys.stdin, dtype=np.int32, ndmin=2)
-    prefix = np.zeros((height + 1, width + 1), dtype=np.int32)
-    prefix[1:, 1:] = grid.cumsum(axis=0).cumsum(axis=1)
-    # Border x lies just left of column x. A byte holds one, as the width is at most 100.
-    borders = np.arange(width + 1, dtype=np.uint8)
+    grid = [list(map(int, input().split())) for _ in range(height)]
 
-    kept = np.zeros((height, width), dtype=bool)
+    kept = [0] * height
     for top in range(height):
-        bands = prefix[top + 1 :] - prefix[top]  # [bottom, border]
-        matches = bands[:, :, None] == bands[:, None, :-1] + target  # [bottom, right, left]
-        reach = (matches * borders[:, None]).max(axis=1)  # [bottom, left]
-        reach = np.maximum.accumulate(reach, axis=1)
-        reach = np.maximum.accumulate(reach[::-1], axis=0)[::-1]
-        kept[top:] |= reach > borders[:-1]
-    np.savetxt(sys.stdout, grid * kept, fmt="%d")
+        column_sums = [0] * width
+        bands = []
+        for row in grid[top:]:
+            column_sums = list(map(add, column_sums, row))
+            bands.append(matched_columns(column_sums, target))
+        # Going up, `columns` gathers the bands from this top that reach at least this far down.
+        columns = 0
+        for bottom in reversed(range(top, height)):
+            columns |= bands[bottom - top]
+            kept[bottom] |= columns
+
+    for row, columns in zip(grid, kept, strict=True):
+        print(*(value if columns >> column & 1 else 0 for column, value in enumerate(row)))
 
 
 if __name__ == "__main__":
