@@ -146,14 +146,14 @@ def test_much_stderr_is_harmless(sandbox, make):
         "for i in range(100): open(str(i), 'wb').write(bytes(1 << 20))",
         "os.mkdir('d', 0o300)\nfor i in range(100): open(f'd/{i}', 'wb').write(bytes(1 << 20))",
         "for i in range(100): os.write(os.open('x', 66), bytes(1 << 20)); os.unlink('x')",
-        "open('x', 'w')\nfor i in range(11_000): os.link('x', str(i))",
+        "for i in range(10_100): os.mknod(str(i))",
         "for i in range(100): os.write(os.open(f'/dev/shm/{i}', 66), bytes(1 << 20))",
     ],
     ids=["one", "together", "unlistable", "unlinked", "many", "shared memory"],
 )
 @pytest.mark.needs("files", "process count")
 def test_files_are_bounded(sandbox, make, hoard):
-    request = make.python(f"import os, time\n{hoard}\ntime.sleep(30)")
+    request = make.python(f"import os, time\n{hoard}\ntime.sleep(30)", wall_ms=25_000)
     assert sandbox.run(request).stopped is Stop.OUTPUT
 
 

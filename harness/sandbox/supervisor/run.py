@@ -108,16 +108,22 @@ class Run:
         elif self.family.cpu_ms > self.job["cpu_ms"]:
             self.stop("cpu")
         elif now >= self._next_survey_at:
-            self._next_survey_at = now + _SURVEY_S
             self._note_queueing(members)
-            held = [file for process in members for file in procfs.open_files(process.folder)]
-            if self.workplace.is_overfull(self.job["output_bytes"], held):
-                self.stop("output")
-            else:
-                self.workplace.check_disk()
+            self._survey_files(members)
         # A large family is dear to read, and the supervisor must not take its core.
         cost = time.process_time() - cost
         self.next_sample_at = now + min(max(_SAMPLE_S, 4 * cost), 10 * _SAMPLE_S)
+
+    def _survey_files(self, members: list[procfs.Process]) -> None:
+        cost = time.process_time()
+        held = [file for process in members for file in procfs.open_files(process.folder)]
+        if self.workplace.is_overfull(self.job["output_bytes"], held):
+            self.stop("output")
+        else:
+            self.workplace.check_disk()
+        # The run gets no answers and its pipes are not drained meanwhile, so leave it time.
+        cost = time.process_time() - cost
+        self._next_survey_at = time.monotonic() + max(_SURVEY_S, 5 * cost)
 
     def _note_queueing(self, members: list[procfs.Process]) -> None:
         """Threads wait side by side, so only the longest wait since the last look counts."""
