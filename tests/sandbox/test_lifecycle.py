@@ -97,7 +97,7 @@ import os
 top = os.getcwd()
 os.symlink(os.sys.argv[1], "link")
 os.mkdir("locked"); open("locked/file", "w"); os.chmod("locked", 0)
-for _ in range(2500): os.mkdir("d"); os.chdir("d")
+for _ in range(1100): os.mkdir("d" * 50); os.chdir("d" * 50)
 os.chmod(top, 0)
 """
 
