@@ -74,6 +74,13 @@ require_sandbox = click.option(
 running = together(jobs, require_sandbox, as_json)
 
 
+def print_json(result: object) -> None:
+    """What `--json` prints."""
+    from harness.model.serial import to_json
+
+    print(to_json(result))
+
+
 @contextmanager
 def session_with(options: dict[str, Any]) -> Iterator[Session]:
     """A session for the shared options, whose progress and warnings go to stderr."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from harness.checking import protocols
@@ -14,7 +13,7 @@ from harness.languages import Program
 from harness.model.limits import Limits
 from harness.model.results import Check, Verdict
 from harness.model.text import printable
-from harness.sandbox import Measurement, Stop
+from harness.sandbox import Dialogue, Measurement, Stop, converse
 
 _WAITING_MS = 1000
 
@@ -40,8 +39,6 @@ class Interactor:
         return self.tool.key(worker)
 
     def talk(self, worker: Worker, program: Program, limits: Limits, test: TestFiles) -> Talk:
-        from harness.sandbox import converse
-
         store, tool, built = worker.store, self.tool, worker.build(program)
         files = store.path(test.input), store.path(test.answer or store.add_bytes(b""))
         bounds = bounds_for(limits, waiting_ms=_WAITING_MS + limits.time_ms)
@@ -49,8 +46,6 @@ class Interactor:
         own = tool.request(
             worker, protocols.interactor_call(tool.protocol, *files), own_limits, files
         )
-        # The interactor outlasts the solution, so that when both wait the solution is the idle one.
-        own = replace(own, bounds=replace(own.bounds, wall_ms=own.bounds.wall_ms + bounds.wall_ms))
         dialogue = converse(
             (worker.sandbox, built.request(bounds)),
             (worker.jury, own),
@@ -68,7 +63,7 @@ class Interactor:
             failure = replace(failure, message=f"{failure.message}; is its output flushed?")
         check = decide(blamed(ruling, "interactor", tool), failure, dialogue.interactor_saw_end)
         left = worker.jury.produced(protocols.INTERACTOR_OUTPUT)
-        transcript = _transcript(dialogue.transcript)
+        transcript = _transcript(dialogue)
         return Talk(dialogue.solution, check, transcript, left.read_bytes() if left else b"")
 
 
@@ -83,10 +78,13 @@ def decide(ruling: Check, failure: Check | None, interactor_saw_end: bool) -> Ch
     return failure
 
 
-def _transcript(exchanges: Sequence[tuple[bool, bytes]]) -> bytes:
+def _transcript(dialogue: Dialogue) -> bytes:
     """A line for each line sent: `>` from the solution, `<` to it."""
-    return "".join(
-        f"{'>' if from_solution else '<'} {printable(line)}\n"
-        for from_solution, text in exchanges
-        for line in text.splitlines()
-    ).encode()
+    lines = []
+    for index, (from_solution, text) in enumerate(dialogue.transcript):
+        if index == dialogue.transcript_gap:
+            lines.append("... (the middle is left out)\n")
+        lines += [
+            f"{'>' if from_solution else '<'} {printable(one)}\n" for one in text.splitlines()
+        ]
+    return "".join(lines).encode()

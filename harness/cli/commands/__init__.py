@@ -1,0 +1,37 @@
+"""The commands. Each imports its work only when it runs, so that `--help` is instant."""
+
+import click
+
+from harness.cli.commands import judging, testdata, upkeep
+
+_COMMANDS = [
+    judging.verify,
+    judging.judge,
+    testdata.generate,
+    testdata.validate,
+    testdata.check,
+    upkeep.list_problems,
+    upkeep.doctor,
+    upkeep.clean,
+]
+
+
+@click.group(
+    commands=_COMMANDS,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
+)
+@click.version_option(package_name="judge-harness", prog_name="harness")
+def harness() -> None:
+    """Generate, validate and judge tests for programming contests.
+
+    PROBLEM is a YAML config, a folder or zip of .in files with their .ans or .out, or the name of
+    a problem in the workspace or among the bundled ones.
+
+    \b
+    Examples:
+      harness verify coffee
+      harness judge tests/ mine.cpp
+
+    Exit codes: 0 all as wanted, 1 a finding, 2 bad usage or config, 3 the problem's own code or
+    the harness failed.
+    """

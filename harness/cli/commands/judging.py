@@ -1,0 +1,101 @@
+"""`verify` and `judge`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness.cli import options
+from harness.cli.exits import Exit
+
+if TYPE_CHECKING:
+    from harness.model.results import Submission
+
+
+@click.command()
+@click.argument("problems", nargs=-1, metavar="[PROBLEM]...")
+@options.together(options.subtasks, options.all_tests, options.limits, options.sanitize)
+@click.option("--fresh", is_flag=True, help="Run every solution again, though nothing changed.")
+@options.together(options.seed, options.verbose, options.running)
+def verify(
+    problems: tuple[str, ...],
+    all_tests: bool,
+    sanitize: bool,
+    fresh: bool,
+    verbose: bool,
+    as_json: bool,
+    **shared: Any,
+) -> Exit:
+    """Hold a problem's solutions to what its config expects.
+
+    Generates and validates every test, then runs every solution. With no PROBLEM it takes all of
+    the workspace's, or else the bundled ones.
+
+    \b
+    Example:
+      harness verify coffee logo
+    """
+    from harness.api import judging
+    from harness.cli import judgements
+
+    done = []
+    with options.session_with(shared) as session:
+        for one in judging.verify(
+            session, problems, all_tests=all_tests, fresh=fresh, sanitize=sanitize
+        ):
+            done.append(one)
+            if not as_json:
+                judgements.show_verified(one, verbose=verbose)
+    if as_json:
+        options.print_json({"problems": done})
+    else:
+        judgements.show_conclusion(done)
+    submissions = [submission for one in done for submission in one.submissions]
+    return _exit(submissions, any(one.as_expected is False for one in submissions))
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@options.together(options.subtasks, options.all_tests, options.limits, options.language)
+@options.together(options.sanitize, options.seed, options.verbose, options.running)
+def judge(
+    problem: str,
+    sources: tuple[str, ...],
+    all_tests: bool,
+    language: str | None,
+    sanitize: bool,
+    verbose: bool,
+    as_json: bool,
+    **shared: Any,
+) -> Exit:
+    """Grade sources under time and memory limits.
+
+    A SOURCE is a source file, an executable, or a folder of them. A folder or zip of tests has
+    the limits 2s and 256MiB unless told.
+
+    \b
+    Examples:
+      harness judge coffee mine.cpp
+      harness judge tests.zip submissions/ --time-limit 1s
+    """
+    from harness.api import judging
+
+    building = judging.Building(language, sanitize)
+    with options.session_with(shared) as session:
+        judgement = judging.judge(session, problem, sources, building, all_tests=all_tests)
+    if as_json:
+        options.print_json(judgement)
+    else:
+        from harness.cli import judgements
+
+        judgements.show_judged(judgement, verbose=verbose)
+    return _exit(judgement.submissions, any(one.verdict != "AC" for one in judgement.submissions))
+
+
+def _exit(submissions: Iterable[Submission], has_finding: bool) -> Exit:
+    if any(test.verdict == "JE" for submission in submissions for test in submission.tests):
+        return Exit.JUDGE_ERROR
+    return Exit.FINDING if has_finding else Exit.OK

@@ -1,0 +1,91 @@
+"""`generate`, `validate` and `check`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from harness.cli import options
+from harness.cli.exits import Exit
+
+
+@click.command()
+@click.argument("problem")
+@click.option("--out", required=True, metavar="DIR", help="The folder to write into.")
+@options.together(options.subtasks, options.seed, options.time_factor, options.running)
+def generate(problem: str, out: str, as_json: bool, **shared: Any) -> Exit:
+    """Write a problem's tests, answers and manifest.
+
+    Files go to DIR/SUBTASK/TEST.in and .ans. No file that harness did not write is changed.
+
+    \b
+    Example:
+      harness generate coffee --out tests
+    """
+    from pathlib import Path
+
+    from harness.api import generating
+    from harness.cli import reports
+
+    with options.session_with(shared) as session:
+        manifest = generating.generate(session, problem, Path(out))
+    if as_json:
+        options.print_json(manifest)
+    else:
+        reports.show_manifest(manifest, out)
+    return Exit.OK
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@options.together(options.subtasks, options.running)
+def validate(problem: str, files: tuple[str, ...], as_json: bool, **shared: Any) -> Exit:
+    """Check inputs, and name the subtasks that each fits.
+
+    A folder stands for its .in files, and - for the standard input.
+
+    \b
+    Example:
+      harness validate coffee mine.in --subtask tiny
+    """
+    from harness.api import inspecting
+    from harness.cli import reports
+
+    with options.session_with(shared) as session:
+        validated = inspecting.validate(session, problem, files)
+    if as_json:
+        options.print_json(validated)
+    else:
+        reports.show_validated(validated)
+    return Exit.OK if all(file.valid for file in validated.files) else Exit.FINDING
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("given", metavar="INPUT")
+@click.argument("output")
+@click.argument("answer", required=False)
+@options.together(options.subtasks, options.running)
+def check(
+    problem: str, given: str, output: str, answer: str | None, as_json: bool, **shared: Any
+) -> Exit:
+    """Run the checker on one output.
+
+    With no ANSWER the reference writes one. One file may be -, the standard input.
+
+    \b
+    Example:
+      ./mine < a.in | harness check logo a.in -
+    """
+    from harness.api import inspecting
+    from harness.cli import reports
+
+    with options.session_with(shared) as session:
+        ruling = inspecting.check(session, problem, given, output, answer)
+    if as_json:
+        options.print_json(ruling)
+    else:
+        reports.show_check(ruling)
+    return {"AC": Exit.OK, "JE": Exit.JUDGE_ERROR}.get(ruling.verdict, Exit.FINDING)

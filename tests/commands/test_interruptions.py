@@ -1,0 +1,85 @@
+"""However a command ends, it leaves no process and no cache that misleads."""
+
+import resource
+import signal
+import time
+
+import psutil
+import pytest
+
+from tests.support import eventually, finished
+
+WAITING_GENERATOR = """
+    import os, time
+    def same(rng, n, value):
+        if "STALL" in os.environ:
+            open(os.environ["STALL"], "w").close()
+            time.sleep(60)
+        return {"n": n, "a": [value] * n}
+    """
+
+
+def is_gone(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_in_the_middle(good, own_cache, monkeypatch, number):
+    good.write({"generators/sum.py": WAITING_GENERATOR})
+    with monkeypatch.context() as patch:
+        patch.setenv("STALL", str(good.folder / "stalled"))
+        process = good.start(
+            "verify", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        )
+    eventually((good.folder / "stalled").exists)
+    children = psutil.Process(process.pid).children(recursive=True)
+    assert children
+    process.send_signal(number)
+    ran = finished(process)
+    assert (ran.code, ran.err.strip()) == (
+        (-9, "") if number == 9 else (128 + number, "interrupted")
+    )
+    eventually(lambda: all(map(is_gone, children)), seconds=20)
+    assert good.run("verify").code == 0
+    assert list(own_cache.glob("*/leases/*")) == []
+
+
+def test_two_commands_and_a_clean_at_once(good, own_cache):
+    good.edit("count=2", "count=20")
+    processes = [good.start("generate", "sum", "--out", out) for out in ("one", "two", "two")]
+    while any(process.poll() is None for process in processes):
+        assert good.run("clean").code == 0
+        time.sleep(0.05)
+    assert [finished(process).code for process in processes] == [0, 0, 0]
+    assert good.files("one") == good.files("two")
+
+
+def test_a_disk_that_takes_no_more(good, own_cache):
+    good.edit("<= 50", "<= 90000")
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    ran = finished(good.start("verify", preexec_fn=small_disk))
+    assert ran.code == 3
+    assert "cannot write the cache" in ran.err
+    assert "Traceback" not in ran.err
+    assert good.run("verify").code == 0
+
+
+def test_a_damaged_cache_is_mended(good, own_cache):
+    good.run("generate", "sum", "--out", "before")
+    for path in own_cache.glob("*/files/*"):
+        path.chmod(0o644)
+        path.write_bytes(b"1\n1\n")
+    good.run("generate", "sum", "--out", "after")
+    assert good.files("after") == good.files("before")
+
+
+def test_clean_empties_the_cache(good, own_cache):
+    good.run("verify")
+    eventually(lambda: good.run("clean", "--json").json["kept_bytes"] == 0, seconds=5)
+    assert [path for path in own_cache.rglob("*") if path.is_file() and path.stat().st_size] == []

@@ -1,0 +1,75 @@
+import re
+
+import pytest
+
+from harness.judging.expectations import surprises
+from harness.model.results import Verdict
+from harness.problem.definition import Expectation
+from tests.support import FIRST_THREE, RIGHT
+
+
+def test_the_table_and_the_reuse_of_results(good, own_cache):
+    ran = good.run("verify")
+    assert ran.code == 0
+    assert re.search(r"first_three.py +AC 30 +WA 0 +30\n +as expected +\d\.\d\ds \d+M", ran.out)
+    assert "1 problem: 2 solutions as expected" in ran.out
+    assert "eused" not in ran.out
+    assert "Nothing changed: reused the results of all 8 runs" in good.run("verify").out
+    assert "eused" not in good.run("verify", "--fresh").out
+    assert good.run("judge", "sum", RIGHT, "--json").json["reused_runs"] == 0
+    good.add("# changed", FIRST_THREE)
+    assert "Reused the results of 4 of 8 runs" in good.run("verify").out
+    assert "eused" not in good.run("verify", "--time-limit", "3s").out
+
+
+def test_an_unmet_expectation_is_a_finding_and_is_never_taken_from_the_cache(good):
+    good.run("verify")
+    good.edit("full: WA", "full: AC")
+    ran = good.run("verify", "--json")
+    assert ran.code == 1
+    (problem,) = ran.json["problems"]
+    assert [one["as_expected"] for one in problem["submissions"]] == [True, False]
+    assert (problem["runs"], problem["reused_runs"], problem["findings"]) == (8, 4, [])
+    out = good.run("verify").out
+    assert "first_three.py: expected AC on full, got WA" in out
+    assert "expected '350', got '21'" in out
+
+
+def test_a_missing_compiler_skips_its_solutions_visibly(good):
+    good.write({"languages.yaml": "cpp: {compiler: no-such-compiler}", "a.cpp": "int main() {}"})
+    good.edit("solutions:\n", "solutions:\n  a.cpp: AC\n")
+    ran = good.run("verify")
+    assert ran.code == 0
+    assert "warning: skipped a.cpp" in ran.err
+    assert "no-such-compiler" in ran.err
+    assert "2 solutions as expected, 1 skipped" in ran.out
+    assert good.run("judge", "sum", "a.cpp").code == 2
+
+
+@pytest.mark.parametrize(
+    ("subtask", "allowed", "first", "second", "met"),
+    [
+        (None, "AC", "AC", "AC", True),
+        (None, "AC", "AC", "AC WA", False),
+        (None, "WA", "AC", "AC WA", True),
+        (None, "WA", "AC", "AC", False),
+        (None, "WA", "TLE", "WA", False),
+        (None, "WA RE", "AC", "RE", True),
+        (None, "WA RE", "AC", "AC", False),
+        (None, "AC TLE", "AC", "AC", True),
+        (None, "AC TLE", "AC", "TLE", True),
+        (None, "PARTIAL", "PARTIAL", "PARTIAL WA", False),
+        ("first", "AC", "AC", "TLE", True),
+        ("second", "TLE", "TLE", "AC", False),
+    ],
+)
+def test_expectations(subtask, allowed, first, second, met):
+    expectation = Expectation(subtask, tuple(map(Verdict, allowed.split())))
+    seen = {"first": set(map(Verdict, first.split())), "second": set(map(Verdict, second.split()))}
+    assert (not surprises([expectation], seen, is_whole=True)) == met
+
+
+def test_one_subtask_need_not_show_a_failure_expected_of_the_whole(good):
+    good.edit("{small: AC, full: WA}", "WA")
+    assert good.run("verify", "--subtask", "small").code == 0
+    assert "did you mean 'small'?" in good.run("verify", "--subtask", "smal").err

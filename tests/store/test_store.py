@@ -1,0 +1,116 @@
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from harness.model.errors import JudgeError
+from harness.store import Store, key_of
+
+
+def age(folder):
+    """Makes all that is in the cache older, keeping its order."""
+    for path in folder.glob("*/*/*"):
+        then = path.stat().st_mtime - 100
+        os.utime(path, (then, then))
+
+
+def test_entries_outlive_a_command(tmp_path):
+    with Store(tmp_path) as store:
+        digest = store.add_bytes(b"data")
+        store.write_record(key_of("a"), {"b": [1]})
+        store.folder(key_of("c"), lambda folder: (folder / "x").write_text("y"))
+    with Store(tmp_path) as store:
+        assert store.has(digest)
+        assert store.path(digest).read_bytes() == b"data"
+        assert store.read_record(key_of("a")) == {"b": [1]}
+        assert store.read_record(key_of("other")) is None
+        assert (store.folder(key_of("c"), pytest.fail) / "x").read_text() == "y"
+
+
+def test_damaged_entries_count_as_missing(tmp_path):
+    with Store(tmp_path) as store:
+        digest = store.add_bytes(b"data")
+        store.write_record("key", 1234)
+        folder = store.folder("key", lambda folder: (folder / "x").write_text("whole"))
+    for path in (store.path(digest), next(tmp_path.glob("*/records/key")), folder / "x"):
+        path.chmod(0o644)
+        path.write_bytes(path.read_bytes()[:-1])
+    with Store(tmp_path) as store:
+        assert not store.has(digest)
+        assert store.path(store.add_bytes(b"data")).read_bytes() == b"data"
+        assert store.read_record("key") is None
+        folder = store.folder("key", lambda folder: (folder / "x").write_text("again"))
+        assert (folder / "x").read_text() == "again"
+
+
+def test_a_fill_that_fails_saves_nothing(tmp_path):
+    def fill(folder):
+        (folder / "half").write_text("")
+        raise KeyboardInterrupt
+
+    with Store(tmp_path) as store:
+        with pytest.raises(KeyboardInterrupt):
+            store.folder("key", fill)
+        assert list(store.folder("key", lambda folder: None).iterdir()) == []
+
+
+def test_commands_that_fill_one_folder_at_once_agree(tmp_path):
+    def command(number):
+        def fill(folder):
+            time.sleep(0.05)
+            (folder / "who").write_text(str(number))
+
+        with Store(tmp_path) as store:
+            return (store.folder("key", fill) / "who").read_text()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert len(set(pool.map(command, range(4)))) == 1
+
+
+def test_the_cap_drops_the_least_recently_used(tmp_path):
+    digests = []
+    for letter in b"abc":
+        with Store(tmp_path) as store:
+            digests.append(store.add_bytes(bytes([letter]) * 8192))
+        age(tmp_path)
+    with Store(tmp_path) as store:
+        assert store.has(digests[0])
+    age(tmp_path)
+    with Store(tmp_path, cap_bytes=3 * 8192) as store:
+        digests.append(store.add_bytes(b"d" * 8192))
+    assert [store.path(digest).exists() for digest in digests] == [True, False, True, True]
+
+
+def test_nothing_is_dropped_from_under_a_running_command(tmp_path):
+    with Store(tmp_path) as store:
+        used, unused = store.add_bytes(b"used"), store.add_bytes(b"unused")
+    age(tmp_path)
+    with Store(tmp_path) as running:
+        assert running.has(used)
+        with Store(tmp_path, cap_bytes=1) as other:
+            other.add_bytes(b"new")
+            other.clear()
+        assert running.path(used).exists()
+        assert not running.path(unused).exists()
+
+
+def test_clearing_spares_a_users_files_and_takes_a_dead_commands(tmp_path):
+    (tmp_path / "files").mkdir()
+    (tmp_path / "files" / "mine").write_text("mine")
+    with Store(tmp_path) as store:
+        store.add_bytes(b"data")
+    litter = next(tmp_path.glob("*/leases")) / "dead"
+    litter.mkdir()
+    (litter / "held").write_text("")
+    with Store(tmp_path) as store:
+        assert store.clear() > 0
+        assert store.size_bytes() == 0
+    assert (tmp_path / "files" / "mine").exists()
+    assert not litter.exists()
+
+
+def test_a_cache_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "file").write_text("")
+    with pytest.raises(JudgeError, match="HARNESS_CACHE_DIR"), Store(tmp_path / "file" / "cache"):
+        pass
