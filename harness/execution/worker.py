@@ -16,6 +16,7 @@ from harness.store import Store
 
 if TYPE_CHECKING:
     from harness.execution.host import Host
+    from harness.execution.quick import QuickRunner
 
 
 class Machine:
@@ -91,6 +92,12 @@ class Worker:
         if self._cancelled:
             raise Cancelled
         return host
+
+    @cached_property
+    def quick(self) -> QuickRunner:
+        from harness.execution.quick import QuickRunner
+
+        return QuickRunner(self, self._exits.enter_context(self.store.draft()))
 
     def build(self, program: Program) -> Build:
         """Raises CompileFailed or MissingToolchain."""
