@@ -78,6 +78,11 @@ def stated(layout: Layout, rules: Sequence[Rule], scales: Mapping[str, int]) -> 
     system.add_layout()
     for rule in rules:
         system.add_rule(rule)
+    for name, variable in layout.variables.items():
+        if variable.kind in ("word", "line") and (texts := letters.options(variable, rules)):
+            ends = (P.constant(pick(map(len, texts))) for pick in (min, max))
+            sources = frozenset(rule.text for rule in letters.own_rules(variable, rules))
+            system.require_between(P.single(f"len({name})"), next(ends), next(ends), sources)
     box = Box(system)
     box.check_constants()
     box.propagate()
@@ -89,7 +94,6 @@ def complete(box: Box, rules: tuple[Rule, ...]) -> None:
     box.check_constants()
     box.propagate()
     implications.add_predicates(box, rules)
-    box.propagate()
     implications.add_sums(box, rules)
     box.propagate()
     eliminate(box, natural_order(box.system))

@@ -10,8 +10,8 @@ import numpy as np
 from harness.spec import exact, sampling
 from harness.spec.draft import Draft, Part
 from harness.spec.exact import Array, Ints
-from harness.spec.plan import Line, NumberStep, Window
 from harness.spec.runs import Runs
+from harness.spec.steps import Line, NumberStep, Window
 from harness.spec.table import settle
 
 
@@ -25,6 +25,12 @@ def draw_numbers(draft: Draft, step: NumberStep, *, plain: bool) -> tuple[dict[s
     if step.is_size and draft.shrink_bits and not window.extreme:
         slack = exact.divide(exact.subtract(high, low), 1 << draft.shrink_bits)
         high = exact.smaller(high, exact.add(low, exact.add(slack, 2)))
+    if step.is_factor and not (plain or window.extreme) and draft.rng.chance(0.6):
+        # A uniform factor would nearly always leave the other one next to no room.
+        width = exact.subtract(high, low)
+        bits = exact.magnitude(width).bit_length()
+        cut = 1 << draft.rng.integer(0, bits)
+        high = exact.smaller(high, exact.add(exact.larger(low, 0), exact.divide(width, cut)))
     for clause in step.clauses:
         low, high = _alternative(draft, step, clause, low, high, plain=plain)
     # From here on a value is counted in strides from `origin`, the least one allowed.
@@ -35,6 +41,7 @@ def draw_numbers(draft: Draft, step: NumberStep, *, plain: bool) -> tuple[dict[s
     if exact.anywhere(stuck):
         high = exact.larger(low, high)
     low, high, stuck, origin, stride = map(part.of, (low, high, stuck, origin, stride))
+    values: Ints
     if not step.level:
         values = _single(draft, step, low, high, plain=plain)
     else:

@@ -118,7 +118,7 @@ class _Builder:
         return self.choices[-1]
 
     def share_levels(self, forms: list[Form]) -> None:
-        """Gives each array of the forms its level, now that all the forms that have it are known."""
+        """Gives each array its level, now that all the forms that have it are known."""
         for name in dict.fromkeys(name for form in forms for name in form.names):
             variable = self.variables[name]
             if variable.rank:

@@ -11,9 +11,9 @@ import numpy as np
 from harness.spec import exact
 from harness.spec.evaluate import Evaluator, sizes_of
 from harness.spec.exact import Array, Ints
-from harness.spec.plan import Line, Plan, Window
 from harness.spec.polynomials import Poly
 from harness.spec.runs import Runs
+from harness.spec.steps import Line, Plan, Window
 from harness.spec.system import FUNCTIONS, Forms, Sources
 from harness.spec.table import Reals, Table, powers_of_ten, settle
 

@@ -21,7 +21,7 @@ from harness.spec.draft import Draft, Stuck, TooLarge
 from harness.spec.errors import Mistake
 from harness.spec.evaluate import holds, inspect
 from harness.spec.pairs import draw_pairs
-from harness.spec.plan import NumberStep, PairStep, Plan, Step, TextStep
+from harness.spec.steps import MAX_VALUES, TOO_LARGE, NumberStep, PairStep, Plan, Step, TextStep
 from harness.spec.system import Sources
 from harness.spec.table import Table
 from harness.spec.texts import draw_texts
@@ -29,7 +29,6 @@ from harness.spec.texts import draw_texts
 if TYPE_CHECKING:
     from harness.authoring import Rng
 
-MAX_VALUES = 30_000_000  # of one variable
 _USUAL_VALUES = 5_000_000  # free sizes are drawn again, smaller, when they come to more
 _ATTEMPTS = 100
 _REPAIRS = 60
@@ -56,9 +55,7 @@ def draw_table(plan: Plan, rng: Rng) -> Table:
         if (work := work + draft.work) > _MAX_WORK:
             break
     if not obstacles:
-        raise Mistake(
-            f"random draws at most {MAX_VALUES:,} values of a variable; pin smaller sizes"
-        )
+        raise Mistake(TOO_LARGE)
     sources = obstacles.most_common(1)[0][0]
     raise Mistake(
         f"random found no input that satisfies {listed(sources | plan.pins, plan.rules)}; "
@@ -104,7 +101,7 @@ def _is_joint(step: Step) -> bool:
 def _widened(draft: Draft, step: Step, failing: Any) -> Any:
     """The positions to draw again: whole runs, where part of one would spoil the rest."""
     if isinstance(step, NumberStep):
-        whole = bool(step.sums or step.peaks or step.ascending)
+        whole = bool(step.sums or step.peaks or step.ascending or (step.distinct and step.is_even))
     else:
         whole = step.shape != "points" if isinstance(step, PairStep) else step.ascending
     if not whole or not exact.is_array(failing):

@@ -79,7 +79,8 @@ def show_number(value: Number) -> str:
     """A number for a message: in decimals where they are exact, and cut when it is long."""
     if max(abs(value.numerator), value.denominator).bit_length() > MAX_BITS:
         return "a number of thousands of digits"
-    if value.denominator != 1 and (scaled := value * 10**MAX_DECIMALS).denominator == 1:
+    scaled = Fraction(value) * 10**MAX_DECIMALS
+    if value.denominator != 1 and scaled.denominator == 1:
         return excerpt(spell_decimal(int(scaled), MAX_DECIMALS).rstrip("0"))
     return excerpt(str(value))
 
@@ -97,10 +98,10 @@ def power(base: Number, exponent: Number) -> Number:
     if exponent.denominator != 1:
         raise ArithmeticError("an exponent must be a whole number")
     bits = max(abs(base.numerator), base.denominator).bit_length()
-    if (bits - 1) * abs(exponent) > MAX_BITS:
+    if (bits - 1) * abs(int(exponent)) > MAX_BITS:
         raise ArithmeticError(f"a power may have about {MAX_DIGITS} digits at most")
-    result: Number = (base if exponent >= 0 else Fraction(base)) ** int(exponent)
-    return result
+    result = Fraction(base) ** int(exponent)
+    return int(result) if result.denominator == 1 else result
 
 
 ARITHMETIC: Mapping[str, Callable[..., Any]] = {

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from harness.spec import polynomials as P
-from harness.spec.expressions import PREDICATES, Expr
+from harness.spec.expressions import Expr
 from harness.spec.intervals import Box, is_finite
 from harness.spec.polynomials import Poly, TooComplex
 from harness.spec.rules import Rule, scope_of
@@ -24,9 +24,10 @@ def bounds_of(box: Box, key: str, sign: int, within: int) -> list[Bound]:
     for inequality in system.inequalities:
         parts = system.linear(inequality.poly, key)
         own = (inequality.level, inequality.forms) == (atom.level, atom.forms)
-        if own and parts and parts[0] == P.constant(sign) and P.degree(parts[1]):
-            if system.layout.encloses(system.scope(parts[1])[0], within):
-                found.append((P.scaled(parts[1], -sign), inequality.sources))
+        if not (own and parts and parts[0] == P.constant(sign) and P.degree(parts[1])):
+            continue
+        if system.layout.encloses(system.scope(parts[1])[0], within):
+            found.append((P.scaled(parts[1], -sign), inequality.sources))
     if is_finite(end := box.range(key)[sign < 0]):
         found.append((P.constant(end), box.why({(key,): -sign})))
     return found
@@ -70,10 +71,13 @@ def _counts_from_zero(box: Box, predicate: Expr) -> bool:
 
 
 def add_predicates(box: Box, rules: tuple[Rule, ...]) -> None:
-    for rule in rules:
-        if rule.expr.op in PREDICATES and (keys := column_keys(box.system, rule.expr)):
-            with suppress(TooComplex):
-                _add_predicate(box, rule, keys, rules)
+    """Those that bound their values come first, as the others count on the bounds."""
+    for ops in (("permutation", "tree", "connected"), ("distinct", "simple")):
+        for rule in rules:
+            if rule.expr.op in ops and (keys := column_keys(box.system, rule.expr)):
+                with suppress(TooComplex):
+                    _add_predicate(box, rule, keys, rules)
+        box.propagate()
 
 
 def _add_predicate(box: Box, rule: Rule, keys: list[str], rules: tuple[Rule, ...]) -> None:
@@ -93,7 +97,7 @@ def _add_predicate(box: Box, rule: Rule, keys: list[str], rules: tuple[Rule, ...
             system.require(P.minus(count, size, -1), sources)
         if expr.op == "tree" and not lists_root:
             system.require(P.minus(size, count, 1), sources)
-    elif expr.op != "sorted" and len(keys) <= 2:
+    elif len(keys) <= 2:
         spans = [_widths(box, key, outer) for key in keys]
         rooms = spans[0] if len(keys) == 1 else []
         shape = pair_shape(system, expr, rules) if len(keys) == 2 else ""
@@ -203,5 +207,5 @@ def _add_sum(box: Box, key: str, rules: tuple[Rule, ...]) -> None:
         system.require(P.minus(P.scaled(excess, 2), steps), sources | frozenset(distinct))
         own = P.scaled(P.minus(P.single(of), {}, end), sign)
         system.inequalities.append(
-            Inequality(P.minus(excess, own), atom.level, atom.forms, sources)
+            Inequality(P.tightened(P.minus(excess, own)), atom.level, atom.forms, sources)
         )

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -65,7 +65,7 @@ def _take_flags(table: Table, flags: list[Variable], columns: Mapping[str, objec
     for level in table.layout.levels[block].path:
         _open(table, level, flags[0])
     count = table.positions[block]
-    if not exact.everywhere(exact.spread(sum(given.values()), count) == 1):
+    if count and not exact.everywhere(sum(given.values()) == 1):
         names = ", ".join(flag.name for flag in flags)
         raise InvalidInput(f"exactly one of {names} must be true on each of their lines")
     for flag in flags:
@@ -76,7 +76,7 @@ def _take(
     table: Table, variable: Variable, value: object, decimals: tuple[int, int | None]
 ) -> None:
     items = _flat(table, variable, value)
-    taken = True
+    taken: Any = True
     if variable.forms and not variable.rank:
         taken = table.taking(variable.forms, variable.level)
     count = len(items)
@@ -210,9 +210,9 @@ def _real(variable: Variable, item: Any, fewest: int, most: int | None) -> str:
     try:
         if isinstance(item, float | np.floating):
             item = Decimal(str(item))
-        if not isinstance(item, Real | Decimal):
+        if not isinstance(item, Integral | Fraction | Decimal):
             raise TypeError
-        value = Fraction(int(item)) if isinstance(item, Integral) else Fraction(item)
+        value = Fraction(int(item) if isinstance(item, Integral) else item)
     except (TypeError, ValueError, OverflowError):
         raise _unfit(variable, "a finite number", item) from None
     scale = MAX_DECIMALS if most is None else most

@@ -142,9 +142,9 @@ class Box:
         layout = self.system.layout
         if not layout.encloses(given, level):
             return False
-        if forms and not (taken and set(taken) <= set(forms)):
-            if self.span(self.system.flags(forms))[0] < 1:
-                return False
+        implied = not forms or (taken and set(taken) <= set(forms))
+        if not implied and self.span(self.system.flags(forms))[0] < 1:
+            return False
         try:
             sizes = (
                 size
@@ -201,6 +201,7 @@ class Box:
             raise Conflict(inequality.sources | self.why(poly))
         if low >= 0 or high < 0:
             return
+        ends: Range
         for key in self.system.inputs(poly):
             if not (self._can_narrow(key, inequality) or certain):
                 continue
@@ -210,9 +211,9 @@ class Box:
                     ends = (
                         (-(rest // slope), INFINITY) if slope > 0 else (-INFINITY, rest // -slope)
                     )
-                    self.narrow(key, *ends, inequality.sources | self.why(parts[1]))
+                    self.narrow(key, ends[0], ends[1], inequality.sources | self.why(parts[1]))
             elif (ends := self._shaved(poly, key)) != self.range(key):
-                self.narrow(key, *ends, inequality.sources | self.why(poly))
+                self.narrow(key, ends[0], ends[1], inequality.sources | self.why(poly))
 
     def _shaved(self, poly: Poly, key: str) -> Range:
         """The key's range without the ends on which the polynomial is sure to be negative."""

@@ -10,8 +10,8 @@ from harness.spec import exact, sampling
 from harness.spec import polynomials as P
 from harness.spec.draft import Draft, Part, Stuck
 from harness.spec.exact import Array
-from harness.spec.plan import PairStep
 from harness.spec.runs import Runs
+from harness.spec.steps import PairStep
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
@@ -140,8 +140,12 @@ def _graph(
             )
         flipped = rng.chance(0.5 * (step.shape != "arcs"), runs.size)
     u, v = exact.add(u, step.first), exact.add(v, step.first)
-    flipped ^= _outside(draft, step, part, [np.where(flipped, v, u), np.where(flipped, u, v)])
-    return [np.where(flipped, v, u), np.where(flipped, u, v)]
+    flipped ^= _outside(draft, step, part, _turned(u, v, flipped))
+    return _turned(u, v, flipped)
+
+
+def _turned(u: Array, v: Array, flipped: Array) -> list[Array]:
+    return [exact.where(flipped, v, u), exact.where(flipped, u, v)]
 
 
 def _different_edges(rng: Rng, runs: Runs, vertices: Array, room: Array) -> tuple[Array, Array]:

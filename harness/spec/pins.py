@@ -60,7 +60,12 @@ def _pin(variable: Variable, value: str) -> Pin:
             f"cannot read '{excerpt(blank.text)}'; give a number such as 5, 10^9 or 2e5, "
             "min, max, or a range such as 1..10"
         )
-    if variable.kind == "flag" and isinstance(pin.low, Fraction) and 0 < pin.low == pin.high < 1:
+    if (
+        variable.kind == "flag"
+        and isinstance(pin.low, Fraction)
+        and pin.high == pin.low
+        and 0 < pin.low < 1
+    ):
         return replace(blank, share=pin.low)
     if variable.kind != "real" and any(isinstance(end, Fraction) for end in (pin.low, pin.high)):
         raise Mistake(f"'{excerpt(blank.text)}' needs a whole number")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -17,80 +18,19 @@ from harness.spec.layout import TEXT_KINDS, Layout, Variable
 from harness.spec.pins import Pin
 from harness.spec.polynomials import Poly, TooComplex
 from harness.spec.rules import Rule
-from harness.spec.system import SUMS, Atom, Conflict, Forms, Inequality, Sources, System
-
-Line = tuple[Poly, Poly]  # slope and rest of `slope * x + rest >= 0`
-
-
-@dataclass(frozen=True)
-class Window:
-    """The values open to an atom, given those before it."""
-
-    key: str
-    level: int
-    low: int | None
-    high: int | None
-    lines: tuple[Line, ...]
-    curves: tuple[Poly, ...]  # inequalities that are not linear in it
-    sources: Sources
-    extreme: str
-
-
-@dataclass(frozen=True)
-class NumberStep:
-    window: Window
-    level: int
-    forms: Forms
-    sums: tuple[Window, ...]
-    clauses: tuple[tuple[tuple[Line, ...], ...], ...]  # one alternative of each must hold
-    strides: tuple[tuple[Poly, Poly], ...]  # a remainder, and its modulus
-    peaks: tuple[str, ...]  # stand-ins that some value of each run must equal
-    distinct: bool
-    ascending: bool
-    is_size: bool
-    chance: float | None  # of 1, for a form
-
-
-@dataclass(frozen=True)
-class PairStep:
-    """Two columns drawn together, as `points`, `arcs`, `edges` or only connected `links`."""
-
-    ends: tuple[Window, ...]  # one, for an array of parents
-    level: int
-    forms: Forms
-    shape: str
-    connected: bool
-    first: int
-    vertices: Poly
-    loops: bool = False
-
-
-@dataclass(frozen=True)
-class TextStep:
-    variable: Variable
-    level: int
-    forms: Forms
-    letters: str
-    options: tuple[str, ...] | None
-    marked: tuple[tuple[str, str], ...]  # a stand-in, and the letters for where it is 1
-    ascending: bool
-    distinct: bool
-
-
-Step = NumberStep | PairStep | TextStep
-
-
-@dataclass(frozen=True)
-class Plan:
-    layout: Layout
-    rules: tuple[Rule, ...]
-    atoms: Mapping[str, Atom]
-    scales: Mapping[str, int]
-    decimals: analysis.Decimals
-    steps: tuple[Step, ...]
-    checks: tuple[tuple[Rule, ...], ...]  # the rules that each step completes
-    sums: Mapping[str, list[str]]
-    pins: Sources
+from harness.spec.steps import (
+    MAX_VALUES,
+    TOO_LARGE,
+    Line,
+    NumberStep,
+    PairStep,
+    Plan,
+    Step,
+    TextStep,
+    Window,
+    keys_of,
+)
+from harness.spec.system import SUMS, Conflict, Forms, Inequality, System
 
 
 def compile_plan(
@@ -122,12 +62,6 @@ def compile_plan(
     )
 
 
-def keys_of(step: Step) -> list[str]:
-    if isinstance(step, TextStep):
-        return [step.variable.name]
-    return [end.key for end in step.ends] if isinstance(step, PairStep) else [step.window.key]
-
-
 @dataclass
 class _Planner:
     box: Box
@@ -140,6 +74,7 @@ class _Planner:
 
     def steps(self) -> tuple[Step, ...]:
         self.apply_pins()
+        self.check_sizes()
         pinned = [analysis.key_of(self.system, name) for name in self.pins]
         self.order = analysis.natural_order(self.system, self.divisors_first(pinned))
         self.defer_dependents()
@@ -180,6 +115,13 @@ class _Planner:
                     bound = Fraction(value, 10 ** system.scales.get(key, 0))
                     analysis.pin(system, key, bound, None, pin.text)
                     analysis.complete(box, self.rules)
+
+    def check_sizes(self) -> None:
+        for level in self.system.layout.levels:
+            with suppress(TooComplex):
+                fewest = (self.box.span(self.system.size(inner))[0] for inner in level.path)
+                if math.prod(max(count, 0) for count in fewest) > MAX_VALUES:
+                    raise Mistake(TOO_LARGE)
 
     def takes_whole_sum(self, key: str) -> bool:
         """Whether `n=max` under `total(n) <= 2e5` may cut the number of tests to get there."""
@@ -344,7 +286,9 @@ class _Planner:
                 key, clause.level, *(p for case in cases for p in case)
             ):
                 continue
-            if self.covers(key, cases):
+            # One forbidden value is rarely hit, and a room of its own would spoil `distinct`.
+            unequal = any(r.expr.op == "!=" and r.text in clause.sources for r in self.rules)
+            if self.covers(key, cases) or (unequal and self.has(key, "distinct", "permutation")):
                 continue
             with suppress(TooComplex):
                 masked = [[self.masked(key, poly, clause.forms) for poly in case] for case in cases]
@@ -392,19 +336,36 @@ class _Planner:
 
     def number_step(self, key: str) -> NumberStep:
         atoms, atom = self.system.atoms, self.system.atoms[key]
+        window, clauses = self.window(key), self.clauses(key)
+        others = self.system.inputs(*(poly for line in window.lines for poly in line))
+        varies = clauses or window.curves or any(atoms[x].level == atom.level for x in others)
         return NumberStep(
-            window=self.window(key),
+            window=window,
             level=atom.level,
             forms=atom.forms,
             sums=tuple(map(self.window, analysis.sums_of(self.system, key))),
-            clauses=self.clauses(key),
+            clauses=clauses,
             strides=self.strides(key),
             peaks=tuple(f"{op}({key})" for op in ("least", "greatest") if f"{op}({key})" in atoms),
             distinct=self.has(key, "distinct", "permutation"),
             ascending=self.has(key, "sorted"),
             is_size=key in self.sizes() or atom.op in ("len", "budget"),
+            is_factor=self.is_factor(key),
+            is_even=not varies,
             chance=self.chance(key),
         )
+
+    def is_factor(self, key: str) -> bool:
+        later = self.order[self.order.index(key) + 1 :]
+        return any(
+            coefficient < 0 and key in term and any(other in later for other in term)
+            for inequality in self.system.inequalities
+            if inequality.stated or any(map(self.is_budget, P.keys_of(inequality.poly)))
+            for term, coefficient in inequality.poly.items()
+        )
+
+    def is_budget(self, key: str) -> bool:
+        return self.system.atoms[key].op == "budget"
 
     def chance(self, key: str) -> float | None:
         """The probability of a form on a line that has none of the forms drawn before it."""
@@ -449,6 +410,7 @@ class _Planner:
             forms=variable.forms,
             letters=alphabet,
             options=None if options is None else tuple(options),
+            length=None if variable.kind == "char" else self.window(f"len({name})"),
             marked=tuple(marked),
             ascending=self.has(name, "sorted"),
             distinct=self.has(name, "distinct"),

@@ -8,7 +8,7 @@ from typing import Any
 
 from harness.spec.expressions import MAX_BITS, Number
 
-Poly = dict[tuple[str, ...], Any]  # coefficients are Numbers, never 0
+Poly = dict[tuple[str, ...], Any]  # a coefficient is never 0, and is an int if it is whole
 
 MAX_TERMS = 200
 MAX_DEGREE = 8
@@ -31,11 +31,11 @@ def plus(*polys: Poly) -> Poly:
     for poly in polys:
         for term, coefficient in poly.items():
             result[term] = result.get(term, 0) + coefficient
-    return {term: coefficient for term, coefficient in result.items() if coefficient}
+    return {term: int(c) if c.denominator == 1 else c for term, c in result.items() if c}
 
 
 def scaled(poly: Poly, factor: Number) -> Poly:
-    return {term: coefficient * factor for term, coefficient in poly.items()} if factor else {}
+    return plus({term: coefficient * factor for term, coefficient in poly.items()})
 
 
 def minus(a: Poly, b: Poly, less: Number = 0) -> Poly:

@@ -88,10 +88,12 @@ class _Reader:
     def variable(self, name: str) -> Variable:
         return self.layout.variables[name]
 
-    def sizes(self, level: int, lines: Array, offsets: Array | None = None) -> list[Array]:
+    def sizes(
+        self, level: int, lines: Array, offsets: Array | None = None, active: Any = True
+    ) -> list[Array]:
         """A level's dimensions for each pass, as far as they are whole numbers."""
         dimensions, faults = sizes_of(self.table, level)
-        if len(lines) and exact.anywhere(faults):
+        if len(lines) and exact.anywhere(faults := faults & active):
             first = int(np.argmax(faults))
             sizes = self.layout.levels[level].sizes
             self.flag(
@@ -124,7 +126,7 @@ class _Reader:
         if (cut := counts != claimed).any():
             passes = show_number(int(claimed[cut.argmax()]))
             self.flag(len(self.tokens.data), f"the input is too short for {passes} passes")
-        return after
+        return np.asarray(after)
 
     def skim(self, block: Repeat, lines: Array, counts: Array) -> tuple[Array, Array]:
         skimmer = heights.Skimmer(self.layout, self.tokens, block)
@@ -149,7 +151,7 @@ class _Reader:
         cursor = _Cursor(self, runs.each(lines) + runs.offsets, variable.name)
         firsts, lengths = cursor.take(variable, runs.each(widths))
         cursor.finish(variable.name)
-        fitted = exact.smaller(widths, len(self.tokens.data)).astype(np.int64)
+        fitted = exact.smaller(widths, 1 << 32).astype(np.int64)
         self.table.open(
             variable.level, tuple(settle(x, variable.block) for x in (runs.lengths, fitted))
         )
@@ -169,7 +171,9 @@ class _Reader:
         if not variable.rank:
             return cursor.take(variable, 1)
         offsets = self.tokens.starts[np.minimum(cursor.next, cursor.lasts)]
-        return cursor.take(variable, self.sizes(variable.level, cursor.lines, offsets)[0])
+        return cursor.take(
+            variable, self.sizes(variable.level, cursor.lines, offsets, cursor.active)[0]
+        )
 
     def keep(self, variable: Variable, firsts: Array, lengths: Array) -> None:
         if variable.rank and (variable.forms or variable.level not in self.table.dimensions):

@@ -144,24 +144,25 @@ def parse_alphabet(alphabet: str) -> str:
     return printable
 
 
+def type_of(layout: Layout, expr: Expr) -> str:
+    if expr.op == "name":
+        kind = layout.variables[expr.value].kind
+        return "text" if kind in TEXT_KINDS else "condition" if kind == "flag" else "number"
+    if expr.op in (*COMPARISONS, *PREDICATES, "and", "or", "not", "in", "alphabet"):
+        return "condition"
+    return "text" if expr.op == "text" else "number"
+
+
 class _Resolver:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.subscript = ""
 
-    def type_of(self, expr: Expr) -> str:
-        if expr.op == "name":
-            kind = self.layout.variables[expr.value].kind
-            return "text" if kind in TEXT_KINDS else "condition" if kind == "flag" else "number"
-        if expr.op in (*COMPARISONS, *PREDICATES, "and", "or", "not", "in", "alphabet"):
-            return "condition"
-        return "text" if expr.op == "text" else "number"
-
     def typed(self, expr: Expr, wanted: str) -> Expr:
         return self.require(self.resolve(expr), wanted)
 
     def require(self, expr: Expr, wanted: str) -> Expr:
-        if (found := self.type_of(expr)) == wanted:
+        if (found := type_of(self.layout, expr)) == wanted:
             return expr
         if wanted == "condition":
             raise Mistake(f"expected a condition such as '1 <= n <= 100', found {_NOUNS[found]}")
@@ -187,7 +188,7 @@ class _Resolver:
             return Expr(op, (self.typed(args[0], "text"),), (parse_alphabet(letters), banned))
         if op == "in" or op in COMPARISONS:
             sides = [self.resolve(arg) for arg in args]
-            all_text = all(self.type_of(side) == "text" for side in sides)
+            all_text = all(type_of(self.layout, side) == "text" for side in sides)
             wanted = "text" if all_text or any(side.op == "text" for side in sides) else "number"
             return Expr(op, tuple(self.require(side, wanted) for side in sides))
         return folded(op, *(self.typed(arg, "number") for arg in args))
@@ -208,7 +209,7 @@ class _Resolver:
 
     def call(self, function: str, args: list[Expr]) -> Expr:
         if function == "|":
-            function = "len" if self.type_of(args[0]) == "text" else "abs"
+            function = "len" if type_of(self.layout, args[0]) == "text" else "abs"
         if function not in _ARGUMENTS:
             raise Mistake(f"unknown function '{function}'{suggestion(function, _ARGUMENTS)}")
         fewest, most, usage = _ARGUMENTS[function]
@@ -225,12 +226,12 @@ class _Resolver:
             return self.predicate(function, args, usage)
         if function == "count":
             self.require(args[0], "condition")
-        elif function in ("min", "max") or self.type_of(args[0]) == "text":
+        elif function in ("min", "max") or type_of(self.layout, args[0]) == "text":
             self.require(args[0], "number")
         inner = _indexed(self.layout, args[0])
         level = scope_of(self.layout, inner)[0]
         if not level:
-            if function in ("total", "count", "sum") and self.type_of(inner) == "condition":
+            if function in ("total", "count", "sum") and type_of(self.layout, inner) == "condition":
                 return Expr("total", (inner,), 0)
             raise Mistake(f"{function} needs an array or a variable of a block, as in {usage}")
         op = {"min": "least", "max": "greatest", "count": "sum"}.get(function, function)

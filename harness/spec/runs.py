@@ -29,7 +29,7 @@ class Runs:
     @cached_property
     def offsets(self) -> Array:
         """The position of each element in its run, from 0."""
-        return np.arange(self.size) - self.each(self.starts)
+        return np.asarray(np.arange(self.size) - self.each(self.starts))
 
     def each(self, by_run: Ints) -> Ints:
         """A value of each run, for each of its elements."""

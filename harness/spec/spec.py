@@ -16,8 +16,9 @@ from harness.spec.errors import InvalidInput, Mistake
 from harness.spec.expressions import Number
 from harness.spec.layout import Layout
 from harness.spec.pins import parse_pins
-from harness.spec.plan import Plan, compile_plan
+from harness.spec.plan import compile_plan
 from harness.spec.rules import Rule, parse_rules
+from harness.spec.steps import Plan
 
 if TYPE_CHECKING:
     from harness.authoring import Rng

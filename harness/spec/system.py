@@ -243,7 +243,7 @@ class System:
         poly = self.exact(expr)
         if P.denominator([poly]) != 1 or not self.is_whole(poly):
             raise TooComplex
-        return {term: int(coefficient) for term, coefficient in poly.items()}
+        return poly
 
     def is_whole(self, poly: Poly) -> bool:
         parts = [part for key in P.keys_of(poly) for part in self.atoms[key].parts]

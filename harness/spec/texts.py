@@ -9,12 +9,14 @@ import numpy as np
 from harness.spec import exact, sampling
 from harness.spec.draft import Draft, Part
 from harness.spec.exact import Array
-from harness.spec.plan import TextStep
 from harness.spec.runs import Runs
+from harness.spec.steps import TextStep
 from harness.spec.table import chars, joined, objects
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
+
+_ATTEMPTS = 20
 
 
 def draw_texts(draft: Draft, step: TextStep, *, plain: bool) -> tuple[dict[str, Any], Any]:
@@ -32,6 +34,8 @@ def draw_texts(draft: Draft, step: TextStep, *, plain: bool) -> tuple[dict[str, 
         lengths = exact.spread(part.of(draft.values[f"len({name})"]), part.size)
         draft.check_size(lengths, part.size)
         texts = _words(rng, step.letters, Runs(lengths), plain=plain or step.distinct)
+        if step.distinct:
+            _tell_apart(draft, step, part, texts, lengths.copy())
         draft.work += int(lengths.sum())
     if step.ascending:
         texts = texts[part.runs().order(texts)]
@@ -39,6 +43,20 @@ def draw_texts(draft: Draft, step: TextStep, *, plain: bool) -> tuple[dict[str, 
     if step.variable.kind != "char":
         columns[f"len({name})"] = part.column(np.array(list(map(len, texts)), dtype=np.int64))
     return columns, False
+
+
+def _tell_apart(draft: Draft, step: TextStep, part: Part, texts: Array, lengths: Array) -> None:
+    """Draws repeated words again, longer where they may be if that alone does not help."""
+    assert step.length
+    runs = part.runs()
+    longest = exact.spread(part.of(draft.room(step.length)[1]), part.size)
+    for attempt in range(_ATTEMPTS):
+        if not (again := runs.repeats(texts)).any():
+            return
+        if attempt % 2:
+            lengths += again & (lengths < longest)
+        texts[again] = _words(draft.rng, step.letters, Runs(lengths[again]), plain=True)
+        draft.work += part.size
 
 
 def _letters(rng: Rng, alphabet: str, count: int, *, plain: bool) -> Array:
@@ -52,7 +70,7 @@ def _letters(rng: Rng, alphabet: str, count: int, *, plain: bool) -> Array:
         return np.asarray(few[rng.integers(0, len(few) - 1, count)])
     if style < 9:
         rare = letters[rng.integers(0, len(letters) - 1, count)]
-        return np.where(rng.chance(0.1, count), rare, few[0])
+        return np.asarray(np.where(rng.chance(0.1, count), rare, few[0]))
     return np.asarray(few[np.arange(count) % len(few)])
 
 

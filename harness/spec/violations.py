@@ -13,8 +13,9 @@ from harness.spec import exact
 from harness.spec.errors import InvalidInput
 from harness.spec.evaluate import Evaluator, holds, inspect, strays
 from harness.spec.expressions import AGGREGATES, PREDICATES, Expr, names_in, show, show_number
+from harness.spec.layout import Layout
 from harness.spec.reader import Reading
-from harness.spec.rules import Rule, leaves
+from harness.spec.rules import Rule, leaves, type_of
 
 _SPOKEN = {"least": "min", "greatest": "max"}
 
@@ -35,8 +36,7 @@ def _is_readable(reading: Reading, rule: Rule, before: int) -> bool:
     """Whether the rule is about single values that come before a flaw, so that they are sound."""
     return all(
         reading.table.layout.variables[name].level == 0
-        and reading.tokens.ends[reading.rows[name][0][0]] <= before
-        and reading.offset(name, 0) < before
+        and reading.tokens.ends[reading.rows[name][0][0]] < before
         for name in names_in(rule.expr)
     )
 
@@ -49,23 +49,22 @@ def _explain(reading: Reading, rule: Rule, position: int) -> tuple[int, InvalidI
         finding, runs = inspect(table, expr), table.runs(expr.value)
         reason = f": {finding.reason(position)}"
         marks = finding.marks[runs.starts[position] : runs.ends[position]]
-        parts = [part for arg in expr.args for part in _parts(arg)]
+        sized = expr.op in ("tree", "connected")
+        shown, blamed = expr.args[:sized], [x for arg in expr.args[sized:] for x in names_in(arg)]
         if marks.any():
             level, position = expr.value, int(runs.starts[position] + marks.argmax())
-            parts = parts[expr.op in ("tree", "connected") :]
-        else:
-            parts = parts[:1]
-    spots = [
-        (_spot(reading, name, level, position), name) for name in _blamed(reading, expr, level)
-    ]
+            shown = expr.args[sized:]
+        parts = [part for arg in shown for part in _parts(arg)]
+    else:
+        blamed = _blamed(reading, expr, level)
+    spots = [(_spot(reading, name, level, position), name) for name in blamed]
     # A comparison breaks when its last value is read; an edge or a point is shown from its start.
-    at, variable = (min if reason and level != rule.level else max)(spots, default=(0, None))
-    if expr.op in PREDICATES and level != rule.level:
-        own = [name for part in parts for name in names_in(part)]
-        at, variable = min((spot for spot in spots if spot[1] in own), default=(at, variable))
+    at, variable = (min if reason else max)(spots, default=(0, None))
     parts.sort(key=lambda part: variable not in names_in(part))
     values = [_pick(Evaluator(table, level).value(part), position) for part in parts]
-    facts = [f"{_label(part)} = {_shown(x)}" for part, x in zip(parts, values, strict=True)]
+    facts = [
+        f"{_label(table.layout, part)} = {_shown(x)}" for part, x in zip(parts, values, strict=True)
+    ]
     if expr.op == "alphabet" and parts and (stray := strays(*expr.value).search(values[0])):
         at += len(values[0][: stray.start()].encode())
         reason = f": it has '{printable(stray[0])}'" if len(values[0]) > 1 else ""
@@ -113,13 +112,15 @@ def _pick(values: Any, position: int) -> Any:
     return values.item(position) if exact.is_array(values) else values
 
 
-def _label(expr: Expr) -> str:
+def _label(layout: Layout, expr: Expr) -> str:
+    """The expression much as it was written."""
     if expr.op == "index":
         return "index"
     if expr.op not in AGGREGATES:
         return show(expr)
-    inner = show(expr.args[0])
-    return f"{_SPOKEN.get(expr.op, expr.op)}{inner if inner.startswith('(') else f'({inner})'}"
+    counts = expr.op == "sum" and type_of(layout, expr.args[0]) == "condition"
+    function, inner = "count" if counts else _SPOKEN.get(expr.op, expr.op), show(expr.args[0])
+    return printable(function + (inner if inner.startswith("(") else f"({inner})"))
 
 
 def _shown(value: Any) -> str:

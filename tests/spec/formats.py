@@ -1,4 +1,4 @@
-"""Common input formats, each with an oracle in plain Python that shares no code with the product."""
+"""Common input formats, each with an independent oracle in plain Python."""
 
 import re
 from dataclasses import dataclass
@@ -139,7 +139,8 @@ def parents(text):
 
 @described(
     "n m; repeat m: u v w",
-    "2 <= n <= 60; n-1 <= m <= n*(n-1)/2; 1 <= u < v <= n; 1 <= w <= 10^9; connected(n, u, v); simple(u, v)",
+    "2 <= n <= 60; n-1 <= m <= n*(n-1)/2; 1 <= u < v <= n; 1 <= w <= 10^9; "
+    "connected(n, u, v); simple(u, v)",
     "3 3\n1 2 5\n2 3 7\n1 3 1\n",
     "n=2..5",
 )
@@ -189,7 +190,8 @@ def multi_test(text):
 
 @described(
     "t; repeat t:;   n m;   repeat m: u v;   g[2][n]",
-    "1 <= t <= 20; 1 <= n; 0 <= u, v < n; connected(n, u, v); simple(u, v); total(m) <= 200; g in (0, 5)",
+    "1 <= t <= 20; 1 <= n; 0 <= u, v < n; connected(n, u, v); simple(u, v); "
+    "total(m) <= 200; g in (0, 5)",
     "2\n1 0\n0\n5\n2 1\n1 0\n0 0\n5 0\n",
     "t=1..3 n=1..3",
 )
@@ -206,7 +208,8 @@ def many_graphs(text):
 
 @described(
     "n r:real; repeat n: x:real y:real",
-    "1 <= n <= 50; 0 < r <= 2.5; decimals(r) == 2; -100 <= x, y <= 100; decimals(x), decimals(y) <= 3; distinct(x, y)",
+    "1 <= n <= 50; 0 < r <= 2.5; decimals(r) == 2; -100 <= x, y <= 100; "
+    "decimals(x), decimals(y) <= 3; distinct(x, y)",
     "2 0.50\n1.5 -2\n1.50 99.999\n",
     "n=1..4",
 )

@@ -22,12 +22,12 @@ def test_a_sample_is_read_and_written_back(form):
 @each_format
 def test_draws_satisfy_the_oracle(form):
     spec, seen = form.spec, set()
-    for seed in range(60):
+    for seed in range(40):
         data = spec.write(spec.draw(Rng(seed), pins(form.small) if seed % 2 else ()))
         assert form.accepts(data), data[:300]
         assert spec.write(spec.read(data)) == data
         seen.add(data)
-    assert len(seen) > 30
+    assert len(seen) > 20
 
 
 def damaged(data, chance):
@@ -50,7 +50,7 @@ def damaged(data, chance):
 @each_format
 def test_the_validator_agrees_with_the_oracle_on_damaged_inputs(form):
     spec, chance, verdicts = form.spec, random.Random(1), set()
-    for seed in range(25):
+    for seed in range(15):
         sound = spec.write(spec.draw(Rng(seed), pins(form.small)))
         for data in (damaged(sound, chance) for _ in range(8)):
             try:

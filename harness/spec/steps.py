@@ -1,0 +1,97 @@
+"""The steps of `random`, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from harness.spec.analysis import Decimals
+from harness.spec.layout import Layout, Variable
+from harness.spec.polynomials import Poly
+from harness.spec.rules import Rule
+from harness.spec.system import Atom, Forms, Sources
+
+MAX_VALUES = 30_000_000  # of one variable
+TOO_LARGE = f"random draws at most {MAX_VALUES:,} values of a variable; pin smaller sizes"
+
+Line = tuple[Poly, Poly]  # slope and rest of `slope * x + rest >= 0`
+
+
+@dataclass(frozen=True)
+class Window:
+    """The values open to an atom, given those before it."""
+
+    key: str
+    level: int
+    low: int | None
+    high: int | None
+    lines: tuple[Line, ...]
+    curves: tuple[Poly, ...]  # inequalities that are not linear in it
+    sources: Sources
+    extreme: str
+
+
+@dataclass(frozen=True)
+class NumberStep:
+    window: Window
+    level: int
+    forms: Forms
+    sums: tuple[Window, ...]
+    clauses: tuple[tuple[tuple[Line, ...], ...], ...]  # one alternative of each must hold
+    strides: tuple[tuple[Poly, Poly], ...]  # a remainder, and its modulus
+    peaks: tuple[str, ...]  # stand-ins that some value of each run must equal
+    distinct: bool
+    ascending: bool
+    is_size: bool
+    is_factor: bool  # of a bounded product, whose other factor comes later
+    is_even: bool  # all positions of a run have the same room
+    chance: float | None  # of 1, for a form
+
+
+@dataclass(frozen=True)
+class PairStep:
+    """Two columns drawn together, as `points`, `arcs`, `edges` or only connected `links`."""
+
+    ends: tuple[Window, ...]  # one, for an array of parents
+    level: int
+    forms: Forms
+    shape: str
+    connected: bool
+    first: int
+    vertices: Poly
+    loops: bool = False  # whether an edge may join a vertex to itself
+
+
+@dataclass(frozen=True)
+class TextStep:
+    variable: Variable
+    level: int
+    forms: Forms
+    letters: str
+    options: tuple[str, ...] | None
+    length: Window | None
+    marked: tuple[tuple[str, str], ...]  # a stand-in, and the letters for where it is 1
+    ascending: bool
+    distinct: bool
+
+
+Step = NumberStep | PairStep | TextStep
+
+
+@dataclass(frozen=True)
+class Plan:
+    layout: Layout
+    rules: tuple[Rule, ...]
+    atoms: Mapping[str, Atom]
+    scales: Mapping[str, int]
+    decimals: Decimals
+    steps: tuple[Step, ...]
+    checks: tuple[tuple[Rule, ...], ...]  # the rules that each step completes
+    sums: Mapping[str, list[str]]
+    pins: Sources
+
+
+def keys_of(step: Step) -> list[str]:
+    if isinstance(step, TextStep):
+        return [step.variable.name]
+    return [end.key for end in step.ends] if isinstance(step, PairStep) else [step.window.key]
