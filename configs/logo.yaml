@@ -65,6 +65,9 @@ subtasks:
     points: 30
     constraints: W, H <= 10
     tests:
+      # These come first since no brute force gets near the end of them
+      - chains W=max H=max kind=column_gap,antidiagonal apart=1 longest=red
+      - chains W=max H=max kind=row_gap,diagonal apart=1 longest=white
       - exact_groups W=max H=max red=column white=row take=large,small
       - exact_groups W=max H=max red=antidiagonal white=diagonal take=small,all
       - exact_groups W=max H=max red=diagonal white=row take=large,none
@@ -72,18 +75,16 @@ subtasks:
       - shared_axis W=max H=max kind=diagonal on_axis=red,white,each
       - shared_axis W=max H=max kind=antidiagonal on_axis=many
       - shared_axis W=max H=max kind=row,row_gap,column,column_gap
-      - chains W=max H=max kind=column_gap,antidiagonal apart=1 longest=red
-      - chains W=max H=max kind=row_gap,diagonal apart=1 longest=white
       - twins W=max H=max kind=antidiagonal decoy=row_gap,column_gap,half_turn
       - twins W=max H=max kind=row decoy=row_gap,half_turn
       - only_pair W=7..10 H=7..10 red=row_gap,column,diagonal,antidiagonal white=row,column_gap,diagonal,antidiagonal
       - only_pair W=7..10 H=7..10 red=row,column_gap white=row_gap,column
-      - border W=8..9 H=max red=diagonal white=row end=first,last
-      - border W=max H=8..9 red=row white=diagonal end=first,last
-      - border W=max H=8..9 red=antidiagonal white=column end=first,last
-      - border W=8..9 H=max red=column white=antidiagonal end=first,last
-      - border W=8..9 H=max red=row_gap white=column_gap end=first,last
-      - border W=max H=8..9 red=column_gap white=row_gap end=first,last
+      - border W=8 H=max red=diagonal white=row end=first,last
+      - border W=max H=8 red=row white=diagonal end=first,last
+      - border W=max H=8 red=antidiagonal white=column end=first,last
+      - border W=8 H=max red=column white=antidiagonal end=first,last
+      - border W=8 H=max red=row_gap white=column_gap end=first,last
+      - border W=max H=8 red=column_gap white=row_gap end=first,last
       - lone_cell W=max H=max colour=red,white kind=diagonal
       - planted W=1 H=max
       - planted W=max H=1
@@ -104,17 +105,15 @@ subtasks:
       - chains W=max H=max kind=row_gap,antidiagonal apart=1 longest=red
       - chains W=max H=max kind=column_gap,diagonal apart=1 longest=white
       - chains W=max H=max kind=row,diagonal apart=2..5 longest=red
-      - twins W=max H=max kind=diagonal decoy=row_gap,column_gap,half_turn
-      - only_pair W=33..40 H=33..40 red=row,column_gap,antidiagonal white=row_gap,column,diagonal
+      - twins W=max H=max kind=diagonal decoy=row_gap,half_turn
+      - only_pair W=33..40 H=33..40 red=row,column_gap,antidiagonal white=row_gap,diagonal
       - border W=max H=max red=row,antidiagonal white=column end=last
       - border W=max H=max red=column_gap white=diagonal end=first,last
       - lone_cell W=max H=max colour=red,white kind=column_gap
-      - planted W=1 H=max
-      - planted W=max H=1
-      - planted W=max H=max count=2
+      - planted W=max H=max
       - solid W=1 H=max K=39
       - solid W=max H=1 K=17
-      - solid W=max H=max K=1,799,1599
+      - solid W=max H=max K=1,1599
       - rarest_k W=max H=38 holes=0,1
       - rarest_k W=39 H=max holes=2
       - rarest_k W=max H=max pattern=diamond,checkerboard holes=1

@@ -9,20 +9,27 @@ those costs O(n) for n cells. Cells are numbered row * STRIDE + column.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 STRIDE = 80  # twice the widest grid, so that no mirror image wraps round onto the picture
 
 
 class Mirror:
-    """An axis, as it acts on the picture."""
+    """An axis, as it acts on the picture: each cell is flipped, then shifted."""
 
     def __init__(self, flipped: dict[int, int], shift: int) -> None:
-        self.image = {cell: to + shift for cell, to in flipped.items() if to + shift in flipped}
-        self.stranded = flipped.keys() - self.image.keys()
+        self._flipped, self._shift = flipped, shift
+        self.stranded = {cell for cell, to in flipped.items() if to + shift not in flipped}
+
+    @cached_property
+    def image(self) -> dict[int, int]:
+        """Where the other cells go. Most axes are dismissed before they need this."""
+        kept = self._flipped.keys() - self.stranded
+        return {cell: self._flipped[cell] + self._shift for cell in kept}
 
 
 def mirrors(picture: set[int], width: int, height: int) -> Iterator[Mirror]:
-    """Every axis that meets the grid. Each is a flip about cell 0, followed by a shift."""
+    """Every axis that meets the grid. The four flips are about cell 0."""
     places = [(cell, *divmod(cell, STRIDE)) for cell in picture]
     horizontal = {cell: -row * STRIDE + column for cell, row, column in places}
     vertical = {cell: row * STRIDE - column for cell, row, column in places}
@@ -38,32 +45,38 @@ def mirrors(picture: set[int], width: int, height: int) -> Iterator[Mirror]:
         yield Mirror(antidiagonal, row_plus_column * (STRIDE + 1))
 
 
-def spread(seeds: set[int], own: Mirror, other: Mirror) -> set[int] | None:
-    """The cells joined to the seeds, or None if they cannot all have the colour of `own`."""
+def forced(own: Mirror, other: Mirror) -> set[int] | None:
+    """The cells that must have the colour of `own`, or None if one of them cannot."""
     reached: set[int] = set()
-    while seeds:
-        if not seeds.isdisjoint(own.stranded):
+    pending = list(other.stranded)
+    while pending:
+        cell = pending.pop()
+        if cell in reached:
+            continue
+        if cell in own.stranded:
             return None
-        twins = [own.image[cell] for cell in seeds]
-        reached.update(seeds, twins)
-        seeds = {other.image[twin] for twin in twins if twin in other.image} - reached
+        twin = own.image[cell]
+        reached.add(cell)
+        reached.add(twin)
+        if twin not in other.stranded:
+            pending.append(other.image[twin])
     return reached
 
 
-def free_groups(cells: set[int], first: Mirror, second: Mirror) -> list[set[int]]:
+def free_groups(cells: set[int], first: Mirror, second: Mirror) -> list[list[int]]:
     groups = []
     while cells:
-        start = cell = cells.pop()
-        group: set[int] = set()
-        while not group or cell != start:
-            group |= {cell, first.image[cell]}
-            cell = second.image[first.image[cell]]
+        group = [cells.pop()]
+        for cell in group:
+            for image in first.image[cell], second.image[cell]:
+                if image in cells:
+                    cells.remove(image)
+                    group.append(image)
         groups.append(group)
-        cells -= group
     return groups
 
 
-def subset_sum(groups: list[set[int]], total: int) -> set[int] | None:
+def subset_sum(groups: list[list[int]], total: int) -> set[int] | None:
     """A union of groups that has `total` cells, if there is one."""
     sums = [1]  # bit s of sums[i] says that some of the first i groups have s cells in all
     for group in groups:
@@ -73,7 +86,7 @@ def subset_sum(groups: list[set[int]], total: int) -> set[int] | None:
     chosen: set[int] = set()
     for index in reversed(range(len(groups))):
         if not sums[index] >> (total - len(chosen)) & 1:
-            chosen |= groups[index]
+            chosen.update(groups[index])
     return chosen
 
 
@@ -81,10 +94,10 @@ def red_figure_for(
     picture: set[int], wanted: int, first: Mirror, second: Mirror
 ) -> set[int] | None:
     """The red figure of a colouring with these axes, where either one may be the red axis."""
-    forced_first = spread(second.stranded, first, second)
+    forced_first = forced(first, second)
     if forced_first is None:
         return None
-    forced_second = spread(first.stranded, second, first)
+    forced_second = forced(second, first)
     if forced_second is None:
         return None
     for red, white in (forced_first, forced_second), (forced_second, forced_first):
@@ -102,9 +115,10 @@ def red_figure(picture: set[int], width: int, height: int, wanted: int) -> set[i
         for second in axes[rank:]:
             if len(first.stranded) + len(second.stranded) > len(picture):
                 break  # this pair strands some cell twice, and so does every later one
-            red = red_figure_for(picture, wanted, first, second)
-            if red is not None:
-                return red
+            if first.stranded.isdisjoint(second.stranded):
+                red = red_figure_for(picture, wanted, first, second)
+                if red is not None:
+                    return red
     raise ValueError("the picture has no colouring")
 
 
