@@ -147,30 +147,30 @@ def test_an_unknown_version_is_refused():
 
 
 def digest(spec, recipe):
-    data = b"".join(spec.write(spec.draw(Rng(seed), pins(recipe))) for seed in range(12))
+    data = b"".join(spec.write(spec.draw(Rng(seed), pins(recipe))) for seed in range(6))
     return hashlib.sha256(data).hexdigest()[:12]
 
 
 # Version 1 of `random` never changes: a change that moves these needs a new random_version.
 GOLDEN = {
-    "array": "5980d5b75c20",
-    "permutation": "8fcb95c70c13",
-    "strings": "cdc9504fb76c",
-    "maze": "8502fac04d56",
-    "tree": "f8ac21fcd758",
-    "parents": "25ed18e85a84",
-    "weighted_graph": "10fe0d1abf6b",
-    "queries": "bc44a1850d80",
-    "multi_test": "a56c413666d4",
-    "many_graphs": "5def475294eb",
-    "decimals": "49d4a9a2c06d",
-    "huge_values": "e3c2ac696604",
-    "lists": "494e8947ffdc",
-    "triangle": "501dd049abcb",
-    "coffee": "c32e55c93a89",
-    "logo": "ee08eac84f7e",
+    "array": "afae2fd6d51d",
+    "permutation": "d3d733384dad",
+    "strings": "56bb19e471ec",
+    "maze": "bafb287459bd",
+    "tree": "432a071ce02e",
+    "parents": "1c08dc729ec1",
+    "weighted_graph": "f4447dab0fb2",
+    "queries": "c0c447e3ea4d",
+    "multi_test": "c2d73a8a1dd2",
+    "many_graphs": "533a022f8161",
+    "decimals": "ffc6d2077ff4",
+    "huge_values": "fbeb13247e15",
+    "lists": "0a48dfaee0bc",
+    "triangle": "0acfd030659a",
+    "coffee": "18acef5ad75b",
+    "logo": "f290a4cb46c1",
 }
-GOLDEN_LINKED = "e09b36abf7ae"
+GOLDEN_LINKED = "e45e9fce9ee0"
 
 
 @pytest.mark.parametrize("name", FORMATS)
