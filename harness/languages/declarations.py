@@ -25,6 +25,8 @@ class Language:
     self_test: str = ""
 
 
+PLAIN_PYTHON_TEST = "print(2 * int(input()))"
+
 BUILT_IN: tuple[Language, ...] = (
     Language(
         "c",
@@ -61,7 +63,7 @@ BUILT_IN: tuple[Language, ...] = (
         aliases=("pypy3",),
         interpreters=("pypy3", "pypy"),
         debian_package="pypy3",
-        self_test="print(2 * int(input()))",
+        self_test=PLAIN_PYTHON_TEST,
     ),
     Language(
         "java",

@@ -20,6 +20,7 @@ from harness.store import Store, key_of
 
 MOST_FILES = 1000
 MOST_SOURCE_BYTES = 64 * MIB
+_MOST_CANDIDATES = 50 * MOST_FILES
 
 
 @dataclass(frozen=True)
@@ -134,8 +135,8 @@ def _reached(source: Path, reader: Reader, may_take: Callable[[Path], bool]) -> 
             if path not in seen and os.path.isfile(path) and may_take(path):
                 paths.append(path)
             seen.add(path)
-        if len(paths) > MOST_FILES:
-            raise ConfigError(f"needs more than {MOST_FILES} local files", Place(str(source)))
+            if len(paths) > MOST_FILES or len(seen) > _MOST_CANDIDATES:
+                raise ConfigError(f"names more than {MOST_FILES:,} files", Place(str(source)))
     return paths
 
 

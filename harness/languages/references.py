@@ -16,6 +16,7 @@ HEADER_EXTENSIONS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp"
 # A reader takes a file's text, its path and the path of the program's main file.
 Reader = Callable[[str, Path, Path], Iterator[Path]]
 
+_NEVER_LOCAL = sys.stdlib_module_names | {"numpy"}
 _INCLUDE = r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n\0]{1,250})"|<([^>\n\0]{1,250})>)'
 _IMPORT = (
     r"(?m)(?:^|[;:])[ \t]*+(?:from[ \t]*+([\w.]++)[ \t]++)?import\b[ \t]*+(\([^()]*\)|[^\n;#]*)"
@@ -44,7 +45,7 @@ def imports(text: str, file: Path, main: Path) -> Iterator[Path]:
         for module in [origin, *(f"{origin}.{name}" for name in names)]:
             parts = [part for part in module.split(".") if part][:20]
             # Somebody's `random.py` in the same folder is not what `import random` means.
-            if parts and not levels and parts[0] in (*sys.stdlib_module_names, "numpy"):
+            if parts and not levels and parts[0] in _NEVER_LOCAL:
                 continue
             for count in range(1, len(parts) + 1):
                 path = start.joinpath(*parts[:count])

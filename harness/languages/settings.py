@@ -11,7 +11,7 @@ from types import MappingProxyType
 from typing import Any
 
 from harness.languages.choosing import named
-from harness.languages.declarations import Language
+from harness.languages.declarations import PLAIN_PYTHON_TEST, Language
 from harness.model.errors import ConfigError, Place, suggestion
 
 USER_KEYS: Mapping[str, type] = MappingProxyType(
@@ -113,7 +113,9 @@ def _change(base: Language, key: str, value: object, place: Place) -> dict[str, 
     if key == "readable":
         return {key: tuple(_path(word, place) for word in words)}
     if key in ("compiler", "interpreter"):
-        return {f"{key}s": (_program(words[0], place),), "debian_package": ""}
+        # Only the harness's own Python is sure to have numpy.
+        test = PLAIN_PYTHON_TEST if base.family == "python" else base.self_test
+        return {f"{key}s": (_program(words[0], place),), "debian_package": "", "self_test": test}
     if key in _PLACEHOLDERS:
         return {key: _command(words, _PLACEHOLDERS[key], place)}
     return {key: value}

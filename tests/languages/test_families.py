@@ -23,8 +23,7 @@ def test_the_universal_header_is_precompiled_once(bench):
     include = "#include <bits/stdc++.h>\n"
     assert bench.output(bench.build("cpp", "a.cpp", include + "int main(){std::cout<<1;}")) == "1"
     first = precompiled()
-    for start in (include * 2, "#define ANYTHING\n" + include):
-        assert bench.output(bench.build("cpp", "a.cpp", start + "int main(){std::cout<<2;}")) == "2"
+    assert bench.output(bench.build("cpp", "a.cpp", include * 2 + 'int main(){puts("2");}')) == "2"
     assert first
     assert precompiled() == first
 

@@ -138,3 +138,10 @@ def test_a_missing_built_in_says_how_to_get_it(bench, monkeypatch):
 def test_a_self_test_can_fail(bench):
     result = self_test(changed("python", run=("echo", "41")), bench.store, bench.sandbox)
     assert (result.passed, result.detail) == (False, "the test program printed '41', not 42")
+
+
+def test_another_python_needs_no_numpy(bench):
+    language = changed("python", interpreter=needed("pypy").interpreters[0])
+    result = self_test(language, bench.store, bench.sandbox)
+    assert result.passed, result.detail
+    assert result.version.startswith("PyPy")

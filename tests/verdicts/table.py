@@ -23,12 +23,13 @@ SOURCES = {
     "go": PROGRAMS / "misbehave.go",
     "javascript": PROGRAMS / "misbehave.js",
 }
+# A row gets a wide margin on every limit but the one that it must pass, which is soon reached.
 MEMORY_LIMIT = "256MiB"
-# Rows that must not time out get a wide margin, and those that must get little to wait for.
+SMALL_MEMORY = "96MiB"
 AMPLE_TIME = "15s"
 SHORT_TIME = "300ms"
 
-_HOLD_MEMORY = "dd if=/dev/zero bs=110M count=1 2>/dev/null | sleep 20 &"
+_HOLD_MEMORY = "dd if=/dev/zero bs=50M count=1 2>/dev/null | sleep 20 &"
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,9 @@ class Row:
     protection: str | None = None
 
     @property
-    def time_limit(self):
-        return SHORT_TIME if self.verdict == "TLE" else AMPLE_TIME
+    def limits(self):
+        time_limit = SHORT_TIME if self.verdict == "TLE" else AMPLE_TIME
+        return time_limit, SMALL_MEMORY if self.verdict == "MLE" else MEMORY_LIMIT
 
     def input(self, language, surroundings):
         argument = str(self.argument).format(**surroundings)
@@ -106,18 +108,18 @@ ROWS = (
 def judge_rows(language, rows, folder, targets, jobs=2):
     """Judges the language's program on `rows`. Returns the result of each, in order."""
     results = {}
-    for time_limit in {row.time_limit for row in rows}:
+    for time_limit, memory_limit in {row.limits for row in rows}:
         inputs = {
             f"{number}-{row.name}": row.input(language, targets)
             for number, row in enumerate(rows)
-            if row.time_limit == time_limit
+            if row.limits == (time_limit, memory_limit)
         }
         (submission,) = harness.judge(
-            write_problem(folder / time_limit, inputs),
+            write_problem(folder / f"{time_limit}-{memory_limit}", inputs),
             [SOURCES[language]],
             language=language,
             time_limit=time_limit,
-            memory_limit=MEMORY_LIMIT,
+            memory_limit=memory_limit,
             all_tests=True,
             jobs=jobs,
         ).submissions

@@ -45,7 +45,7 @@ def test_nothing_is_left_behind(judged):
 def test_a_hungry_run_is_stopped_early(judged):
     results, _ = judged
     growing = next(result for row, result in results.items() if row.name == "memory_gradually")
-    assert 200 << 10 < growing.memory_kib < 700 << 10
+    assert 48 << 10 < growing.memory_kib < 512 << 10
 
 
 @pytest.fixture
