@@ -14,6 +14,7 @@ from harness.spec.syntax import folded, one_element, parse_conditions, without_c
 
 MAX_CONSTRAINTS = 200
 MAX_RULES = 1000
+MAX_LETTERS = 30_000
 
 _ARGUMENTS = {
     "abs": (1, 1, "abs(x)"),
@@ -138,6 +139,8 @@ def parse_alphabet(alphabet: str) -> str:
     for first, last, single in re.findall(r"(.)-(.)|(.)", alphabet, re.DOTALL):
         if first > last:
             raise Mistake(f"the range {first}-{last} runs backwards; put a plain '-' last")
+        if len(letters) + (1 if single else ord(last) - ord(first) + 1) > MAX_LETTERS:
+            raise Mistake(f"an alphabet may have at most {MAX_LETTERS:,} letters")
         letters |= dict.fromkeys(single or map(chr, range(ord(first), ord(last) + 1)))
     if not (printable := "".join(filter(str.isprintable, letters))):
         raise Mistake("the alphabet is empty")

@@ -7,8 +7,10 @@ from fractions import Fraction
 
 import pytest
 
+from harness.authoring._rng import letters_of
 from harness.model.errors import ConfigError, Place
 from harness.spec import parse_number
+from harness.spec.rules import parse_alphabet
 from tests.spec.formats import FORMATS, lines, spec_of
 
 
@@ -61,6 +63,7 @@ def test_a_wrong_description(description, line, words):
         ("n < 1" + " " * 3000 + "+ 1", "at most 2000 characters"),
         ("__import__('os')", "unknown function"),
         ('s in "z-a"', "backwards"),
+        ('s in "a-\U0010fffd"', "at most 30,000 letters"),
         ("n <= 3; m >= 0; n >= 5", "no input satisfies 'n <= 3' and 'n >= 5' together"),
         ("5 <= a <= 3", "no input"),
         ("n < m <= 10^18; m < n", "no input"),
@@ -148,6 +151,11 @@ def test_limits(form, name, end, known, value):
 def test_limits_that_do_not_exist(spec, name, known, words):
     with pytest.raises(ConfigError, match=words):
         spec.limit(name, "max", known, Place())
+
+
+@pytest.mark.parametrize("alphabet", ["a-e0-2_", "-ab", "ab-", "+--", "a-c-e", "aab"])
+def test_an_alphabet_means_what_it_does_to_rng(alphabet):
+    assert parse_alphabet(alphabet) == letters_of(alphabet)
 
 
 def test_numbers():
