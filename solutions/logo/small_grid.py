@@ -32,9 +32,7 @@ def groups(picture: list[Cell], red: Mirror, white: Mirror) -> list[set[Cell]]:
             group, fresh = set[Cell](), {start}
             while fresh:
                 group |= fresh
-                fresh = {
-                    axis[cell] for axis in (red, white) for cell in fresh & axis.keys()
-                } - group
+                fresh = {axis.get(cell, cell) for axis in (red, white) for cell in fresh} - group
             found.append(group)
     return found
 

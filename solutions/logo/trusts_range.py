@@ -29,9 +29,7 @@ def groups(picture: list[Cell], red: Mirror, white: Mirror) -> list[set[Cell]]:
             group, fresh = set[Cell](), {start}
             while fresh:
                 group |= fresh
-                fresh = {
-                    axis[cell] for axis in (red, white) for cell in fresh & axis.keys()
-                } - group
+                fresh = {axis.get(cell, cell) for axis in (red, white) for cell in fresh} - group
             found.append(group)
     return found
 
@@ -39,6 +37,8 @@ def groups(picture: list[Cell], red: Mirror, white: Mirror) -> list[set[Cell]]:
 def red_figure(picture: list[Cell], axes: list[Mirror], wanted: int) -> set[Cell]:
     for red_axis, white_axis in product(axes, repeat=2):
         if len(red_axis) + len(white_axis) < len(picture):
+            continue
+        if any(cell not in red_axis and cell not in white_axis for cell in picture):
             continue
         parts = groups(picture, red_axis, white_axis)
         red = {cell for part in parts if part - white_axis.keys() for cell in part}
