@@ -15,7 +15,8 @@ import importlib
 TYPE_CHECKING = False  # importing `typing` would cost every command and every sandboxed tool
 
 if TYPE_CHECKING:
-    from harness.api.public import generate, judge, load_problem
+    from harness.api.public import generate, judge, load_problem, stress
+    from harness.model.counterexample import Counterexample, Search
     from harness.model.errors import ConfigError, HarnessError, JudgeError
     from harness.model.manifest import Manifest
     from harness.model.results import Judgement, Submission, Verdict
@@ -23,19 +24,29 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ConfigError",
+    "Counterexample",
     "HarnessError",
     "JudgeError",
     "Judgement",
     "Manifest",
     "ProblemSummary",
+    "Search",
     "Submission",
     "Verdict",
     "generate",
     "judge",
     "load_problem",
+    "stress",
 ]
 
-_HOMES = ("model.errors", "model.results", "model.manifest", "model.summary", "api.public")
+_HOMES = (
+    "model.errors",
+    "model.results",
+    "model.manifest",
+    "model.summary",
+    "model.counterexample",
+    "api.public",
+)
 
 if not TYPE_CHECKING:
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from harness.api.locating import known_configs, workspace_configs
-from harness.api.session import Session
+from harness.api.overriding import with_checker, with_inputs
+from harness.api.replaying import command_line, run_options
+from harness.api.session import Building, Session
 from harness.judging.grading import Grading
 from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, Judged, compiled, judge_entries
@@ -20,26 +22,31 @@ from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.limits import KIB
 from harness.model.results import Check, Judgement, Verdict
-from harness.problem.cases import plan_of
+from harness.model.rules import Comparison
+from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import Problem
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 
 _NEVER_SOURCES = (*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml")
 
 
-@dataclass(frozen=True)
-class Building:
-    """How to build sources. `language` overrides their extensions."""
-
-    language: str | None = None
-    sanitize: bool = False
-
-
 def judge(
-    session: Session, wanted: str, sources: Sequence[str], building: Building, *, all_tests: bool
+    session: Session,
+    wanted: str,
+    sources: Sequence[str],
+    building: Building,
+    *,
+    all_tests: bool,
+    checker: str | None = None,
+    inputs: Sequence[str] = (),
 ) -> Judgement:
-    """Grades each source afresh. A folder stands for the sources in it."""
-    problem, listener = session.load(wanted), session.listener
+    """Grades each source afresh. A folder stands for the sources in it.
+
+    `checker` replaces the problem's, and `inputs` its tests.
+    """
+    problem, listener = with_checker(session.load(wanted), checker), session.listener
+    if inputs:
+        problem = with_inputs(problem, inputs, session.options.subtasks)
     kit, plan = session.kit(problem), plan_of(problem, session.options.subtasks)
     if building.language:
         language_of(Path(), session.languages, building.language)
@@ -55,7 +62,24 @@ def judge(
         _report_skips(session, entries)
         tests = build_tests(kit, plan, backend, listener)
         judged = judge_entries(kit, tests, entries, Grading(all_tests), backend, listener)
+    options = run_options(session.options, building, checker)
+    judged = [_with_shrink_command(one, wanted, problem, plan, options) for one in judged]
     return _judgement(problem, judged)
+
+
+def _with_shrink_command(
+    judged: Judged, wanted: str, problem: Problem, plan: Plan, options: Sequence[str]
+) -> Judged:
+    """Adds the command that shrinks the first failure, where the problem has all that it takes."""
+    submission = judged.submission
+    has_answers = problem.reference or problem.brute or not isinstance(problem.checker, Comparison)
+    for case, test in zip(plan.cases, submission.tests, strict=False):
+        if test.input_file and test.verdict is not Verdict.JE and problem.spec and has_answers:
+            more = ["--subtask", case.subtasks[0]] if case.arguments else []
+            words: list[str | Path] = [wanted, submission.source, test.input_file]
+            command = command_line("shrink", words, [*more, *options])
+            return replace(judged, submission=replace(submission, shrink=command))
+    return judged
 
 
 def verify(

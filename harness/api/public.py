@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from harness.api import generating, judging, listing
-from harness.api.session import Options, Session, open_session
+from harness.api.session import Building, Options, Session, open_session
+from harness.model.counterexample import Search
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Event, Notice
 from harness.model.limits import parse_duration_ms, parse_size_bytes
@@ -44,6 +45,7 @@ def judge(
     sources: _Path | Iterable[_Path],
     *,
     all_tests: bool = False,
+    checker: str | None = None,
     subtasks: str | Iterable[str] = (),
     time_limit: str | None = None,
     memory_limit: str | None = None,
@@ -56,19 +58,82 @@ def judge(
 ) -> Judgement:
     """Grades sources, as `harness judge` does. Limits have units: `"1.5s"`, `"256MiB"`."""
     options = Options(
-        jobs=jobs,
-        seed=seed,
-        subtasks=_several(subtasks),
-        time_ms=_quantity(time_limit, parse_duration_ms, "time_limit"),
-        memory_bytes=_quantity(memory_limit, parse_size_bytes, "memory_limit"),
-        time_factor=time_factor,
-        require_sandbox=require_sandbox,
+        jobs,
+        seed,
+        _several(subtasks),
+        *_limits(time_limit, memory_limit),
+        time_factor,
+        require_sandbox,
     )
-    building = judging.Building(language, sanitize)
+    building = Building(language, sanitize)
     with _session(options) as session:
         return judging.judge(
-            session, _named(problem), _several(sources), building, all_tests=all_tests
+            session,
+            _named(problem),
+            _several(sources),
+            building,
+            all_tests=all_tests,
+            checker=checker,
         )
+
+
+def stress(
+    problem: _Path | ProblemSummary | None,
+    source: _Path,
+    *,
+    against: _Path | None = None,
+    describe: str | None = None,
+    where: str | Iterable[str] = (),
+    recipes: str | Iterable[str] = (),
+    generator: _Path | None = None,
+    checker: str | None = None,
+    iterations: int | None = None,
+    budget: str | None = None,
+    subtasks: str | Iterable[str] = (),
+    time_limit: str | None = None,
+    memory_limit: str | None = None,
+    time_factor: float = 1,
+    language: str | None = None,
+    sanitize: bool = False,
+    require_sandbox: bool = False,
+    seed: int | None = None,
+    jobs: int | None = None,
+) -> Search:
+    """Finds and shrinks a failing input, as `harness stress` does. `problem` may be None."""
+    from harness.api import searching
+
+    quest = searching.Quest(
+        problem=None if problem is None else _named(problem),
+        source=os.fspath(source),
+        building=Building(language, sanitize),
+        against=None if against is None else os.fspath(against),
+        recipes=_several(recipes),
+        generator=None if generator is None else os.fspath(generator),
+        describe=describe,
+        where=_several(where),
+        checker=checker,
+        budget_ms=_quantity(budget, parse_duration_ms, "budget"),
+    )
+    options = Options(
+        jobs,
+        seed,
+        _several(subtasks),
+        *_limits(time_limit, memory_limit),
+        time_factor,
+        require_sandbox,
+    )
+    with _session(options) as session:
+        search = searching.stress(session, quest, iterations)
+    if search.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    return search
+
+
+def _limits(time_limit: str | None, memory_limit: str | None) -> tuple[int | None, int | None]:
+    return (
+        _quantity(time_limit, parse_duration_ms, "time_limit"),
+        _quantity(memory_limit, parse_size_bytes, "memory_limit"),
+    )
 
 
 def _session(options: Options) -> AbstractContextManager[Session]:

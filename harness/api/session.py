@@ -14,6 +14,7 @@ from harness.judging.kit import Kit
 from harness.languages import Language
 from harness.model.errors import ConfigError
 from harness.model.events import Listener, Notice
+from harness.model.limits import Limits
 from harness.problem.definition import Problem
 from harness.problem.workspace import bundled_workspace
 from harness.sandbox import protections
@@ -43,6 +44,14 @@ class Options:
             raise ConfigError(f"the seed must be 0 or more, not {self.seed}")
 
 
+@dataclass(frozen=True)
+class Building:
+    """How to build sources. `language` overrides their extensions."""
+
+    language: str | None = None
+    sanitize: bool = False
+
+
 @dataclass
 class Session:
     options: Options
@@ -53,10 +62,13 @@ class Session:
     def languages(self) -> tuple[Language, ...]:
         return known_languages()
 
-    def load(self, wanted: str) -> Problem:
-        """The problem, with the seed and the limits of the options."""
+    def load(self, wanted: str | None) -> Problem:
+        """The problem, with the seed and the limits of the options. None gives a blank one."""
         options, names = self.options, [language.name for language in self.languages]
-        problem = find_problem(wanted, self.store, names, options.seed)
+        if wanted is None:
+            problem = Problem("", "", Path.cwd(), Path.cwd(), Limits(), ())
+        else:
+            problem = find_problem(wanted, self.store, names, options.seed)
         time_ms = (options.time_ms or problem.limits.time_ms) * options.time_factor
         limits = replace(
             problem.limits,
@@ -64,7 +76,8 @@ class Session:
             memory_bytes=options.memory_bytes or problem.limits.memory_bytes,
         )
         jury_time_ms = round(problem.jury_time_ms * max(1, options.time_factor))
-        return replace(problem, limits=limits, jury_time_ms=jury_time_ms)
+        seed = problem.seed if options.seed is None else options.seed
+        return replace(problem, limits=limits, jury_time_ms=jury_time_ms, seed=seed)
 
     def kit(self, problem: Problem) -> Kit:
         return Kit(problem, self.store, self.languages)

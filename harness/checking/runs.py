@@ -75,7 +75,7 @@ def killed_by(number: int) -> str:
 
 def _memory_message(run: Measurement, limits: Limits) -> str:
     limit = format_size(limits.memory_bytes)
-    if run.stopped is None and run.exit_code == 0:
+    if run.exit_code == 0 and run.memory_kib * KIB > limits.memory_bytes:
         return f"used {format_size(run.memory_kib * KIB)}; the limit is {limit}"
     return f"needed more than {limit}"
 

@@ -57,12 +57,13 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _fail_with(error: Exception, as_json: bool) -> int:
-    from harness.model.errors import ConfigError, HarnessError
+    from harness.model.errors import ConfigError, HarnessError, NotCompiled
 
     if os.environ.get("HARNESS_TRACEBACK"):
         raise error
     if isinstance(error, HarnessError):
         code = Exit.USAGE if isinstance(error, ConfigError) else Exit.JUDGE_ERROR
+        code = Exit.FINDING if isinstance(error, NotCompiled) else code
         return _fail(code, str(error), as_json, error.place.file, error.place.line)
     if isinstance(error, OSError):
         if error.filename is None and error.errno in (errno.EPIPE, errno.ENOSPC):
@@ -81,7 +82,11 @@ def _fail(
     from harness.model.serial import to_json
     from harness.model.text import printable
 
-    label = {Exit.JUDGE_ERROR: "judge error (JE): ", Exit.USAGE: "error: "}.get(code, "")
+    label = {
+        Exit.JUDGE_ERROR: "judge error (JE): ",
+        Exit.USAGE: "error: ",
+        Exit.FINDING: "CE ",
+    }.get(code, "")
     with contextlib.suppress(OSError):
         text = printable(message, keep_newlines=True).replace("\n", "\n  ")
         print(label + text, file=sys.stderr)

@@ -40,6 +40,9 @@ def show_judged(judgement: Judgement, *, verbose: bool) -> None:
         if verbose:
             _show_tests(submission)
         _show_failures(submission, every_subtask=len(submissions) == 1)
+        if submission.shrink:
+            say()
+            say("To shrink the first failure: ", submission.shrink)
     if len(submissions) == 1:
         only = submissions[0]
         say()

@@ -52,6 +52,13 @@ language = click.option(
     "--language", metavar="NAME", help="Use this language, whatever the suffix."
 )
 sanitize = click.option("--sanitize", is_flag=True, help="Build C and C++ with ASan and UBSan.")
+checker = click.option(
+    "--checker", metavar="CHECKER", help="As the config's key: lines, check.py, ..."
+)
+budget = click.option(
+    "--budget", "budget_ms", type=Quantity("time"), help="Search this long, such as 30s."
+)
+keep = click.option("--keep", is_flag=True, help="Add what is found to the problem's tests.")
 time_factor = click.option(
     "--time-factor",
     type=float,

@@ -11,7 +11,7 @@ from harness.model.text import printable
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-_BAR = "{desc} {percentage:3.0f}%|{bar}| {n_fmt}/{total_fmt} [{elapsed}]"
+_BAR = "{desc} {percentage:3.0f}%|{bar}| {unit} [{elapsed}]"
 
 
 class ProgressView:
@@ -40,6 +40,7 @@ class ProgressView:
             self._close()
         if progress.done >= progress.total:
             return
+        note = progress.note or f"{progress.done:,}/{progress.total:,}"
         if self._bar is None:
             from tqdm import tqdm
 
@@ -48,10 +49,12 @@ class ProgressView:
                 desc=printable(progress.stage),
                 total=progress.total,
                 leave=False,
-                miniters=1,
+                miniters=0,
+                unit=note,
                 dynamic_ncols=True,
                 bar_format=_BAR,
             )
+        self._bar.unit = note
         self._bar.update(progress.done - self._bar.n)
 
     def _close(self) -> None:

@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import sys
+import textwrap
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -47,6 +48,14 @@ def joined(*parts: Part) -> Text:
 def say(*parts: Part) -> None:
     """Prints one line unbroken, so that a path in it can be copied."""
     _console().print(joined(*parts), soft_wrap=True)
+
+
+def say_wrapped(text: str, indent: str = "") -> None:
+    """Prints prose within the width."""
+    for line in textwrap.wrap(
+        text, width() - len(indent), break_long_words=False, break_on_hyphens=False
+    ):
+        say(indent, line)
 
 
 def say_indented(message: str, indent: str = "  ") -> None:

@@ -96,6 +96,38 @@ class Authored:
         worker.host.call(_Generate(self, path), self.time_ms)
         return 0
 
+    @property
+    def author(self) -> tuple[str, str]:
+        return f"generator {self.recipe.generator}", self.code.main
+
+    def in_host(self, loader: Loader, *, afresh: bool) -> bytes:
+        """Calls the function, and gives the input that it stands for."""
+        from harness.authoring import Rng
+        from harness.problem.recipes import keywords
+
+        rng = Rng(self.seed)
+        arguments = keywords(self.recipe, self.spec, rng, self.place)
+        name, role = self.recipe.generator, self.author[0]
+        with loader.calling(self.code, name, role, seed=self.seed, afresh=afresh) as generator:
+            made = generator(rng, **arguments)
+            made = made.encode() if isinstance(made, str) else made
+        return bytes(made) if isinstance(made, bytes | bytearray) else self._written(made)
+
+    def _written(self, made: object) -> bytes:
+        from harness.spec import InvalidInput
+
+        if not isinstance(made, Mapping):
+            fault = f"returned {type(made).__name__}, not a dict of values or the input as text"
+        elif self.spec is None:
+            fault = "returned values, which only an `input` description can write"
+        else:
+            try:
+                return self.spec.write(made)
+            except InvalidInput as error:
+                fault = f"returned values that do not fit the description: {printable(str(error))}"
+        role, file = self.author
+        raise JudgeError(f"the {role} {fault}", Place(file))
+
 
 @dataclass(frozen=True)
 class _Generate:
@@ -104,36 +136,10 @@ class _Generate:
 
     @property
     def author(self) -> tuple[str, str]:
-        return f"generator {self.authored.recipe.generator}", self.authored.code.main
+        return self.authored.author
 
     def run(self, loader: Loader) -> None:
-        from harness.authoring import Rng
-        from harness.problem.recipes import keywords
-
-        authored = self.authored
-        rng = Rng(authored.seed)
-        arguments = keywords(authored.recipe, authored.spec, rng, authored.place)
-        name, role = authored.recipe.generator, self.author[0]
-        with loader.calling(authored.code, name, role, fresh_seed=authored.seed) as generator:
-            made = generator(rng, **arguments)
-            made = made.encode() if isinstance(made, str) else made
-        self.path.write_bytes(made if isinstance(made, bytes | bytearray) else self._written(made))
-
-    def _written(self, made: object) -> bytes:
-        from harness.spec import InvalidInput
-
-        spec = self.authored.spec
-        if not isinstance(made, Mapping):
-            fault = f"returned {type(made).__name__}, not a dict of values or the input as text"
-        elif spec is None:
-            fault = "returned values, which only an `input` description can write"
-        else:
-            try:
-                return spec.write(made)
-            except InvalidInput as error:
-                fault = f"returned values that do not fit the description: {printable(str(error))}"
-        role, file = self.author
-        raise JudgeError(f"the {role} {fault}", Place(file))
+        self.path.write_bytes(self.authored.in_host(loader, afresh=True))
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from harness.checking import protocols
 from harness.checking.runs import bounds_for
-from harness.execution.ruling import TestFiles, blamed
+from harness.execution.ruling import blamed
 from harness.execution.tools import Tool, failure_of, jury_limits, reply_of
 from harness.execution.worker import Worker
 from harness.languages import Program
@@ -38,9 +39,11 @@ class Interactor:
     def key(self, worker: Worker) -> object:
         return self.tool.key(worker)
 
-    def talk(self, worker: Worker, program: Program, limits: Limits, test: TestFiles) -> Talk:
-        store, tool, built = worker.store, self.tool, worker.build(program)
-        files = store.path(test.input), store.path(test.answer or store.add_bytes(b""))
+    def talk(
+        self, worker: Worker, program: Program, limits: Limits, files: tuple[Path, Path]
+    ) -> Talk:
+        """`files` are the input and the answer, which only the interactor sees."""
+        tool, built = self.tool, worker.build(program)
         bounds = bounds_for(limits, waiting_ms=_WAITING_MS + limits.time_ms)
         own_limits = jury_limits(self.time_ms)
         own = tool.request(

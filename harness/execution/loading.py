@@ -42,26 +42,31 @@ class _Tail(io.RawIOBase):
 
 
 class Loader:
-    """Keeps each `Code` in a folder and a set of modules of its own."""
+    """Keeps each `Code` in a folder and a set of modules of its own.
+
+    `notes` is for tasks to remember things in, for as long as this process lives.
+    """
 
     def __init__(self, folder: Path, files: Path) -> None:
         self._folder = folder
         self._files = files
         self._loaded: dict[Code, _Loaded] = {}
+        self.notes: dict[tuple[str, str], int] = {}
 
     @contextlib.contextmanager
     def calling(
-        self, code: Code, name: str, role: str, *, fresh_seed: int | None = None
+        self, code: Code, name: str, role: str, *, seed: int | None = None, afresh: bool = False
     ) -> Iterator[Callable[..., object]]:
         """Gives the function `name`. Whatever the block raises becomes a JudgeError in its file.
 
-        With `fresh_seed` the file runs anew and the global generators are seeded, so that no
+        `seed` goes to the global generators, and with `afresh` the file runs anew. With both, no
         earlier call can change the result.
         """
         loaded = self._loaded.get(code) or self._unpack(code)
-        if fresh_seed is not None:
+        if afresh:
             loaded.modules, loaded.main = {}, None
-            _seed_global_generators(fresh_seed)
+        if seed is not None:
+            _seed_global_generators(seed)
         printed = _Tail()
         sink = io.TextIOWrapper(io.BufferedWriter(printed), errors="replace")
         try:

@@ -34,21 +34,22 @@ class Reference:
 
     name: str
     launch: Launch
+    role: str = "reference"
 
     def answer(self, worker: Worker, given: str) -> str:
         """The digest of its answer to an input."""
-        self._build(worker)
+        self.build(worker)
         attempt = self.launch.attempt(worker, worker.store.path(given), cap=1)
         if attempt.check or not attempt.output:
             why = f"{attempt.check.verdict}: {attempt.check.message}" if attempt.check else ""
-            raise JudgeError(f"the reference failed with {why}", Place(self.name))
+            raise JudgeError(f"the {self.role} failed with {why}", Place(self.name))
         return worker.store.add_file(attempt.output)
 
     def key(self, worker: Worker) -> object:
-        self._build(worker)
+        self.build(worker)
         return self.launch.key(worker)
 
-    def _build(self, worker: Worker) -> None:
+    def build(self, worker: Worker) -> None:
         """A reference that does not compile is the problem's fault, like any tool."""
         Tool(self.name, self.launch.program).build(worker)
 

@@ -15,6 +15,7 @@ from harness.model.errors import JudgeError
 from harness.model.results import Check, Verdict
 from harness.model.rules import Arguments, Comparison, Method
 from harness.model.text import printable
+from harness.store import Store
 
 if TYPE_CHECKING:
     from harness.execution.loading import Loader
@@ -31,6 +32,10 @@ class TestFiles:
     input: str
     answer: str | None
     spaced_answer: str | None = None
+
+    def paths(self, store: Store) -> tuple[Path, Path]:
+        """The input and the answer, which is an empty file if the test has none."""
+        return store.path(self.input), store.path(self.answer or store.add_bytes(b""))
 
 
 @dataclass(frozen=True)
@@ -49,16 +54,20 @@ class Checker:
 
     def rule(self, worker: Worker, test: TestFiles, output: Path) -> Check:
         """A checker that fails gives JE."""
-        store, method = worker.store, self.method
-        answer = store.path(test.answer or store.add_bytes(b""))
+        given, answer = test.paths(worker.store)
+        check = self.rule_on(worker, (given, output, answer))
+        is_exact = isinstance(self.method, Comparison) and self.method.method is Method.EXACT
+        if check.share or not is_exact or not test.spaced_answer:
+            return check
+        # Whether those spaces were meant, nobody can tell; neither reading is wrong.
+        as_saved = self.rule_on(worker, (given, output, worker.store.path(test.spaced_answer)))
+        return as_saved if as_saved.share else check
+
+    def rule_on(self, worker: Worker, files: tuple[Path, Path, Path]) -> Check:
+        """`rule`, for the input, output and answer in `files`."""
+        method = self.method
         if isinstance(method, Comparison):
-            check = compare(method, output, answer)
-            if check.share or method.method is not Method.EXACT or not test.spaced_answer:
-                return check
-            # Whether those spaces were meant, nobody can tell; neither reading is wrong.
-            as_saved = compare(method, output, store.path(test.spaced_answer))
-            return as_saved if as_saved.share else check
-        files = store.path(test.input), output, answer
+            return compare(method, files[1], files[2])
         try:
             if isinstance(method, Code):
                 return worker.host.call(_Check(method, files, self.arguments), self.time_ms)

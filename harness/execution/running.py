@@ -152,7 +152,8 @@ class Run:
     def _attempt(self, worker: Worker) -> Attempt:
         if self.interactor is None:
             return self.launch.attempt(worker, worker.store.path(self.test.input))
-        talk = self.interactor.talk(worker, self.launch.program, self.launch.limits, self.test)
+        files = self.test.paths(worker.store)
+        talk = self.interactor.talk(worker, self.launch.program, self.launch.limits, files)
         if self.checker and talk.check.verdict is Verdict.AC:
             output = worker.store.path(worker.store.add_bytes(talk.left_for_checker))
             return Attempt(talk.run, None, output, talk.transcript)

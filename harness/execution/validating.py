@@ -70,11 +70,16 @@ class Validation:
 
     def rejection(self, worker: Worker, path: Path) -> Rejection | None:
         """Why the file is invalid, if it is. A validator that fails is a JudgeError."""
-        if self.spec:
-            functions = tuple(call for call in self.validators if isinstance(call.tool, Code))
-            task = _Validate(self.spec, self.narrowings, functions, path)
-            if found := worker.host.call(task, self.time_ms):
-                return found
+        if self.spec and (found := worker.host.call(_Validate(self, path), self.time_ms)):
+            return found
+        return self.by_programs(worker, path)
+
+    @property
+    def has_programs(self) -> bool:
+        return any(isinstance(call.tool, Tool) for call in self.validators)
+
+    def by_programs(self, worker: Worker, path: Path) -> Rejection | None:
+        """The part of `rejection` that validator programs do."""
         for call in self.validators:
             if isinstance(tool := call.tool, Tool):
                 tool = replace(tool, arguments=(*tool.arguments, *flags(call.arguments)))
@@ -112,25 +117,19 @@ class Validation:
             path.write_bytes(data)
             return self.rejection(worker, path) is None
 
-
-@dataclass(frozen=True)
-class _Validate:
-    spec: Spec
-    narrowings: tuple[tuple[str, Spec], ...]
-    functions: tuple[Validator, ...]
-    path: Path
-
     @property
     def author(self) -> tuple[str, str] | None:
-        codes = [call.tool for call in self.functions if isinstance(call.tool, Code)]
-        return ("validator", " or ".join(dict.fromkeys(c.main for c in codes))) if codes else None
+        files = [call.tool.main for call in self.validators if isinstance(call.tool, Code)]
+        return ("validator", " or ".join(dict.fromkeys(files))) if files else None
 
-    def run(self, loader: Loader) -> Rejection | None:
+    def in_host(self, loader: Loader, data: bytes) -> Rejection | None:
+        """The part of `rejection` that the description and Python validators do."""
         from harness.authoring import Invalid
         from harness.authoring._calling import wanted
         from harness.spec import InvalidInput
 
-        data = self.path.read_bytes()
+        if self.spec is None:
+            return None
         try:
             values, error, index = self.spec.read_for(data, [spec for _, spec in self.narrowings])
         except InvalidInput as invalid:
@@ -139,8 +138,9 @@ class _Validate:
             subtask = self.narrowings[index][0] if index >= 0 else None
             place = error.line, error.column, error.variable, error.constraint
             return Rejection(printable(str(error)), subtask, *place)
-        for number, call in enumerate(self.functions):
-            assert isinstance(call.tool, Code)
+        for number, call in enumerate(self.validators):
+            if not isinstance(call.tool, Code):
+                continue
             if number:  # the one before may have changed its values
                 values = self.spec.read(data)
             with loader.calling(call.tool, "validate", "validator") as validate:
@@ -153,3 +153,16 @@ class _Validate:
                 if result is not None and not (isinstance(result, bool) and result):
                     raise TypeError(f"it returned {result!r:.40}; raise Invalid to reject an input")
         return None
+
+
+@dataclass(frozen=True)
+class _Validate:
+    validation: Validation
+    path: Path
+
+    @property
+    def author(self) -> tuple[str, str] | None:
+        return self.validation.author
+
+    def run(self, loader: Loader) -> Rejection | None:
+        return self.validation.in_host(loader, self.path.read_bytes())

@@ -66,7 +66,7 @@ class Kit:
         if source is None:
             return None
         if isinstance(source, Command):
-            tool = self._tool(replace(source, arguments=(*source.arguments, *flags(arguments))))
+            tool = self.tool(replace(source, arguments=(*source.arguments, *flags(arguments))))
         else:
             main, program = self._python_interactor
             words = main, json.dumps(dict(arguments))
@@ -109,7 +109,7 @@ class Kit:
             answer = self.stored(source.answer) if source.answer else None
             return Saved(self.stored(source.input), answer)
         if isinstance(source, Command):
-            return Printed(self._tool(source), problem.jury_time_ms)
+            return Printed(self.tool(source), problem.jury_time_ms)
         assert test.seed is not None
         if source.generator == RANDOM:
             assert owner.spec is not None
@@ -118,7 +118,7 @@ class Kit:
                 owner.spec, source, test.seed, problem.random_version, validation, test.place
             )
         assert problem.generators is not None
-        code = self._code(problem.generators)
+        code = self.code(problem.generators)
         return Authored(code, owner.spec, source, test.seed, problem.jury_time_ms, test.place)
 
     def stored(self, path: Path) -> str:
@@ -199,14 +199,14 @@ class Kit:
         return (self.store.location, *self._own_solutions, *paths)
 
     def _code_or_tool(self, source: PythonFile | Command) -> Code | Tool:
-        return self._code(source) if isinstance(source, PythonFile) else self._tool(source)
+        return self.code(source) if isinstance(source, PythonFile) else self.tool(source)
 
-    def _code(self, file: PythonFile) -> Code:
+    def code(self, file: PythonFile) -> Code:
         if file.path not in self._codes:
             self._codes[file.path] = gather_code(file.path, self.problem.root, self.store)
         return self._codes[file.path]
 
-    def _tool(self, command: Command) -> Tool:
+    def tool(self, command: Command) -> Tool:
         path = command.path
         if path not in self._programs:
             language = language_of(path, self.languages)

@@ -48,6 +48,10 @@ class JudgeError(HarnessError):
     """The problem's own generator, reference or checker failed, or the harness did."""
 
 
+class NotCompiled(HarnessError):
+    """The source that a search was to run does not compile."""
+
+
 class Cancelled(Exception):
     """Ends a job whose command is shutting down. It never becomes a result."""
 

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Progress:
-    """`done` of `total` steps of a stage are over. A stage ends when they are equal."""
+    """`done` of `total` steps of a stage are over. A stage ends when they are equal.
+
+    A `note` is shown in place of the count.
+    """
 
     stage: str
     done: int
     total: int
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,8 @@ class Submission:
     """One source on a whole problem.
 
     Only `verify` sets `as_expected`, and leaves it None for a solution that it had to skip.
-    `surprises` says how an expectation was missed.
+    `surprises` says how an expectation was missed. `shrink` is the command that shrinks the
+    first failing test, where `judge` can offer one.
     """
 
     source: str
@@ -115,6 +116,7 @@ class Submission:
     tests: tuple[TestResult, ...]
     as_expected: bool | None = None
     surprises: tuple[str, ...] = ()
+    shrink: str | None = None
 
 
 @dataclass(frozen=True)

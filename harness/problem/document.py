@@ -178,6 +178,11 @@ def read_document(path: Path) -> Node:
         raise ConfigError(f"cannot read it: {error.strerror}", Place(file)) from None
     if len(data) > MAX_BYTES:
         raise ConfigError(f"a config may be at most {format_size(MAX_BYTES)}", Place(file))
+    return parse_document(data, file)
+
+
+def parse_document(data: bytes, file: str) -> Node:
+    """The one YAML document in `data`. Errors are placed in `file`."""
     data = cleaned(data, keep_spacing=True)[0]
     try:
         events = yaml.parse(data.decode(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))

@@ -44,6 +44,11 @@ def find_workspace(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if configs_in(folder)), None)
 
 
+def is_installed_copy(root: Path) -> bool:
+    """Whether `root` holds the bundled problems of a wheel, which nothing may change."""
+    return root == bundled_workspace() and root.name == "bundled"
+
+
 def bundled_workspace() -> Path:
     """Where the bundled problems lie: inside the package, or beside it in a checkout."""
     package = Path(__file__).absolute().parent.parent

@@ -2,11 +2,13 @@
 
 import click
 
-from harness.cli.commands import judging, testdata, upkeep
+from harness.cli.commands import judging, searching, testdata, upkeep
 
 _COMMANDS = [
     judging.verify,
     judging.judge,
+    searching.stress,
+    searching.shrink,
     testdata.generate,
     testdata.validate,
     testdata.check,

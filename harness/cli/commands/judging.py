@@ -59,11 +59,18 @@ def verify(
 @click.command()
 @click.argument("problem")
 @click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
-@options.together(options.subtasks, options.all_tests, options.limits, options.language)
+@click.option(
+    "--input", "inputs", multiple=True, metavar="FILE", help="Only this input. Repeatable."
+)
+@options.together(
+    options.subtasks, options.all_tests, options.checker, options.limits, options.language
+)
 @options.together(options.sanitize, options.seed, options.verbose, options.running)
 def judge(
     problem: str,
     sources: tuple[str, ...],
+    inputs: tuple[str, ...],
+    checker: str | None,
     all_tests: bool,
     language: str | None,
     sanitize: bool,
@@ -82,10 +89,13 @@ def judge(
       harness judge tests.zip submissions/ --time-limit 1s
     """
     from harness.api import judging
+    from harness.api.session import Building
 
-    building = judging.Building(language, sanitize)
+    building = Building(language, sanitize)
     with options.session_with(shared) as session:
-        judgement = judging.judge(session, problem, sources, building, all_tests=all_tests)
+        judgement = judging.judge(
+            session, problem, sources, building, all_tests=all_tests, checker=checker, inputs=inputs
+        )
     if as_json:
         options.print_json(judgement)
     else:

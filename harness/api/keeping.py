@@ -1,0 +1,118 @@
+"""`--keep`: makes an input one of a problem's fixed tests."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.api.session import Session
+from harness.execution.backend import Backend
+from harness.execution.inspecting import InspectInput
+from harness.execution.ruling import TestFiles
+from harness.judging.kit import Kit
+from harness.model.errors import ConfigError, HarnessError, Place
+from harness.problem.cases import counting
+from harness.problem.definition import FixedFiles, Problem, Subtask
+from harness.problem.editing import with_fixed_test
+from harness.problem.workspace import CONFIG_SUFFIXES, is_installed_copy
+
+
+@dataclass(frozen=True)
+class Kept:
+    file: Path
+    subtask: str
+
+
+def hold_keepable(problem: Problem) -> None:
+    """Refuses `--keep` before a search, not after it."""
+    if problem.source.is_dir() and problem.subtasks:
+        return
+    if problem.source.suffix.lower() not in CONFIG_SUFFIXES:
+        raise ConfigError("--keep needs a config or a folder of tests to add to")
+    if is_installed_copy(problem.root):
+        raise ConfigError(f"--keep cannot change {problem.name}, which is bundled and read-only")
+
+
+def keep(
+    session: Session,
+    kit: Kit,
+    backend: Backend,
+    files: TestFiles,
+    stem: str,
+    among: Sequence[Subtask],
+) -> Kept:
+    """Adds a test to the first of `among` that it is valid in, scored ones first."""
+    problem, name = kit.problem, f"{stem}-{files.input[:8]}"
+    choices = tuple(
+        (subtask.name, kit.validation(counting(subtask, problem.subtasks)))
+        for subtask in sorted(among, key=lambda subtask: not subtask.points)
+    )
+    fits = backend.submit(InspectInput(files.input, kit.validation([]), choices)).result().subtasks
+    if not fits:
+        raise ConfigError("it is valid in no subtask")
+    if problem.source.is_dir():
+        return Kept(_write(kit, files, problem.source / name, with_answer=True), fits[0])
+    beside = problem.source.with_suffix("")
+    folder = beside if not os.path.lexists(beside) or beside.is_dir() else problem.source.parent
+    path = _write(kit, files, folder / name, with_answer=problem.reference is None)
+    for subtask in problem.subtasks:
+        sources = [test.source for test in subtask.tests]
+        if any(isinstance(source, FixedFiles) and source.input == path for source in sources):
+            return Kept(path, subtask.name)
+    _list_in_config(session, problem, fits[0], path)
+    return Kept(path, fits[0])
+
+
+def _write(kit: Kit, files: TestFiles, stem: Path, *, with_answer: bool) -> Path:
+    stem.parent.mkdir(exist_ok=True)
+    for suffix, digest in ((".ans", files.answer if with_answer else None), (".in", files.input)):
+        if digest:
+            write_new(Path(f"{stem}{suffix}"), kit.store.path(digest).read_bytes())
+    return Path(f"{stem}.in")
+
+
+def write_new(path: Path, content: bytes) -> None:
+    """Writes a file that is not there yet, or is there with this content."""
+    try:
+        with open(path, "xb") as file:
+            file.write(content)
+    except FileExistsError:
+        if path.read_bytes() != content:
+            raise ConfigError("another file is in the way", Place(str(path))) from None
+
+
+def _list_in_config(session: Session, problem: Problem, subtask: str, path: Path) -> None:
+    """Changes the config, and changes it back unless just this test has been added."""
+    config, file = problem.source, problem.shown(path)
+    before = config.read_bytes()
+    try:
+        wanted = _test_names(session.load(str(config))) | {f"{subtask}/{path.stem}"}
+        _replace(config, with_fixed_test(before, subtask, file))
+        if _test_names(session.load(str(config))) != wanted:
+            raise ConfigError("its `tests` are shared through an alias")
+    except BaseException as error:
+        _replace(config, before)
+        if not isinstance(error, HarnessError):
+            raise
+        advice = f"add `- file: {file}` to the tests of '{subtask}' yourself"
+        raise ConfigError(f"{error.message}; {advice}", Place(problem.shown(config))) from None
+
+
+def _test_names(problem: Problem) -> set[str]:
+    return {test.name for subtask in problem.subtasks for test in subtask.tests}
+
+
+def _replace(path: Path, content: bytes) -> None:
+    real = path.resolve()
+    if real.read_bytes() == content:
+        return
+    draft = real.with_name(f".{real.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        shutil.copymode(real, draft)
+        draft.replace(real)
+    finally:
+        draft.unlink(missing_ok=True)

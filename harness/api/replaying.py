@@ -1,0 +1,38 @@
+"""Command lines that a user can paste to take a failure further."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.api.session import Building, Options
+from harness.model.limits import MIB
+
+
+def command_line(
+    command: str, arguments: Sequence[str | Path], options: Sequence[str | Path]
+) -> str:
+    words = [_word(word) for word in arguments]
+    words = [f"./{word}" if word.startswith("-") else word for word in words]
+    return shlex.join(["harness", command, *words, *map(_word, options)])
+
+
+def _word(word: str | Path) -> str:
+    is_near = isinstance(word, Path) and word.is_relative_to(Path.cwd())
+    return os.path.relpath(word) if is_near else str(word)
+
+
+def run_options(options: Options, building: Building, checker: str | None) -> list[str]:
+    """The options that decide a verdict, as they were given."""
+    memory = options.memory_bytes
+    given = {
+        "--checker": checker,
+        "--language": building.language,
+        "--time-limit": options.time_ms and f"{options.time_ms}ms",
+        "--memory-limit": memory and (f"{memory}B" if memory % MIB else f"{memory // MIB}MiB"),
+        "--time-factor": options.time_factor != 1 and f"{options.time_factor:g}",
+    }
+    words = [word for flag, value in given.items() if value for word in (flag, str(value))]
+    return words + ["--sanitize"] * building.sanitize

@@ -1,0 +1,324 @@
+"""`stress` and `shrink`."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.api.inspecting import read_file
+from harness.api.judging import source_path
+from harness.api.keeping import hold_keepable, keep, write_new
+from harness.api.overriding import with_checker, with_description
+from harness.api.replaying import command_line, run_options
+from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.execution.running import Launch
+from harness.execution.validating import Rejection
+from harness.judging.evidence import keep_files
+from harness.judging.kit import Kit
+from harness.judging.submissions import Entry, compiled
+from harness.model.counterexample import Counterexample, Search
+from harness.model.errors import ConfigError, HarnessError, JudgeError, NotCompiled, Place
+from harness.model.events import Notice
+from harness.model.results import Verdict
+from harness.problem.cases import subtasks_named
+from harness.problem.definition import RANDOM, Command, Recipe
+from harness.problem.document import Node
+from harness.problem.recipes import check_recipe, parse_recipe
+from harness.problem.tools import read_command
+from harness.search import staging
+from harness.search.duel import Confirm, Confirmed, tokens_in
+from harness.search.hunt import Hunt, Quota, located
+from harness.search.minimising import Minimised, Minimiser
+from harness.search.samples import SEED_MARK, Sampler, Source
+from harness.search.trials import Admit, Compared
+
+STRESS_BUDGET_MS = 10_000
+SHRINK_BUDGET_MS = 30_000
+
+
+@dataclass(frozen=True)
+class Quest:
+    """What to search for. Fields are the options of the commands."""
+
+    problem: str | None
+    source: str
+    building: Building
+    against: str | None = None
+    recipes: tuple[str, ...] = ()
+    generator: str | None = None
+    describe: str | None = None
+    where: tuple[str, ...] = ()
+    checker: str | None = None
+    budget_ms: int | None = None
+    keep: bool = False
+    out: Path | None = None
+
+
+def stress(session: Session, quest: Quest, iterations: int | None) -> Search:
+    """Looks for a failing input, and shrinks it. Each of the two has the whole budget."""
+    if iterations is not None and iterations < 1:
+        raise ConfigError(f"iterations must be at least 1, not {iterations}")
+    with _staged(session, quest) as stage:
+        sources = stage.given_sources()
+        scopes = stage.chosen or ([None] if sources else staging.default_scopes(stage.kit))
+        hunt = stage.hunt(scopes, staging.sampler_for(stage.kit, scopes, sources or None))
+        budget_ms = quest.budget_ms or (None if iterations else STRESS_BUDGET_MS)
+        began = time.monotonic()
+        try:
+            failure = hunt.run(Quota(iterations, seconds=budget_ms and budget_ms / 1000))
+        except KeyboardInterrupt:
+            failure, hunt.stopped_by = None, "interrupt"
+        search = stage.summary(hunt, time.monotonic() - began)
+        if failure is None:
+            return search
+        scope = scopes[failure.sample.arena]
+        # Shrinking may leave the subtask that a failure was drawn in, unless that one matters.
+        home = scope if stage.chosen or (scope and scope.arguments) else None
+        smaller = stage.smaller(home, sources) or hunt.sampler
+        return stage.minimised(
+            search, hunt, smaller, home, failure, quest.budget_ms or STRESS_BUDGET_MS
+        )
+
+
+def shrink(session: Session, quest: Quest, given: str) -> Search:
+    """Shrinks an input from anywhere. The result has no failure if the source passes on it."""
+    data = read_file(given)
+    with _staged(session, quest) as stage:
+        if len(stage.chosen) > 1:
+            raise ConfigError("`shrink` takes one --subtask, which every step stays in")
+        home, began = stage.chosen[0] if stage.chosen else None, time.monotonic()
+        hunt = stage.hunt([home], staging.sampler_for(stage.kit, [home], []))
+        sample = stage.backend.submit(Admit(hunt.sampler, data)).result()
+        if isinstance(sample, Rejection):
+            raise ConfigError(f"the input is {sample}", Place(given))
+        try:
+            failure = stage.backend.submit(Confirm(hunt.duel, sample)).result()
+        except JudgeError as error:
+            raise located(error, sample, session.store) from None
+        hunt.census.add(Compared(tokens_in(sample.data), 0, failure.against))
+        search = stage.summary(hunt, time.monotonic() - began)
+        if not failure.outcome.check.verdict.is_failure:
+            return search
+        if stage.kit.problem.spec is None:
+            session.listener(Notice("without --describe, an input cannot be taken apart"))
+        sources = stage.given_sources() or stage.source_of_test(Path(given).stem)
+        smaller = stage.smaller(home, sources)
+        if smaller is None and sources:
+            smaller = staging.sampler_for(stage.kit, [home], sources)
+        search = replace(search, stopped_by="failure")
+        return stage.minimised(
+            search, hunt, smaller, home, failure, quest.budget_ms or SHRINK_BUDGET_MS
+        )
+
+
+@contextmanager
+def _staged(session: Session, quest: Quest) -> Iterator[_Stage]:
+    if quest.problem is None and quest.against is None and quest.checker is None:
+        raise ConfigError("name a PROBLEM, or give --against with --describe or --generator")
+    problem = with_checker(session.load(quest.problem), quest.checker)
+    problem = with_description(problem, quest.describe, quest.where)
+    if quest.keep:
+        hold_keepable(problem)
+    kit, building = session.kit(problem), quest.building
+    source = source_path(quest.source, problem)
+    against = source_path(quest.against, problem) if quest.against else None
+    others = [against] if against else []
+    program = kit.solution(source, building.language, sanitize=building.sanitize, others=others)
+    with session.backend([problem], [source, *others]) as backend:
+        yield _Stage(session, quest, kit, backend, kit.launch(program), against)
+
+
+@dataclass(frozen=True)
+class _Stage:
+    """A quest whose problem is loaded and whose workers are ready."""
+
+    session: Session
+    quest: Quest
+    kit: Kit
+    backend: Backend
+    subject: Launch
+    against: Path | None
+
+    @property
+    def chosen(self) -> list[staging.Scope]:
+        return list(subtasks_named(self.kit.problem, self.session.options.subtasks))
+
+    def given_sources(self) -> list[Source]:
+        """`--recipe` and `--generator`, which are used as they are."""
+        problem, sources = self.kit.problem, []
+        outline = staging.generators_outline(problem)
+        for text in self.quest.recipes:
+            place = Place(key="--recipe")
+            if text.startswith("run:"):
+                sources.append(self._program(text.removeprefix("run:"), problem.root, place))
+                continue
+            for recipe in parse_recipe(text, place).recipes:
+                scope = self.chosen[0] if self.chosen else None
+                file = f"generators/{problem.name or 'NAME'}.py"
+                check_recipe(recipe, scope.spec if scope else problem.spec, outline, file, place)
+                signature = outline.names.get(recipe.generator) if outline else None
+                sources.append(
+                    Source(recipe, False, (signature and signature.allowed) or (), place)
+                )
+        if self.quest.generator:
+            source = self._program(
+                self.quest.generator, Path.cwd(), Place(key="--generator"), seeded=True
+            )
+            sources.append(source)
+        return sources
+
+    def source_of_test(self, stem: str) -> list[Source]:
+        """The recipe of the problem's own test of this name, as `judge` and `generate` save it."""
+        problem = self.kit.problem
+        tests = [test for subtask in problem.subtasks for test in subtask.tests]
+        outline = staging.generators_outline(problem)
+        named = (test for test in tests if test.name.endswith(f"/{stem.partition('@')[0]}"))
+        return [source for test in named if (source := staging.source_of(self.kit, test, outline))]
+
+    def _program(self, text: str, root: Path, place: Place, *, seeded: bool = False) -> Source:
+        path, words = read_command(Node(text, place), root)
+        if seeded and not any(SEED_MARK in word for word in words):
+            words = (*words, SEED_MARK)
+        tool = self.kit.tool(Command(path, words))
+        return Source(tool, scales=False, place=Place(tool.name))
+
+    def hunt(self, scopes: Sequence[staging.Scope], sampler: Sampler) -> Hunt:
+        """A hunt whose programs are built, so that compiling takes none of its budget."""
+        duel = staging.duel_for(self.kit, self.subject, scopes, self.against)
+        trusted = [one for one in (duel.brute, duel.reference) if one]
+        tools = {
+            source.maker.name: replace(self.subject, program=source.maker.program)
+            for arena in sampler.arenas
+            for group in arena.sources
+            for source in group
+            if not isinstance(source.maker, Recipe)
+        }
+        launches = [(self.quest.source, self.subject), *((one.name, one.launch) for one in trusted)]
+        entries = [Entry(*pair) for pair in (*launches, *tools.items())]
+        listener = self.session.listener
+        for number, entry in enumerate(compiled(entries, "stress", self.backend, listener)):
+            if entry.refusal and entry.refusal.verdict is Verdict.SKIPPED:
+                raise ConfigError(entry.refusal.message, Place(entry.source))
+            if entry.refusal:
+                kind = JudgeError if number else NotCompiled
+                raise kind(f"it does not compile:\n{entry.refusal.message}", Place(entry.source))
+        return Hunt(duel, sampler, self.backend, self.session.store, listener)
+
+    def smaller(self, home: staging.Scope, sources: Sequence[Source]) -> Sampler | None:
+        """The given recipes, or else the problem's, scaled down from tiny."""
+        spec = self.kit.problem.spec
+        if spec is None:
+            return None
+        scaled = [
+            replace(source, scales=True, maker=_without_sizes(source.maker, spec.names))
+            if isinstance(source.maker, Recipe)
+            else replace(source, scales=True)
+            for source in sources
+        ]
+        return staging.sampler_for(self.kit, [home], scaled or None)
+
+    def summary(self, hunt: Hunt, seconds: float) -> Search:
+        census = hunt.census
+        return Search(
+            problem=self.kit.problem.name or None,
+            source=self.quest.source,
+            iterations=census.iterations,
+            seconds=round(seconds, 3),
+            failure=None,
+            stopped_by=hunt.stopped_by,
+            repeats=census.repeats,
+            skipped=census.skipped,
+            sizes=census.sizes,
+            largest_tokens=census.largest_tokens,
+            against=dict(census.against),
+        )
+
+    def minimised(
+        self,
+        search: Search,
+        hunt: Hunt,
+        smaller: Sampler | None,
+        home: staging.Scope,
+        found: Confirmed,
+        budget_ms: int,
+    ) -> Search:
+        began = time.monotonic()
+        minimiser = Minimiser(
+            hunt, smaller, staging.sampler_for(self.kit, [home], []), budget_ms / 1000
+        )
+        result = minimiser.run(found)
+        return replace(
+            search,
+            failure=self._counterexample(found, result, home),
+            shrink_steps=result.steps,
+            shrink_seconds=round(time.monotonic() - began, 3),
+        )
+
+    def _counterexample(
+        self, found: Confirmed, result: Minimised, home: staging.Scope
+    ) -> Counterexample:
+        best, outcome = result.failure, result.failure.outcome
+        digests = {".in": best.files.input, ".ans": best.files.answer}
+        digests |= {".out": outcome.output, ".talk": outcome.transcript}
+        paths = keep_files(self.session.store, f"case-{best.files.input[:8]}", digests)
+        folder = paths[".in"].parent
+        kept = None
+        try:
+            if out := self.quest.out:
+                paths = _copied(paths, out)
+            if self.quest.keep:
+                same = [one for one in self.kit.problem.subtasks if not home or one is home]
+                among = [one for one in same if one.arguments == (home.arguments if home else ())]
+                kept = keep(self.session, self.kit, self.backend, best.files, "stress", among)
+        except (HarnessError, OSError) as error:  # The failure itself must still be shown.
+            self.session.listener(Notice(f"the input was not saved as asked: {error}"))
+        return Counterexample(
+            verdict=outcome.check.verdict,
+            message=outcome.check.message,
+            input_file=paths[".in"],
+            replay=self._replay(paths[".in"], folder, home),
+            tokens=tokens_in(best.sample.data),
+            found_tokens=tokens_in(found.sample.data),
+            shrunk=result.is_complete,
+            against=best.against,
+            recipe=found.sample.recipe,
+            difference=outcome.check.difference,
+            output_file=paths.get(".out"),
+            answer_file=paths.get(".ans"),
+            transcript_file=paths.get(".talk"),
+            kept_file=kept.file if kept else None,
+            kept_in=kept.subtask if kept else None,
+        )
+
+    def _replay(self, given: Path, folder: Path, home: staging.Scope) -> str:
+        quest = self.quest
+        options = run_options(self.session.options, quest.building, quest.checker)
+        if quest.problem is None:
+            return command_line("judge", [folder, quest.source], options)
+        scope = ["--subtask", home.name] if home else []
+        return command_line(
+            "judge", [quest.problem, quest.source], ["--input", given, *scope, *options]
+        )
+
+
+def _without_sizes(recipe: Recipe, names: Sequence[str]) -> Recipe:
+    """`random` is pinned by the schedule, so it keeps only such keys as its shape."""
+    if recipe.generator != RANDOM:
+        return recipe
+    return Recipe(RANDOM, tuple(pair for pair in recipe.arguments if pair[0] not in names))
+
+
+def _copied(paths: dict[str, Path], out: Path) -> dict[str, Path]:
+    """An output differs from run to run, so only the test itself goes to the user's folder."""
+    out.mkdir(parents=True, exist_ok=True)
+    copies = {
+        end: Path(os.path.abspath(out / paths[end].name)) for end in (".in", ".ans") if end in paths
+    }
+    for end, copy in copies.items():
+        write_new(copy, paths[end].read_bytes())
+    return paths | copies

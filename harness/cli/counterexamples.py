@@ -1,0 +1,135 @@
+"""Prints what `stress` and `shrink` found."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+from pathlib import Path
+
+from rich.text import Text
+
+from harness.cli.terminal import (
+    say,
+    say_indented,
+    say_wrapped,
+    short_path,
+    show_difference,
+    styled,
+    verdict_text,
+    width,
+)
+from harness.model.counterexample import Counterexample, Search
+from harness.model.text import counted, printable
+
+_MOST_LINES = 20
+_SHOWN_BYTES = 1 << 16
+
+
+def show_search(search: Search) -> None:
+    failure = search.failure
+    if failure:
+        show_counterexample(failure, search.source)
+        say()
+    against = ", ".join(
+        name if len(search.against) == 1 else f"{count:,} with {name}"
+        for name, count in search.against.items()
+    )
+    against = f" with {against}" if len(search.against) == 1 else against and f": {against}"
+    say_wrapped(
+        f"Compared {counted(search.iterations, 'input')} in {search.seconds:.1f} s{against}."
+    )
+    if search.iterations > 1:
+        sizes = ", ".join(f"{one.inputs:,} up to {one.tokens:,}" for one in search.sizes)
+        say_wrapped(f"Sizes in tokens: {sizes}; the largest had {search.largest_tokens:,}.")
+    notes = [f"{search.repeats:,} of them were repeats"] * bool(search.repeats)
+    notes += [f"{counted(search.skipped, 'other draw')} gave nothing to compare"] * bool(
+        search.skipped
+    )
+    if notes:
+        say_wrapped("; ".join(notes) + ".")
+    if not failure:
+        ending = "Interrupted; no" if search.stopped_by == "interrupt" else "No"
+        say(styled(f"{ending} failure found", "green"), f" in {search.source}.")
+    elif search.shrink_steps or failure.shrunk:
+        more = "" if failure.shrunk else " It may not be the smallest."
+        say_wrapped(
+            f"Shrunk from {failure.found_tokens:,} to {counted(failure.tokens, 'token')} in "
+            f"{counted(search.shrink_steps, 'step')} and {search.shrink_seconds:.1f} s.{more}"
+        )
+
+
+def show_counterexample(failure: Counterexample, source: str) -> None:
+    say(verdict_text(failure.verdict), f" {source} on this input:")
+    show_file(failure.input_file)
+    say()
+    if failure.answer_file and failure.output_file:
+        _show_beside(failure, failure.answer_file, failure.output_file)
+    elif shown := failure.transcript_file or failure.output_file:
+        say(
+            styled(
+                "dialogue (> from the solution, < to it)" if failure.transcript_file else "got",
+                "bold",
+            )
+        )
+        show_file(shown)
+    say()
+    say_indented(failure.message, "")
+    say("saved     ", short_path(failure.input_file))
+    if failure.kept_file:
+        say("kept      ", short_path(failure.kept_file), f" in the subtask {failure.kept_in}")
+    say("replay    ", failure.replay)
+
+
+def show_file(path: Path) -> None:
+    """The start of a file, indented."""
+    lines, is_cut = _start_of(path)
+    for line in lines:
+        say("  ", line[: width() - 5], "..." * (len(line) > width() - 5))
+    if is_cut or not lines:
+        say(styled("  ..." if is_cut else "  (empty)", "dim"))
+
+
+def _start_of(path: Path) -> tuple[list[str], bool]:
+    with open(path, "rb") as file:
+        data = file.read(_SHOWN_BYTES)
+    lines = (
+        [line.removesuffix(b"\r") for line in data.removesuffix(b"\n").split(b"\n")] if data else []
+    )
+    shown = [printable(line[:1000].replace(b"\t", b" ")) for line in lines[:_MOST_LINES]]
+    return shown, len(lines) > _MOST_LINES or len(data) == _SHOWN_BYTES
+
+
+def _show_beside(failure: Counterexample, answer: Path, output: Path) -> None:
+    """Both files in two columns, with a caret under the first difference."""
+    (expected, cut_left), (got, cut_right) = _start_of(answer), _start_of(output)
+    difference, most = failure.difference, (width() - 8) // 2
+    left = min(max([8, *(Text(line).cell_len for line in expected)]), most)
+    is_marked = False
+    say(styled(f"  {'expected':{left + 4}}got", "bold"))
+    for number, pair in enumerate(itertools.zip_longest(expected, got, fillvalue=""), 1):
+        one, other = (line if len(line) <= most else line[: most - 3] + "..." for line in pair)
+        say(("  " + one + " " * (left + 4 - Text(one).cell_len) + other).rstrip())
+        if difference and number == difference.line:
+            column = _column_of(pair[1], difference.token, pair[0])
+            if is_marked := column < most - 3:
+                say(
+                    " " * (left + 6 + Text(other[:column]).cell_len + (column > len(other))),
+                    styled("^", "bold red"),
+                )
+    if cut_left or cut_right:
+        say(styled("  ...", "dim"))
+    if difference and not is_marked:
+        say()
+        show_difference(difference)
+
+
+def _column_of(line: str, token: int, expected: str) -> int:
+    """Where a token of `line` starts, or leaves the expected one if it is long."""
+    tokens = list(re.finditer(r"\S+", line))
+    if token > len(tokens):
+        return len(line) + bool(line)
+    found, others = tokens[token - 1], expected.split()
+    if len(found[0]) <= 8 or token > len(others):
+        return found.start()
+    return found.start() + len(os.path.commonprefix([found[0], others[token - 1]]))

@@ -1,0 +1,64 @@
+"""What `stress` and `shrink` return. Fields are the keys of their JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.model.results import Difference, Verdict
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A failing input that a cold, fully measured run has confirmed.
+
+    `against` wrote the answer. `found_tokens` is the size before shrinking, and `recipe` made
+    that input. `shrunk` says that shrinking ran to its end. `kept_file` is set by `--keep`.
+    """
+
+    verdict: Verdict
+    message: str
+    input_file: Path
+    replay: str
+    tokens: int
+    found_tokens: int
+    shrunk: bool
+    against: str | None = None
+    recipe: str | None = None
+    difference: Difference | None = None
+    output_file: Path | None = None
+    answer_file: Path | None = None
+    transcript_file: Path | None = None
+    kept_file: Path | None = None
+    kept_in: str | None = None
+
+
+@dataclass(frozen=True)
+class SizeClass:
+    """So many `inputs` had at most `tokens` tokens, and more than the class before."""
+
+    tokens: int
+    inputs: int
+
+
+@dataclass(frozen=True)
+class Search:
+    """`iterations` counts the inputs that were really compared; `skipped` ones were not.
+
+    `repeats` of them had been seen before, at least. `against` counts them by trusted solution.
+    `stopped_by` is `failure`, `iterations`, `budget` or `interrupt`.
+    """
+
+    problem: str | None
+    source: str
+    iterations: int
+    seconds: float
+    failure: Counterexample | None
+    stopped_by: str
+    repeats: int
+    skipped: int
+    sizes: tuple[SizeClass, ...]
+    largest_tokens: int
+    against: dict[str, int]
+    shrink_steps: int = 0
+    shrink_seconds: float = 0

@@ -1,0 +1,137 @@
+"""Takes a failure to the smallest input that fails the same way, within a budget."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+
+from harness.model.errors import JudgeError
+from harness.model.events import Progress
+from harness.search.duel import Confirm, Confirmed, tokens_in
+from harness.search.hunt import Census, Hunt, Quota
+from harness.search.samples import Sample, Sampler
+from harness.search.schedule import Reach
+from harness.search.trials import Probe
+
+_WORTH_A_SMALLER_RECIPE_TOKENS = 300
+_DRAWS_BEFORE_SHRINKING, _DRAWS_INSTEAD_OF_SHRINKING = 120, 1000
+_FALLBACKS = 4
+
+
+@dataclass(frozen=True)
+class Minimised:
+    """`is_complete` unless the budget or Ctrl-C ended it, or there was no description."""
+
+    failure: Confirmed
+    steps: int
+    is_complete: bool
+    was_interrupted: bool
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Minimiser:
+    """`hunt` lends its duel and workers, and `smaller` makes the recipes to try first.
+
+    `home` has one arena, which every step must be valid in, under `rules` of the failure's own.
+    """
+
+    def __init__(self, hunt: Hunt, smaller: Sampler | None, home: Sampler, seconds: float) -> None:
+        self._hunt, self._smaller, self._home, self._seconds = hunt, smaller, home, seconds
+        self._began = time.monotonic()
+        self._steps = 0
+        self._unconfirmed: deque[Sample] = deque(maxlen=_FALLBACKS)
+
+    def run(self, failure: Confirmed) -> Minimised:
+        self._best = failure
+        self._duel = replace(self._hunt.duel, rules=(self._hunt.duel.rules[failure.sample.arena],))
+        is_complete = was_interrupted = False
+        try:
+            self._try_smaller_recipes()
+            is_complete = self._shrink()
+        except _OutOfTime:
+            pass
+        except KeyboardInterrupt:
+            was_interrupted = True
+        finally:
+            self._hunt.listener(Progress("shrink", 1, 1))
+        is_complete &= self._confirm()
+        return Minimised(self._best, self._steps, is_complete, was_interrupted)
+
+    @property
+    def _seconds_left(self) -> float:
+        return self._seconds - (time.monotonic() - self._began)
+
+    def _try_smaller_recipes(self) -> None:
+        can_shrink = self._home.arenas[0].spec is not None
+        is_small = tokens_in(self._best.sample.data) <= _WORTH_A_SMALLER_RECIPE_TOKENS
+        if self._smaller is None or (can_shrink and is_small):
+            return
+        goes_on = self._smaller is self._hunt.sampler and not can_shrink
+        hunt = replace(
+            self._hunt,
+            duel=self._hunt.duel if self._smaller is self._hunt.sampler else self._duel,
+            sampler=self._smaller,
+            stage="smaller inputs",
+            wanted=self._best.outcome.check.verdict,
+            reach=Reach(leaps=False),
+            census=Census(),
+            position=self._hunt.position if goes_on else 0,
+        )
+        draws = hunt.position + (
+            _DRAWS_BEFORE_SHRINKING if can_shrink else _DRAWS_INSTEAD_OF_SHRINKING
+        )
+        while self._seconds_left > 0:
+            hunt.most_bytes = len(self._best.sample.data)
+            seconds = self._seconds_left / (3 if can_shrink else 1)
+            found = hunt.run(Quota(draws=draws, seconds=seconds))
+            self._steps = hunt.census.iterations
+            if found:
+                self._best = found
+                self._duel = replace(hunt.duel, rules=(hunt.duel.rules[found.sample.arena],))
+            if not found or can_shrink:
+                return
+
+    def _shrink(self) -> bool:
+        spec = self._home.arenas[0].spec
+        if spec is None:
+            return False
+        from harness.search.shrinking import shrink
+
+        shrink(spec, self._best.sample.data, self._still_fails)
+        return True
+
+    def _still_fails(self, data: bytes) -> bool:
+        best = self._unconfirmed[-1] if self._unconfirmed else self._best.sample
+        spent = min(int(100 * (1 - self._seconds_left / self._seconds)), 99)
+        self._hunt.listener(Progress("shrink", spent, 100, f"{len(best.data):,} bytes"))
+        if self._seconds_left <= 0:
+            raise _OutOfTime
+        self._steps += 1
+        probe = Probe(self._duel, self._home, Sample(data, 0), self._best.outcome.check.verdict)
+        future = self._hunt.backend.submit(probe)
+        if not wait([future], timeout=self._seconds_left).done:
+            raise _OutOfTime
+        try:
+            sample = future.result()
+        except JudgeError:  # A validator may not be ready for so odd an input.
+            return False
+        if sample:
+            self._unconfirmed.append(sample)
+        return sample is not None
+
+    def _confirm(self) -> bool:
+        """Takes the smallest of the last steps that also fails cold. True if that is the last."""
+        for age, sample in enumerate(reversed(self._unconfirmed)):
+            try:
+                confirmed = self._hunt.backend.submit(Confirm(self._duel, sample)).result()
+            except JudgeError:
+                continue
+            if confirmed.outcome.check.verdict is self._best.outcome.check.verdict:
+                self._best = confirmed
+                return age == 0
+        return not self._unconfirmed

@@ -1,0 +1,285 @@
+"""Makes the input of each iteration, from nothing but the seed and the iteration's number."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+import shlex
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from harness.execution.code import Code
+from harness.execution.generating import Authored
+from harness.execution.tools import Tool, jury_limits
+from harness.execution.validating import Rejection, Validation
+from harness.execution.worker import Worker
+from harness.model.cleaning import cleaned
+from harness.model.errors import HarnessError, JudgeError, Place
+from harness.problem.definition import RANDOM, Recipe
+from harness.problem.recipes import SEED_BITS
+from harness.search import scaling
+from harness.search.schedule import Reach, Step, step_of
+from harness.spec import Spec
+
+if TYPE_CHECKING:
+    from harness.execution.loading import Loader
+
+SEED_MARK = "{seed}"
+_PATIENCE_SECONDS = 0.5
+"""Of CPU time, for a generator that may loop for ever at a size that its author never meant."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A way to inputs: a recipe, or a program with `{seed}` among its arguments.
+
+    One that `scales` follows the schedule, and may fail to. Any other must work as it is.
+    `takes` are the parameters of a recipe's generator.
+    """
+
+    maker: Recipe | Tool
+    scales: bool
+    takes: tuple[str, ...] = ()
+    place: Place = Place()  # noqa: RUF009 (frozen)
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A subtask to draw in, or the whole problem. Each group of `sources` is equally likely."""
+
+    subtask: str | None
+    spec: Spec | None
+    validation: Validation
+    sources: tuple[tuple[Source, ...], ...]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """An input. `step` is None if it was not made to a size. `suits_brute` is set by screening."""
+
+    data: bytes
+    arena: int
+    recipe: str | None = None
+    step: Step | None = None
+    suits_brute: bool = False
+
+
+@dataclass(frozen=True)
+class _Order:
+    arena: int
+    source: Source
+    step: Step
+    seed: int
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """`brute_homes` are the subtasks in which the brute force is expected to pass."""
+
+    arenas: tuple[Arena, ...]
+    code: Code | None
+    brute_homes: tuple[Validation, ...]
+    seed: int
+    rank: int
+    random_version: int
+    time_ms: int
+
+    def samples(
+        self, worker: Worker, indices: range, reach: Reach
+    ) -> list[Sample | JudgeError | None]:
+        """For each iteration a valid input, the fault of a source that had to work, or None."""
+        orders = [self._order(index, reach) for index in indices]
+        printed = [self._printed(worker, order) for order in orders]
+        made = printed
+        if self.code or any(arena.spec for arena in self.arenas):
+            made = worker.host.call(_Make(self, orders, printed), self.time_ms * len(orders))
+        return [
+            self._passed(one, order, self.rejection_by_programs(worker, one))
+            if isinstance(one, Sample)
+            else one
+            for one, order in zip(made, orders, strict=True)
+        ]
+
+    def screened(self, worker: Worker, sample: Sample) -> Sample | Rejection:
+        """An input from elsewhere, if it is valid in its arena."""
+        if self.arenas[sample.arena].spec:
+            result = worker.host.call(_Screen(self, sample), self.time_ms)
+            if isinstance(result, Rejection):
+                return result
+            sample = replace(sample, suits_brute=result)
+        return self.rejection_by_programs(worker, sample) or sample
+
+    def rejection_by_programs(self, worker: Worker, sample: Sample) -> Rejection | None:
+        validation = self.arenas[sample.arena].validation
+        if not validation.has_programs:
+            return None
+        with worker.store.draft() as path:
+            path.write_bytes(sample.data)
+            return validation.by_programs(worker, path)
+
+    def _order(self, index: int, reach: Reach) -> _Order:
+        chance = random.Random(self.seed << 64 | index)
+        arena = chance.randrange(len(self.arenas))
+        source = chance.choice(chance.choice(self.arenas[arena].sources))
+        seed = (self.seed * 1_000_003 + index + 1) % (1 << SEED_BITS)
+        return _Order(arena, source, step_of(index, chance, reach, self.rank), seed)
+
+    def _printed(self, worker: Worker, order: _Order) -> Sample | JudgeError | None:
+        tool, scales = order.source.maker, order.source.scales
+        if not isinstance(tool, Tool):
+            return None
+        words, time_ms = tool.arguments, self.time_ms
+        if scales:
+            words = scaling.scaled_words(words, order.step.scale, random.Random(order.seed))
+            time_ms = time_ms if order.step.is_leap else round(_PATIENCE_SECONDS * 1000)
+        words = tuple(word.replace(SEED_MARK, str(order.seed)) for word in words)
+        tool.build(worker)
+        run = worker.quick.run(tool.program, jury_limits(time_ms), b"", arguments=words)
+        recipe = f"run: {shlex.join([tool.name, *words])}"
+        if run.failure:
+            fault = f"the generator failed with {run.failure.verdict}: {run.failure.message}"
+            return None if scales else JudgeError(f"{fault}\nrecipe: {recipe}", Place(tool.name))
+        # A throwaway script may print its input with any spacing.
+        data = (
+            run.output if self.arenas[order.arena].validation.is_empty else cleaned(run.output)[0]
+        )
+        return Sample(data, order.arena, recipe, order.step if scales else None)
+
+    @staticmethod
+    def _passed(
+        sample: Sample, order: _Order, rejection: Rejection | None
+    ) -> Sample | JudgeError | None:
+        if rejection is None:
+            return sample
+        if order.source.scales or _is_random(order.source):
+            return None
+        return JudgeError(
+            f"a generated input is {rejection}\nrecipe: {sample.recipe}", order.source.place
+        )
+
+    def in_host(self, loader: Loader, sample: Sample, *, is_drawn: bool) -> bool | Rejection:
+        """Whether a valid input suits the brute force. What `random` drew meets the spec."""
+        validation = self.arenas[sample.arena].validation
+        if (validation.author or not is_drawn) and (
+            found := validation.in_host(loader, sample.data)
+        ):
+            return found
+        return validation in self.brute_homes or any(
+            not home.has_programs and home.in_host(loader, sample.data) is None
+            for home in self.brute_homes
+        )
+
+
+def _is_random(source: Source) -> bool:
+    return isinstance(source.maker, Recipe) and source.maker.generator == RANDOM
+
+
+@dataclass(frozen=True)
+class _Screen:
+    sampler: Sampler
+    sample: Sample
+
+    @property
+    def author(self) -> tuple[str, str] | None:
+        return self.sampler.arenas[self.sample.arena].validation.author
+
+    def run(self, loader: Loader) -> bool | Rejection:
+        return self.sampler.in_host(loader, self.sample, is_drawn=False)
+
+
+@dataclass(frozen=True)
+class _Make:
+    """Makes the inputs of recipes, and screens them together with those that were `printed`."""
+
+    sampler: Sampler
+    orders: Sequence[_Order]
+    printed: Sequence[Sample | JudgeError | None]
+
+    @property
+    def author(self) -> tuple[str, str] | None:
+        code = self.sampler.code
+        return ("generator", code.main) if code else self.sampler.arenas[0].validation.author
+
+    def run(self, loader: Loader) -> list[Sample | JudgeError | None]:
+        results: list[Sample | JudgeError | None] = []
+        for order, made in zip(self.orders, self.printed, strict=True):
+            try:
+                if isinstance(order.source.maker, Recipe):
+                    made = self._made(loader, order, order.source.maker)
+                if isinstance(made, Sample):
+                    found = self.sampler.in_host(loader, made, is_drawn=_is_random(order.source))
+                    if isinstance(found, Rejection):
+                        made = self.sampler._passed(made, order, found)
+                    else:
+                        made = replace(made, suits_brute=found)
+            except JudgeError as error:
+                made = error
+            results.append(made)
+        return results
+
+    def _made(self, loader: Loader, order: _Order, recipe: Recipe) -> Sample | None:
+        source, spec, step = order.source, self.sampler.arenas[order.arena].spec, order.step
+        if not source.scales or spec is None:
+            data = self._data(loader, order, recipe)
+            return Sample(data, order.arena, f"{recipe} seed={order.seed}")
+        if _is_random(source):
+            scaled = scaling.random_for(spec, replace(step, is_leap=False), recipe.arguments)
+        elif loader.notes.get(("stalls", recipe.generator), 0) < step.scale:
+            chance = random.Random(order.seed)
+            scaled = scaling.scaled_recipe(recipe, source.takes, spec, step.scale, chance)
+        else:
+            return None
+        if scaled is None:
+            return None
+        try:
+            with _patience(loader, order, recipe):
+                data = self._data(loader, order, scaled)
+        except HarnessError:
+            return None
+        return Sample(data, order.arena, f"{scaled} seed={order.seed}", step)
+
+    def _data(self, loader: Loader, order: _Order, recipe: Recipe) -> bytes:
+        from harness.authoring import Rng
+
+        sampler, place = self.sampler, order.source.place
+        spec = sampler.arenas[order.arena].spec
+        if recipe.generator == RANDOM:
+            assert spec is not None
+            rng, version = Rng(order.seed), sampler.random_version
+            return spec.write(spec.draw(rng, recipe.arguments, version=version, place=place))
+        assert sampler.code is not None
+        authored = Authored(sampler.code, spec, recipe, order.seed, sampler.time_ms, place)
+        try:
+            return authored.in_host(loader, afresh=False)
+        except JudgeError as error:
+            raise JudgeError(
+                f"{error.message}\nrecipe: {recipe} seed={order.seed}", error.place
+            ) from None
+
+
+class _Stalled(BaseException):
+    """Passes through an author's `except Exception`."""
+
+
+@contextlib.contextmanager
+def _patience(loader: Loader, order: _Order, recipe: Recipe) -> Iterator[None]:
+    """Ends an author's generator that stalls, and notes not to ask it for so small a size again."""
+    if order.step.is_leap or recipe.generator == RANDOM:
+        yield
+        return
+
+    def stop(_number: int, _frame: object) -> None:
+        loader.notes["stalls", recipe.generator] = order.step.scale
+        raise _Stalled
+
+    signal.signal(signal.SIGVTALRM, stop)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE_SECONDS)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    except _Stalled:
+        raise JudgeError("the generator stalled") from None

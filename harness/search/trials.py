@@ -1,0 +1,110 @@
+"""The jobs of a search: a batch of iterations, and one candidate of the shrinker."""
+
+from __future__ import annotations
+
+import time
+import zlib
+from dataclasses import dataclass
+
+from harness.execution.validating import Rejection
+from harness.execution.worker import Worker
+from harness.model.errors import JudgeError
+from harness.model.results import Verdict
+from harness.search.duel import Bout, Duel, tokens_in
+from harness.search.samples import Sample, Sampler
+from harness.search.schedule import Reach
+
+_BATCH_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Compared:
+    """An input on which both sides ran. `mark` tells it from other inputs."""
+
+    tokens: int
+    mark: int
+    against: str | None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What came of each iteration in turn; None for a skipped one.
+
+    A batch ends early when it is slow, and after an `event`, which is its last iteration.
+    """
+
+    iterations: list[Compared | None]
+    seconds: float
+    event: tuple[Sample, Bout] | JudgeError | None = None
+
+
+@dataclass(frozen=True)
+class Trials:
+    """With `wanted`, only that verdict is a failure. Inputs of `most_bytes` or more are skipped."""
+
+    duel: Duel
+    sampler: Sampler
+    indices: range
+    reach: Reach
+    wanted: Verdict | None = None
+    most_bytes: int | None = None
+
+    def run(self, worker: Worker) -> Batch:
+        began = time.monotonic()
+        done: list[Compared | None] = []
+        for sample in self.sampler.samples(worker, self.indices, self.reach):
+            if isinstance(sample, JudgeError):
+                return Batch([*done, None], time.monotonic() - began, sample)
+            if sample is None or not self._is_worth_running(sample):
+                done.append(None)
+                continue
+            bout = self.duel.quickly(worker, sample, self.wanted)
+            mark = (
+                len(sample.data) << 64 | zlib.adler32(sample.data) << 32 | zlib.crc32(sample.data)
+            )
+            compared = Compared(
+                tokens_in(sample.data), mark, bout.trusted.name if bout.trusted else None
+            )
+            done.append(None if bout.trusted_failed else compared)
+            seconds, verdict = time.monotonic() - began, bout.check.verdict
+            if self.wanted is None and verdict.is_failure:
+                return Batch(done, seconds, (sample, bout))
+            if verdict is self.wanted and not bout.trusted_failed:
+                return Batch(done, seconds, (sample, bout))
+            if seconds > _BATCH_SECONDS:
+                break
+        return Batch(done, time.monotonic() - began)
+
+    def _is_worth_running(self, sample: Sample) -> bool:
+        if self.most_bytes is not None and len(sample.data) >= self.most_bytes:
+            return False
+        return not self.duel.only_brute or self.duel.trusted_for(sample) is self.duel.brute
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Gives the sample, screened, if it is valid and earns the `wanted` verdict."""
+
+    duel: Duel
+    sampler: Sampler
+    sample: Sample
+    wanted: Verdict
+
+    def run(self, worker: Worker) -> Sample | None:
+        sample = self.sampler.screened(worker, self.sample)
+        if isinstance(sample, Rejection):
+            return None
+        bout = self.duel.quickly(worker, sample, self.wanted)
+        return sample if bout.check.verdict is self.wanted and not bout.trusted_failed else None
+
+
+@dataclass(frozen=True)
+class Admit:
+    """A person's input as a sample of the first arena, cleaned; or why it is invalid."""
+
+    sampler: Sampler
+    data: bytes
+
+    def run(self, worker: Worker) -> Sample | Rejection:
+        data = self.sampler.arenas[0].validation.tidied(worker, self.data)[0]
+        return self.sampler.screened(worker, Sample(data, 0))
