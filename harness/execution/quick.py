@@ -7,17 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from harness.checking.runs import bounds_for
 from harness.execution.tools import failure_of
-from harness.languages import Program
+from harness.languages import Build, Program
+from harness.languages.preloading import fork_server
 from harness.model.limits import Limits
 from harness.model.results import Check, Verdict
 
 if TYPE_CHECKING:
     from harness.execution.worker import Worker
+
+_MOST_PLANS = 64
 
 
 @dataclass(frozen=True)
@@ -31,11 +34,11 @@ class Quick:
 
 
 class QuickRunner:
-    """One worker's quick runs."""
+    """One worker's quick runs. They use its `sandbox`, and end with it."""
 
-    def __init__(self, worker: Worker, folder: Path) -> None:
+    def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self._given = folder / "input"
+        self._planned = lru_cache(_MOST_PLANS)(self._plan)
 
     def run(
         self,
@@ -48,16 +51,23 @@ class QuickRunner:
         output_name: str | None = None,
     ) -> Quick:
         """Stops at the time limit. Raises CompileFailed or MissingToolchain."""
-        built, sandbox = self._worker.build(program), self._worker.sandbox
-        bounds = bounds_for(limits, cap=1)
-        self._given.write_bytes(given)
-        if input_name:
-            request = built.request(bounds, arguments=arguments, files={input_name: self._given})
-        else:
-            request = built.request(bounds, arguments=arguments, stdin=self._given)
-        run = sandbox.run(request)
-        output = sandbox.produced(output_name) if output_name else sandbox.stdout
-        failure = failure_of(built, run, limits)
-        if not failure and not output:
-            failure = Check(Verdict.WA, message=f"wrote no file {output_name}")
-        return Quick(failure, output.read_bytes() if output else b"", run.cpu_ms, run.memory_kib)
+        built, plan = self._planned(program, limits, input_name)
+        sandbox = self._worker.sandbox
+        ran = sandbox.run_quickly(plan, given, arguments)
+        output = ran.output
+        failure = failure_of(built, ran.measurement, limits) if ran.measurement else None
+        if output_name:
+            path = sandbox.produced(output_name)
+            output = path.read_bytes() if path else b""
+            if not failure and not path:
+                hint = "; it printed to stdout instead" if ran.output else ""
+                failure = Check(Verdict.WA, message=f"wrote no file {output_name}{hint}")
+        return Quick(failure, output, ran.cpu_ms, ran.memory_kib)
+
+    def _plan(
+        self, program: Program, limits: Limits, input_name: str | None
+    ) -> tuple[Build, bytes]:
+        built = self._worker.build(program)
+        request = built.request(bounds_for(limits, cap=1))
+        server = fork_server(built.built)
+        return built, self._worker.sandbox.plan(request, input_name, server)

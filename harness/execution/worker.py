@@ -97,7 +97,7 @@ class Worker:
     def quick(self) -> QuickRunner:
         from harness.execution.quick import QuickRunner
 
-        return QuickRunner(self, self._exits.enter_context(self.store.draft()))
+        return QuickRunner(self)
 
     def build(self, program: Program) -> Build:
         """Raises CompileFailed or MissingToolchain."""

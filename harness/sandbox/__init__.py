@@ -9,13 +9,24 @@ This half lives in the harness. The other, `supervisor`, is a process of its own
 
 from harness.sandbox.client import Sandbox, converse
 from harness.sandbox.report import protections
-from harness.sandbox.values import Bounds, Dialogue, Measurement, Protection, Request, Stop
+from harness.sandbox.values import (
+    Bounds,
+    Dialogue,
+    ForkServer,
+    Measurement,
+    Protection,
+    QuickRun,
+    Request,
+    Stop,
+)
 
 __all__ = [
     "Bounds",
     "Dialogue",
+    "ForkServer",
     "Measurement",
     "Protection",
+    "QuickRun",
     "Request",
     "Sandbox",
     "Stop",

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import os
 import stat
 import tempfile
 import threading
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any, Self
 
 from harness.model.errors import Cancelled, JudgeError
 from harness.sandbox.connection import Connection
 from harness.sandbox.supervisor import wire
-from harness.sandbox.values import Dialogue, Measurement, Request, Stop
+from harness.sandbox.supervisor.syscalls import NUMBER
+from harness.sandbox.values import Dialogue, ForkServer, Measurement, QuickRun, Request, Stop
 
 _ENVIRONMENT = (
     (b"PATH", b"/usr/local/bin:/usr/bin:/bin"),
@@ -22,6 +25,7 @@ _ENVIRONMENT = (
     (b"OMP_NUM_THREADS", b"1"),
     (b"MKL_NUM_THREADS", b"1"),
 )
+_SERVER_SCRIPT = Path(__file__).with_name("python_server.py")
 
 
 class Sandbox:
@@ -71,6 +75,43 @@ class Sandbox:
     def run(self, request: Request) -> Measurement:
         """Runs a program to its end. Raises JudgeError when the harness's own side failed."""
         return _measurement(_carry_out({"jobs": [self._job(request)]}, self))
+
+    def plan(
+        self, request: Request, input_name: str | None = None, server: ForkServer | None = None
+    ) -> bytes:
+        """Packs a request for `run_quickly`. Its `stdin` and `files` are not used.
+
+        The input comes on stdin, or as the file `input_name`. With a `server`, a run is a copy of
+        it wherever that can stand in for `request.argv`.
+        """
+        if input_name is not None and not _stays_inside(input_name):
+            raise JudgeError(f"{input_name!r} is not a name inside the scratch folder")
+        plan: wire.Plan = {
+            "job": self._job(request),
+            "input_name": _encode(input_name) if input_name else None,
+            "server": self._server_job(request, server) if server and NUMBER else b"",
+            "script": _absolute(server.script) if server else b"",
+        }
+        return wire.pack(plan)
+
+    def run_quickly(self, plan: bytes, given: bytes, arguments: Sequence[str] = ()) -> QuickRun:
+        """Like `run`, with the set-up kept from run to run. `stdout` is not always written."""
+        order = plan, given, [*map(_encode, arguments)]
+        output, cpu_ms, memory_kib, fields = _carry_out(order, self)
+        if output is None:
+            output = self.stdout.read_bytes()
+        return QuickRun(output, cpu_ms, memory_kib, fields and _measurement(fields))
+
+    def _server_job(self, request: Request, server: ForkServer) -> bytes:
+        """Equal for all the scripts that can share a server."""
+        arguments = (str(NUMBER["clone"]), *server.packages, "--", *server.imports)
+        general = replace(
+            request,
+            argv=(*server.interpreter, str(_SERVER_SCRIPT), *arguments),
+            bounds=replace(request.bounds, cpu_ms=0, wall_ms=0),
+            readable=(*server.readable, _SERVER_SCRIPT, Path("/proc")),
+        )
+        return wire.pack(self._job(general))
 
     def produced(self, name: str) -> Path | None:
         """The regular file that the last run left in scratch as `name`. Follows no link."""
@@ -145,7 +186,7 @@ def converse(
     return Dialogue(**reply | {key: _measurement(reply[key]) for key in ("solution", "interactor")})
 
 
-def _carry_out(order: wire.Order, *sandboxes: Sandbox) -> Any:
+def _carry_out(order: wire.Order | wire.QuickOrder, *sandboxes: Sandbox) -> Any:
     """The first sandbox's supervisor runs every job. A second one only keeps its folder."""
     try:
         first, *partners = [sandbox._connect() for sandbox in sandboxes]
@@ -163,6 +204,7 @@ def _carry_out(order: wire.Order, *sandboxes: Sandbox) -> Any:
 
 def _measurement(fields: dict[str, Any]) -> Measurement:
     bound = fields.pop("stopped")
+    fields["cpu_ms"] = math.ceil(fields["cpu_ms"])
     return Measurement(**fields, stopped=Stop(bound) if bound else None)
 
 

@@ -44,19 +44,17 @@ class Connection:
             raise JudgeError(f"cannot start the sandbox's supervisor: {error}") from None
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._poller = _poller_for(self)
 
-    def ask(self, order: wire.Order, *partners: Connection) -> Any:
+    def ask(self, order: wire.Order | wire.QuickOrder, *partners: Connection) -> Any:
         """The reply to `order`. Raises JudgeError if this supervisor or a partner ends first."""
-        poller = select.poll()
-        for connection in (self, *partners):
-            poller.register(connection._replies, select.POLLIN)
+        poller = _poller_for(self, *partners) if partners else self._poller
         with suppress(BrokenPipeError):  # the reply or its absence says why
             wire.send(self._requests.fileno(), order)
         while not (ready := poller.poll(_HEALTH_CHECK_MS)):
             if self._is_stopped():
                 self._process.kill()
-        speaker = next(c for c in (self, *partners) if c._replies.fileno() == ready[0][0])
-        reply = wire.receive(speaker._replies.fileno())
+        reply = wire.receive(ready[0][0])
         if reply is None:
             raise JudgeError("the sandbox's supervisor was killed during a run")
         if isinstance(reply, str):
@@ -75,9 +73,7 @@ class Connection:
         self._requests.close()
         self.interrupt()
         self._process.send_signal(signal.SIGCONT)
-        poller = select.poll()
-        poller.register(self._replies, select.POLLIN)
-        while poller.poll(_EXIT_PATIENCE_S * 1000):
+        while self._poller.poll(_EXIT_PATIENCE_S * 1000):
             if not self._replies.read(1 << 16):
                 break
         else:
@@ -109,3 +105,10 @@ class Connection:
         if process.session == self._process.pid:
             return True
         return b"\0TMPDIR=%s/" % self._folder in b"\0" + procfs.read(f"/proc/{pid}/environ")
+
+
+def _poller_for(*connections: Connection) -> select.poll:
+    poller = select.poll()
+    for connection in connections:
+        poller.register(connection._replies, select.POLLIN)
+    return poller

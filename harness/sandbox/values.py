@@ -40,6 +40,21 @@ class Request:
     """For sanitizer builds and runtimes that RLIMIT_DATA would break."""
 
 
+@dataclass(frozen=True)
+class ForkServer:
+    """How a Python script can start as a copy of an interpreter that is already running."""
+
+    interpreter: tuple[str, ...]
+    """The program and its flags."""
+    packages: tuple[str, ...]
+    """Folders searched after the standard library and the script's own."""
+    imports: tuple[str, ...]
+    """Loaded beforehand. Each is `module` or `module:name`."""
+    readable: tuple[Path, ...]
+    """Covers the `Request.readable` of every script that is to share the server."""
+    script: Path
+
+
 class Stop(Enum):
     """The bound that a run passed."""
 
@@ -66,6 +81,17 @@ class Measurement:
     stderr_tail: bytes
     start_error: str | None = None
     """Why the program could not be started. `exit_code` is then 127, and stderr says the same."""
+
+
+@dataclass(frozen=True)
+class QuickRun:
+    """A quick run, with all its stdout and its CPU time unrounded."""
+
+    output: bytes
+    cpu_ms: float
+    memory_kib: int
+    measurement: Measurement | None
+    """May be None for a run that kept to its bounds, wrote no stderr and exited with 0."""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def most_tasks(job: wire.Job) -> int:
 
 
 def steps(
-    job: wire.Job, scratch: bytes, streams: tuple[int, int, int], ruleset: int | None, password: int
+    job: wire.Job, scratch: bytes, streams: tuple[int, ...], ruleset: int | None, password: int
 ) -> list[Step]:
     new_group = ("syscall", NUMBER["setpgid"], 0, 0, 0, password) if NUMBER else ("setpgid", 0, 0)
     found: list[Step] = [new_group, ("chdir", scratch), *_limits(job)]
@@ -65,13 +65,12 @@ def _limits(job: wire.Job) -> list[Step]:
     # Above the memory bound, so that deep recursion is stopped as memory. Finite, because threads
     # take this size too, and fall back to a small one if it is unlimited.
     stack = min(job["memory_bytes"] // _MIB + 128, _LARGEST_STACK_MIB) * _MIB
-    cpu_s = job["cpu_ms"] // 1000 + 2
     limits = [
         # Programs often raise their own stack limit, and must not fail for it.
         _limit(resource.RLIMIT_STACK, stack, None),
         # One byte more than the bound is the evidence that a file went past it.
         _limit(resource.RLIMIT_FSIZE, job["output_bytes"] + 1, 0),
-        _limit(resource.RLIMIT_CPU, cpu_s, 1),
+        _setting(resource.RLIMIT_CPU, *cpu_limit(job)),
         _limit(resource.RLIMIT_CORE, 0, 0),
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES, 0),
     ]
@@ -81,9 +80,22 @@ def _limits(job: wire.Job) -> list[Step]:
     return limits
 
 
+def cpu_limit(job: wire.Job) -> tuple[int, int]:
+    """The soft and the hard limit, in seconds."""
+    return _within_inherited(resource.RLIMIT_CPU, job["cpu_ms"] // 1000 + 2, 1)
+
+
 def _limit(kind: int, soft: int, room_to_raise: int | None) -> Step:
+    return _setting(kind, *_within_inherited(kind, soft, room_to_raise))
+
+
+def _within_inherited(kind: int, soft: int, room_to_raise: int | None) -> tuple[int, int]:
     ceiling = _INHERITED[kind]
     hard = ceiling if room_to_raise is None else soft + room_to_raise
-    if ceiling != resource.RLIM_INFINITY:
-        soft, hard = min(soft, ceiling), min(hard, ceiling)
+    if ceiling == resource.RLIM_INFINITY:
+        return soft, hard
+    return min(soft, ceiling), min(hard, ceiling)
+
+
+def _setting(kind: int, soft: int, hard: int) -> Step:
     return ("setrlimit", kind, struct.pack("2Q", soft % 2**64, hard % 2**64))

@@ -18,10 +18,11 @@ class Family:
     """A program, which leads a process group, and its descendants.
 
     Under seccomp none can leave the group. Without it they are traced by parentage, and an orphan
-    is taken for a member unless it is in one of the `other_groups`.
+    is taken for a member unless it is in one of the `other_groups`. `helpers` are the supervisor's
+    own children.
     """
 
-    def __init__(self, leader: int, found: Features, launcher: int | None) -> None:
+    def __init__(self, leader: int, found: Features, helpers: set[int]) -> None:
         self.leader = leader
         self.status: int | None = None
         self.may_have_children = not found.notify
@@ -29,7 +30,7 @@ class Family:
         self.cpu_ms = 0.0
         self.peak_kib = 0
         self._found = found
-        self._outsiders = {launcher, os.getpid()}
+        self._outsiders = {*helpers, os.getpid()}
         self._reaped_cpu_ms = 0.0
         self._previous_cpu_ms = 0.0
         self._seen_cpu_ms: dict[tuple[int, int], float] = {}

@@ -92,6 +92,14 @@ class Policy:
             os.close(fd)
         return ruleset
 
+    def add_process(self, ruleset: int, pid: int) -> None:
+        """Grants a process's /proc folder."""
+        fd = os.open(b"/proc/%d" % pid, O_PATH)
+        try:
+            call("syscall", ADD_RULE, ruleset, PATH_BENEATH, rule(_READ_FILE | _READ_DIR, fd), 0)
+        finally:
+            os.close(fd)
+
     def _grant(self, path: bytes, rights: int, opened: list[int]) -> list[bytes]:
         try:
             fd = os.open(path, O_PATH)

@@ -105,7 +105,7 @@ class Launcher:
         errno = self._receive()
         if not self._child_pid.value:
             raise OSError(errno, f"cannot start a process: {os.strerror(errno)}")
-        return Started(self._child_pid.value, ctypes.c_int.from_address(setup_errno).value, errno)
+        return Started(self._child_pid.value, chains.integer_at(setup_errno), errno)
 
     def close(self) -> None:
         os.kill(self.pid, SIGKILL)

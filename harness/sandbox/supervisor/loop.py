@@ -5,19 +5,24 @@ from __future__ import annotations
 import os
 import select
 import signal
+import stat
 import time
 
-from . import procfs, wire
+from . import confine, procfs, wire
+from .family import Family
 from .features import Features
-from .forker import Forker
+from .forker import Forker, Started, Step
 from .launcher import Launcher
 from .referrals import answer
 from .run import Run
+from .streams import Saved
 from .workplace import Workplace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+Streams = tuple[int, int, int]
 
 _CHUNK_BYTES = 1 << 16
 _IDLE_CHECK_MS = 500
@@ -32,14 +37,16 @@ class Loop:
 
     def __init__(self, harness_pid: int, found: Features, starter: Forker | Launcher) -> None:
         self.runs: list[Run] = []
+        self.servers: set[int] = set()
         self.found = found
         self._harness_pid = harness_pid
         self._starter = starter
         self._poller = select.poll()
         self._handlers: dict[int, Callable[[], object]] = {}
-        self._sinks: dict[int, Callable[[bytes], None]] = {}
+        self._sinks: dict[int, Callable[[bytes], object]] = {}
         self._queued_before_s: float | None = None
         self._has_order = False
+        self._forking: int | None = None
         self._signals, wakeup = os.pipe()
         os.set_blocking(wakeup, False)
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
@@ -48,23 +55,86 @@ class Loop:
         self.watch(self._signals, select.POLLIN, self._on_signal)
         self.watch(0, select.POLLIN, self._on_harness)
         if (listener := starter.listener) is not None:
-            self.watch(listener, select.POLLIN, lambda: answer(listener, self.runs))
+            self.watch(listener, select.POLLIN, lambda: answer(listener, self.runs, self._forking))
 
-    def next_order(self) -> wire.Order:
+    def next_order(self) -> wire.Order | wire.QuickOrder:
         self._has_order = False
         while not self._has_order:
             self._dispatch(_IDLE_CHECK_MS)
-            self._check_harness()
-        order: wire.Order | None = wire.receive(0)
+            if not self._has_order:
+                self._check_harness()
+        order: wire.Order | wire.QuickOrder | None = wire.receive(0)
         if order is None:
             raise Dismissed
         return order
 
-    def start(self, job: wire.Job, workplace: Workplace, stdin: int, stdout: int) -> Run:
-        run = Run(job, workplace, self.found, self._starter, stdin, stdout)
+    def start(
+        self, job: wire.Job, place: Workplace, stdin: int, stdout: int, more: tuple[int, ...] = ()
+    ) -> Run:
+        """Begins a run. It takes over `stdin` and `stdout`; `more` become descriptors 3 and up."""
+        errors, stderr = os.pipe()
+        at = time.monotonic()
+        started = self._start_afresh(job, place, (stdin, stdout, stderr, *more))
+        for fd in (stdin, stdout, stderr):
+            os.close(fd)
+        return self.adopt(Run(job, place, self.family_of(started), started, at), errors)
+
+    def family_of(self, started: Started) -> Family:
+        return Family(started.pid, self.found, {*self.servers, self._starter.pid or os.getpid()})
+
+    def adopt(self, run: Run, errors: int) -> Run:
+        """Attends to a run from now on. `errors` is the reading end of its stderr."""
         self.runs.append(run)
-        self.read_into(run.stderr_fd, run.stderr.add)
+        self.read_into(errors, run.stderr.add)
         return run
+
+    def await_anything(self, timeout_ms: int) -> None:
+        """Waits for a signal, a referred call or the harness, and leaves it unhandled."""
+        self._poller.poll(timeout_ms)
+
+    def _start_afresh(self, job: wire.Job, place: Workplace, fds: tuple[int, ...]) -> Started:
+        """Launches with a ruleset of its own."""
+        if not place.policy:
+            return self.launch(job, self.steps(job, place, fds, None))
+        stdin = fds[0] if stat.S_ISREG(os.fstat(fds[0]).st_mode) else None
+        ruleset = place.policy.ruleset(job["argv"][0], job["readable"], stdin)
+        try:
+            return self.launch(job, self.steps(job, place, fds, ruleset))
+        finally:
+            os.close(ruleset)
+
+    def steps(
+        self, job: wire.Job, place: Workplace, fds: tuple[int, ...], ruleset: int | None
+    ) -> list[Step]:
+        """What confines a new process, in which `fds` are numbered from 0."""
+        return confine.steps(job, place.scratch, fds, ruleset, self._starter.password)
+
+    def launch(self, job: wire.Job, steps: list[Step]) -> Started:
+        return self._starter.start(steps, job["argv"], job["env"])
+
+    def see_out(self, run: Run, output: int, saved: Saved) -> dict[str, object]:
+        """Attends to a lone run until it ends, and returns its measurement.
+
+        Its `output` is a pipe, so that a failed write is the supervisor's and is known.
+        """
+        self.read_into(output, lambda data: saved.add(run.admit_output(data)))
+        while run.ended_at is None:
+            self.step()
+        self.finish()
+        saved.close()
+        return run.measurement()
+
+    def await_server(self, fd: int, pid: int, patience_s: float) -> bool:
+        """Lets a server fork until it answers on `fd`. False if it does not in time."""
+        answers: list[bool] = []
+        deadline = time.monotonic() + patience_s
+        self._forking = pid
+        self.watch(fd, select.POLLIN, lambda: answers.append(True))
+        while not answers and time.monotonic() < deadline:
+            self._dispatch(_IDLE_CHECK_MS)
+        self.unwatch(fd)
+        self._forking = None
+        return bool(answers)
 
     def step(self, longest_s: float = 1.0) -> None:
         """Handles one round of events, and samples the runs that are due."""
@@ -96,6 +166,10 @@ class Loop:
         """Ends every run and takes what is left in the pipes."""
         for run in self.runs:
             run.stop()
+        self.detach()
+
+    def detach(self) -> None:
+        """Stops attending to the runs. One that is still alive is the caller's to end."""
         for fd in list(self._sinks):
             self.drain(fd)
         self.runs = []
@@ -109,7 +183,7 @@ class Loop:
         if self._handlers.pop(fd, None):
             self._poller.unregister(fd)
 
-    def read_into(self, fd: int, sink: Callable[[bytes], None]) -> None:
+    def read_into(self, fd: int, sink: Callable[[bytes], object]) -> None:
         """Passes on what the pipe gives, then empty bytes, and closes it."""
         self._sinks[fd] = sink
         os.set_blocking(fd, False)

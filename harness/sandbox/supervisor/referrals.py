@@ -52,7 +52,8 @@ class _Call:
         return self.read(self.arguments[index], 4096).partition(b"\0")[0]
 
 
-def answer(listener: int, runs: list[Run]) -> None:
+def answer(listener: int, runs: list[Run], forking: int | None) -> None:
+    """`forking` is a fork server that has been asked for a copy."""
     try:
         referred = _Call(listener)
     except OSError:  # the thread was killed meanwhile
@@ -60,7 +61,10 @@ def answer(listener: int, runs: list[Run]) -> None:
     group = group_of(referred.pid)
     run = next((run for run in runs if run.family.leader == group), None)
     try:
-        result = _decide(referred, run) if run else -errno.EPERM
+        if run:
+            result = _decide(referred, run)
+        else:
+            result = None if (referred.pid, referred.name) == (forking, "clone") else -errno.EPERM
     except OSError as error:
         result = -(error.errno or errno.EPERM)
     except OverflowError:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 import signal
-import stat
 import time
 
 from . import confine, procfs, wire
 from .family import Family
-from .features import Features
-from .forker import Forker
-from .launcher import Launcher
+from .forker import Started
 from .streams import Excerpt
 from .workplace import Workplace
 
@@ -21,40 +18,22 @@ _LONGEST_WALL_FACTOR = 50
 
 
 class Run:
-    """Starts the program. It takes over `stdin` and `stdout`, and makes its own stderr."""
+    """A program that has just started. Its output and `stderr` are for the caller to feed."""
 
     def __init__(
-        self,
-        job: wire.Job,
-        workplace: Workplace,
-        found: Features,
-        starter: Forker | Launcher,
-        stdin: int,
-        stdout: int,
+        self, job: wire.Job, workplace: Workplace, family: Family, started: Started, at: float
     ) -> None:
         self.job = job
         self.workplace = workplace
         self.stopped: str | None = None
         self.output_bytes = 0
         self.stderr = Excerpt()
-        self.stderr_fd, stderr = os.pipe()
         self.ended_at: float | None = None
         self.queued_s = 0.0
         self._queued_by_task: dict[str, float] = {}
         self._tasks_at_most = 1
-
-        ruleset = None
-        if workplace.policy:
-            is_file = stat.S_ISREG(os.fstat(stdin).st_mode)
-            program = job["argv"][0]
-            ruleset = workplace.policy.ruleset(program, job["readable"], stdin if is_file else None)
-        streams = (stdin, stdout, stderr)
-        steps = confine.steps(job, workplace.scratch, streams, ruleset, starter.password)
-        self.started_at = time.monotonic()
-        started = starter.start(steps, job["argv"], job["env"])
-        for fd in streams if ruleset is None else (*streams, ruleset):
-            os.close(fd)
-        self.family = Family(started.pid, found, starter.pid)
+        self.started_at = at
+        self.family = family
         self._exec_errno = started.exec_errno
         self.next_sample_at = self.started_at + _SAMPLE_S
         self._next_survey_at = self.started_at + _SURVEY_S
@@ -165,7 +144,7 @@ class Run:
             start_error = f"cannot start {program}: {os.strerror(self._exec_errno)}"
             self.stderr.add(os.fsencode(start_error + "\n"))
         return {
-            "cpu_ms": -int(-self.family.cpu_ms // 1),
+            "cpu_ms": self.family.cpu_ms,
             "wall_ms": round((self.ended_at - self.started_at) * 1000),
             "memory_kib": self.family.peak_kib,
             "output_bytes": self.output_bytes,

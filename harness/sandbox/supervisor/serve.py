@@ -12,6 +12,7 @@ from .forker import Forker
 from .launcher import Launcher
 from .loop import Dismissed, Loop
 from .relay import converse
+from .streams import Saved
 from .workplace import Workplace
 
 
@@ -19,10 +20,18 @@ def serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | La
     loop = Loop(harness_pid, found, starter)
     _allow_many_descriptors()
     places: dict[bytes, Workplace] = {}
+    quick = None
     try:
         workplace.create(folder)
         while True:
             order = loop.next_order()
+            if isinstance(order, tuple):
+                if quick is None:
+                    from .quick import QuickRuns
+
+                    quick = QuickRuns(loop, lambda job: _place_for(places, job, found))
+                wire.send(1, quick.run(*order))
+                continue
             sides = [(job, _prepared(places, job, found)) for job in order["jobs"]]
             if len(sides) == 2:
                 wire.send(1, converse(loop, sides[0], sides[1], order.get("accepting_codes")))
@@ -33,6 +42,8 @@ def serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | La
     finally:
         for run in loop.runs:
             run.stop()
+        if quick:
+            quick.close()
         folders.discard(folder)
         # An interactor's own supervisor may have tried to clear up while it was still writing.
         for run in loop.runs[1:]:
@@ -47,6 +58,12 @@ def _allow_many_descriptors() -> None:
 
 
 def _prepared(places: dict[bytes, Workplace], job: wire.Job, found: Features) -> Workplace:
+    place = _place_for(places, job, found)
+    place.prepare(job["files"])
+    return place
+
+
+def _place_for(places: dict[bytes, Workplace], job: wire.Job, found: Features) -> Workplace:
     folder = job["folder"]
     place = places.pop(folder, None)
     if place and place.identity != workplace.identity(folder):
@@ -55,29 +72,14 @@ def _prepared(places: dict[bytes, Workplace], job: wire.Job, found: Features) ->
     if len(places) > 1:  # one for this sandbox and one for its latest partner
         places.pop(next(iter(places))).close()
     place = places[folder] = place or Workplace(folder, job["hidden"], found.landlock_abi)
-    place.prepare(job["files"])
     return place
 
 
 def _run_alone(loop: Loop, job: wire.Job, place: Workplace) -> dict[str, object]:
-    """Output comes through a pipe, so that a failed write is the supervisor's and is known."""
     stdin = _open_input(job["stdin"] or b"/dev/null")
     output, stdout = os.pipe()
     run = loop.start(job, place, stdin, stdout)
-    saved = place.new_stdout()
-
-    def save(data: bytes) -> None:
-        try:
-            wire.write_all(saved, run.admit_output(data))
-        except OSError as error:
-            raise place.full_disk(error.strerror) from None
-
-    loop.read_into(output, save)
-    while run.ended_at is None:
-        loop.step()
-    loop.finish()
-    os.close(saved)
-    return run.measurement()
+    return loop.see_out(run, output, Saved(place, in_memory=False))
 
 
 def _open_input(path: bytes) -> int:

@@ -2,9 +2,40 @@
 
 from __future__ import annotations
 
+import os
 from collections import deque
 
+from . import wire
+from .workplace import Workplace
+
 _KEPT_BYTES = 16 << 10
+_IN_MEMORY_BYTES = 32 << 10
+
+
+class Saved:
+    """A run's stdout. It is `content` if it may be in memory and is short, and else a file."""
+
+    def __init__(self, place: Workplace, *, in_memory: bool) -> None:
+        self._place = place
+        self._file = None if in_memory else place.new_stdout()
+        self.content = b"" if in_memory else None
+
+    def add(self, data: bytes) -> None:
+        if self.content is not None:
+            self.content = data = self.content + data
+            if len(data) <= _IN_MEMORY_BYTES:
+                return
+            self.content = None
+        try:
+            if self._file is None:
+                self._file = self._place.new_stdout()
+            wire.write_all(self._file, data)
+        except OSError as error:
+            raise self._place.full_disk(error.strerror) from None
+
+    def close(self) -> None:
+        if self._file is not None:
+            os.close(self._file)
 
 
 class Excerpt:

@@ -26,15 +26,38 @@ if TYPE_CHECKING:
         output_bytes: int
         processes: int
 
+    class Plan(TypedDict):
+        """A job for quick runs. `server` is empty, or a packed job whose copies run `script`."""
+
+        job: Job
+        input_name: bytes | None
+        server: bytes
+        script: bytes
+
     class Order(TypedDict):
         """One job to run, a solution and its interactor, or none to ask "are you ready?"."""
 
         jobs: list[Job]
         accepting_codes: NotRequired[list[int] | None]
 
+    QuickOrder = tuple[bytes, bytes, list[bytes]]
+    """A packed plan, an input and arguments."""
+
+    QuickReply = tuple[bytes | None, float, int, dict[str, object] | None]
+    """stdout unless it is in the file, CPU ms, peak KiB, and a measurement unless all was quiet."""
+
+
+_FIRST_READ_BYTES = 4 << 10
+_PIPE_BYTES = 1 << 16
+
 
 class Failure(Exception):
     """A fault on the harness's side, in words for the user."""
+
+
+def pack(message: Any) -> bytes:
+    """Equal messages give equal bytes, which later versions of the format do not promise."""
+    return marshal.dumps(message, 2)
 
 
 def send(fd: int, message: Any) -> None:
@@ -43,21 +66,30 @@ def send(fd: int, message: Any) -> None:
 
 
 def receive(fd: int) -> Any:
-    """The next message, or None when the other side has gone."""
-    header = _read_exactly(fd, 4)
-    body = header and _read_exactly(fd, int.from_bytes(header))
-    return marshal.loads(body) if body else None
+    """The next message, or None when the other side has gone.
+
+    The sides take turns, and a header is written in one piece, so a first read has all of it.
+    """
+    start = os.read(fd, _FIRST_READ_BYTES)
+    body, missing = start[4:], int.from_bytes(start[:4]) + 4 - len(start)
+    if missing > 0:
+        if not start or (rest := _read_exactly(fd, missing)) is None:
+            return None
+        body += rest
+    return marshal.loads(body)
 
 
 def write_all(fd: int, data: bytes) -> None:
-    while data:
-        data = data[os.write(fd, data) :]
+    done = os.write(fd, data)
+    while done < len(data):
+        done += os.write(fd, memoryview(data)[done:])
 
 
 def _read_exactly(fd: int, size: int) -> bytes | None:
-    data = b""
-    while len(data) < size:
-        if not (chunk := os.read(fd, size - len(data))):
+    chunks = []
+    while size:
+        if not (chunk := os.read(fd, min(size, _PIPE_BYTES))):
             return None
-        data += chunk
-    return data
+        chunks.append(chunk)
+        size -= len(chunk)
+    return b"".join(chunks)

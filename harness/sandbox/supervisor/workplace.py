@@ -19,16 +19,43 @@ class Workplace:
         self.scratch = folder + b"/scratch"
         self.shared_memory = folder + b"/shm"
         self.stdout = folder + b"/stdout"
+        self.input = folder + b"/input"
+        self.input_fd: int | None = None
         self.identity = identity(folder)
         self.policy = landlock.Policy(landlock_abi, hidden, self.scratch) if landlock_abi else None
         self.used_shared_memory = False
+        self.is_pristine = False
+        """Set by whoever knows that the last run left nothing, so that `prepare` can be skipped."""
         self._given: dict[int, int] = {}
 
     def close(self) -> None:
         if self.policy:
             self.policy.close()
+        self._close_input()
+        self.is_pristine = False
+
+    def _close_input(self) -> None:
+        if self.input_fd is not None:
+            os.close(self.input_fd)
+            self.input_fd = None
+
+    def write_input(self, given: bytes) -> None:
+        """Fills the file that quick runs read. Rulesets name it, so it stays the same file."""
+        try:
+            if self.input_fd is None or not self.policy:  # without one, a run can replace it
+                self._close_input()
+                if os.path.lexists(self.input):
+                    os.unlink(self.input)
+                self.input_fd = os.open(self.input, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644)
+            os.lseek(self.input_fd, 0, os.SEEK_SET)
+            wire.write_all(self.input_fd, given)
+            if os.lseek(self.input_fd, 0, os.SEEK_END) > len(given):
+                os.ftruncate(self.input_fd, len(given))
+        except OSError as error:
+            raise self.full_disk(error.strerror) from None
 
     def prepare(self, files: dict[bytes, bytes]) -> None:
+        self.is_pristine = False
         folders.empty(self.scratch)
         if self.used_shared_memory:
             folders.empty(self.shared_memory)

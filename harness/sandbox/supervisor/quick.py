@@ -1,0 +1,184 @@
+"""Quick runs: the same bounds and confinement as any other, with the set-up kept between runs."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from . import wire
+from .family import Family
+from .forker import Started, Step
+from .loop import Loop, Streams
+from .run import Run
+from .servers import Lost, Server
+from .streams import Saved
+from .workplace import Workplace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_MOST_PLANS = 16
+_MOST_SERVERS = 5
+_MOST_ARGUMENT_BYTES = 32 << 10
+# Each run adds a rule for its own /proc folder, and a longer ruleset is dearer to apply.
+_RUNS_PER_RULESET = 32
+_BRIEF_MS = 5
+_PIPE_BYTES = 1 << 16
+
+
+class _Plan:
+    """What is kept for one program."""
+
+    def __init__(self, packed: bytes) -> None:
+        plan: wire.Plan = marshal.loads(packed)
+        self.job, self.input_name = plan["job"], plan["input_name"]
+        self.server, self.script = plan["server"], plan["script"]
+        self.compiled = os.memfd_create("compiled") if self.server else -1
+        self.ruleset: int | None = None
+        self._uses = 0
+        self._steps: tuple[object, list[Step]] = None, []
+
+    def renew_ruleset(self, place: Workplace) -> None:
+        """Called before each run."""
+        if place.policy and self._uses % _RUNS_PER_RULESET == 0:
+            self._close_ruleset()
+            readable = self.job["readable"]
+            self.ruleset = place.policy.ruleset(self.job["argv"][0], readable, place.input_fd)
+        self._uses += 1
+
+    def launch(
+        self, loop: Loop, place: Workplace, arguments: list[bytes], streams: Streams
+    ) -> Started:
+        """Starts the program afresh. Descriptors mostly get the same numbers as last time."""
+        ruleset = self.ruleset
+        if self._steps[0] != (streams, ruleset):
+            self._steps = (streams, ruleset), loop.steps(self.job, place, streams, ruleset)
+        job: wire.Job = {**self.job, "argv": self.job["argv"] + arguments}
+        return loop.launch(job, self._steps[1])
+
+    def _close_ruleset(self) -> None:
+        if self.ruleset is not None:
+            os.close(self.ruleset)
+
+    def close(self) -> None:
+        self._close_ruleset()
+        if self.server:
+            os.close(self.compiled)
+
+
+class QuickRuns:
+    """The plans and the servers of one workplace, each with the least recently used first."""
+
+    def __init__(self, loop: Loop, place_for: Callable[[wire.Job], Workplace]) -> None:
+        self._loop = loop
+        self._place_for = place_for
+        self._place: Workplace | None = None
+        self._plans: dict[bytes, _Plan] = {}
+        self._servers: dict[bytes, Server] = {}
+
+    def _plan(self, packed: bytes) -> _Plan:
+        plan = self._plans.pop(packed) if packed in self._plans else _Plan(packed)
+        self._plans[packed] = plan
+        if len(self._plans) > _MOST_PLANS:
+            self._plans.pop(next(iter(self._plans))).close()
+        return plan
+
+    def run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:
+        loop, plan, place = self._loop, self._plan(packed), self._place
+        if place is None or not place.is_pristine:
+            place = self._place_for(plan.job)
+            if self._place not in (None, place):  # what is kept leads to a folder that has gone
+                self.close()
+                plan = self._plan(packed)
+            self._place = place
+        server = self._server(plan, place, arguments) if plan.server else None
+        place.write_input(given)
+        if plan.input_name or not place.is_pristine:
+            place.prepare({plan.input_name: place.input} if plan.input_name else {})
+        place.is_pristine = False
+        plan.renew_ruleset(place)
+
+        stdin = os.open(b"/dev/null" if plan.input_name else place.input, os.O_RDONLY)
+        (output, stdout), (errors, stderr) = os.pipe(), os.pipe()
+        streams = stdin, stdout, stderr
+        at = time.monotonic()
+        started = self._start(plan, server, place, arguments, streams)
+        for fd in streams:
+            os.close(fd)
+        family = loop.family_of(started)
+
+        printed = complaints = b""
+        if self._ends_at_once(family):
+            printed, complaints = os.read(output, _PIPE_BYTES), os.read(errors, _PIPE_BYTES)
+            if not complaints and _is_uneventful(plan.job, family, place, printed):
+                os.close(output)
+                os.close(errors)
+                place.is_pristine = place.policy is not None
+                return printed, family.cpu_ms, family.peak_kib, None
+        run = loop.adopt(Run(plan.job, place, family, started, at), errors)
+        saved = Saved(place, in_memory=True)
+        run.stderr.add(complaints)
+        saved.add(run.admit_output(printed))
+        run.notice_exit()
+        measurement = loop.see_out(run, output, saved)
+        return saved.content, family.cpu_ms, family.peak_kib, measurement
+
+    def _start(
+        self,
+        plan: _Plan,
+        server: Server | None,
+        place: Workplace,
+        arguments: list[bytes],
+        streams: Streams,
+    ) -> Started:
+        if server:
+            job: wire.Job = {**plan.job, "argv": [plan.script, *arguments]}
+            try:
+                return server.copy(job, place, streams, plan.compiled, plan.ruleset)
+            except Lost:
+                self._servers.pop(plan.server).close()
+        return plan.launch(self._loop, place, arguments, streams)
+
+    def _ends_at_once(self, family: Family) -> bool:
+        """Most runs are over before their first sample is due, and need no attention at all.
+
+        No referred call is answered meanwhile, so such a run was a single thread, and nothing can
+        still be writing to its pipes.
+        """
+        if family.may_have_children:
+            return False
+        self._loop.await_anything(_BRIEF_MS)
+        family.reap()
+        return family.status is not None
+
+    def _server(self, plan: _Plan, place: Workplace, arguments: list[bytes]) -> Server | None:
+        """A server that failed to start is remembered too, and its programs run cold."""
+        if sum(map(len, arguments)) + len(arguments) > _MOST_ARGUMENT_BYTES:
+            return None
+        server = self._servers.pop(plan.server, None)
+        if server is None:
+            if len(self._servers) >= _MOST_SERVERS:
+                self._servers.pop(next(iter(self._servers))).close()
+            place.write_input(b"")
+            place.prepare({})
+            server = Server(self._loop, marshal.loads(plan.server), place)
+        self._servers[plan.server] = server
+        return server if server.is_ready else None
+
+    def close(self) -> None:
+        while self._servers:
+            self._servers.popitem()[1].close()
+        while self._plans:
+            self._plans.popitem()[1].close()
+
+
+def _is_uneventful(job: wire.Job, family: Family, place: Workplace, printed: bytes) -> bool:
+    return (
+        family.status == 0
+        and family.cpu_ms <= job["cpu_ms"]
+        and family.peak_kib * 1024 <= job["memory_bytes"]
+        and len(printed) <= min(job["output_bytes"], _PIPE_BYTES - 1)
+        and not os.listdir(place.scratch)
+    )

@@ -1,0 +1,104 @@
+"""The supervisor's end of a fork server (`../python_server.py`): starts it, and asks for copies.
+
+The server is confined like a run, but may read every program. A copy adds the ruleset of its own
+run, which also puts the server out of its reach.
+"""
+
+from __future__ import annotations
+
+import _socket
+import os
+import resource
+import select
+import struct
+
+from . import confine, wire
+from .forker import Started
+from .libc import SIGKILL
+from .loop import Loop, Streams
+from .workplace import Workplace
+
+_PATIENCE_S = 60
+_NEVER_MS = 10**12
+_START_MS = 30_000
+
+
+class Lost(Exception):
+    """The server has gone, and the run has not begun."""
+
+
+class Server:
+    """One server, for one command line and one set of bounds. It may have failed to start."""
+
+    def __init__(self, loop: Loop, job: wire.Job, place: Workplace) -> None:
+        self._loop = loop
+        self._calls, calls = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        self._orders, orders = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        self._answers = select.poll()
+        self._answers.register(self._calls, select.POLLIN)
+        # Its CPU time grows with every copy, so only the wall bounds its start.
+        job = {**job, "cpu_ms": _NEVER_MS, "wall_ms": _START_MS}
+        # Python fits its streams to the kind of file, so these are of the kinds that runs get.
+        output, stdout = os.pipe()
+        stdin = os.open(place.input, os.O_RDONLY)
+        more = calls.fileno(), orders.fileno()
+        self._run = run = loop.start(job, place, stdin, stdout, more)
+        calls.close()
+        orders.close()
+        loop.read_into(output, run.admit_output)
+        loop.watch(self._calls.fileno(), select.POLLIN, lambda: None)
+        while run.ended_at is None and not self._answers.poll(0):
+            loop.step()
+        loop.unwatch(self._calls.fileno())
+        self.is_ready = run.ended_at is None and self._calls.recv(16) == b"0"
+        loop.servers.add(run.family.leader)
+        loop.detach()
+        # A copy would repeat no words that an import printed, and have none of its threads.
+        if run.output_bytes or sum(each.threads for each in run.family.members()) > 1:
+            self.is_ready = False
+        if not self.is_ready:
+            self.close()
+
+    def copy(
+        self, job: wire.Job, place: Workplace, streams: Streams, compiled: int, ruleset: int | None
+    ) -> Started:
+        """Starts `job`, whose `argv` is a script and its arguments. Raises Lost."""
+        pid = self._fork()
+        try:
+            os.setpgid(pid, pid)
+            resource.prlimit(pid, resource.RLIMIT_CPU, confine.cpu_limit(job))
+            fds = [*streams, compiled]
+            if place.policy and ruleset is not None:
+                place.policy.add_process(ruleset, pid)
+                fds.append(ruleset)
+            rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(fds)}i", *fds))
+            self._orders.sendmsg([b"\0".join(job["argv"])], [rights])
+        except OSError:
+            os.kill(pid, SIGKILL)
+            os.waitpid(pid, 0)
+            raise Lost from None
+        return Started(pid, 0, 0)
+
+    def _fork(self) -> int:
+        try:
+            self._calls.send(b"!")
+            if not self._loop.await_server(
+                self._calls.fileno(), self._run.family.leader, _PATIENCE_S
+            ):
+                raise Lost
+            pid = int(self._calls.recv(16))
+        except (OSError, ValueError):
+            raise Lost from None
+        if pid <= 0:
+            raise Lost
+        return pid
+
+    def close(self) -> None:
+        self.is_ready = False
+        self._calls.close()
+        self._orders.close()
+        # A copy that still waits for its order is in the server's group.
+        self._run.family.may_have_children = True
+        self._run.family.other_groups = self._loop.servers - {self._run.family.leader}
+        self._run.stop()
+        self._loop.servers.discard(self._run.family.leader)
