@@ -1,13 +1,12 @@
-"""`judge` and `verify`."""
+"""`judge`: sources against a problem's tests."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness.api.locating import known_configs, workspace_configs
 from harness.api.overriding import with_checker, with_inputs
 from harness.api.replaying import command_line, run_options
 from harness.api.session import Building, Session
@@ -15,7 +14,6 @@ from harness.judging.grading import Grading
 from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, Judged, compiled, judge_entries
 from harness.judging.testset import build_tests
-from harness.judging.verifying import solutions_of, verify_entries
 from harness.languages import language_of
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError, Place
@@ -59,12 +57,12 @@ def judge(
         skips = [(entry.source, entry.refusal) for entry in entries if _is_skipped(entry)]
         if len(skips) == len(entries) and (refusal := skips[0][1]):
             raise ConfigError(refusal.message, Place(skips[0][0]))
-        _report_skips(session, entries)
+        report_skips(session, entries)
         tests = build_tests(kit, plan, backend, listener)
         judged = judge_entries(kit, tests, entries, Grading(all_tests), backend, listener)
     options = run_options(session.options, building, checker)
     judged = [_with_shrink_command(one, wanted, problem, plan, options) for one in judged]
-    return _judgement(problem, judged)
+    return judgement_of(problem, judged)
 
 
 def _with_shrink_command(
@@ -80,31 +78,6 @@ def _with_shrink_command(
             command = command_line("shrink", words, [*more, *options])
             return replace(judged, submission=replace(submission, shrink=command))
     return judged
-
-
-def verify(
-    session: Session, wanted: Sequence[str], *, all_tests: bool, fresh: bool, sanitize: bool
-) -> Iterator[Judgement]:
-    """Each problem's judgement as it is done. No name means the workspace's, or the bundled."""
-    names = wanted or [str(path) for path in (workspace_configs() or known_configs()).values()]
-    problems = [session.load(name) for name in names]
-    plans = [plan_of(problem, session.options.subtasks) for problem in problems]
-    grading, listener = Grading(all_tests, save=True, reuse=not fresh), session.listener
-    with session.backend(problems) as backend:
-        for problem, plan in zip(problems, plans, strict=True):
-            kit = session.kit(problem)
-            entries = [
-                Entry(
-                    problem.shown(one.path), kit.launch(kit.solution(one.path, sanitize=sanitize))
-                )
-                for one in solutions_of(problem)
-            ]
-            entries = compiled(entries, problem.name, backend, listener)
-            _report_skips(session, entries)
-            tests = build_tests(kit, plan, backend, listener)
-            yield _judgement(
-                problem, verify_entries(kit, tests, entries, grading, backend, listener)
-            )
 
 
 def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
@@ -152,13 +125,13 @@ def _is_skipped(entry: Entry) -> bool:
     return entry.refusal is not None and entry.refusal.verdict is Verdict.SKIPPED
 
 
-def _report_skips(session: Session, entries: Sequence[Entry]) -> None:
+def report_skips(session: Session, entries: Sequence[Entry]) -> None:
     for entry in filter(_is_skipped, entries):
         assert entry.refusal is not None
         session.listener(Notice(f"skipped {entry.source}: {entry.refusal.message}"))
 
 
-def _judgement(problem: Problem, judged: Sequence[Judged]) -> Judgement:
+def judgement_of(problem: Problem, judged: Sequence[Judged]) -> Judgement:
     return Judgement(
         problem=problem.name,
         title=problem.title,

@@ -68,20 +68,8 @@ def stress(session: Session, quest: Quest, iterations: int | None) -> Search:
         scopes = stage.chosen or ([None] if sources else staging.default_scopes(stage.kit))
         hunt = stage.hunt(scopes, staging.sampler_for(stage.kit, scopes, sources or None))
         budget_ms = quest.budget_ms or (None if iterations else STRESS_BUDGET_MS)
-        began = time.monotonic()
-        try:
-            failure = hunt.run(Quota(iterations, seconds=budget_ms and budget_ms / 1000))
-        except KeyboardInterrupt:
-            failure, hunt.stopped_by = None, "interrupt"
-        search = stage.summary(hunt, time.monotonic() - began)
-        if failure is None:
-            return search
-        scope = scopes[failure.sample.arena]
-        # Shrinking may leave the subtask that a failure was drawn in, unless that one matters.
-        home = scope if stage.chosen or (scope and scope.arguments) else None
-        smaller = stage.smaller(home, sources) or hunt.sampler
-        return stage.minimised(
-            search, hunt, smaller, home, failure, quest.budget_ms or STRESS_BUDGET_MS
+        return stage.searched(
+            hunt, scopes, Quota(iterations, seconds=budget_ms and budget_ms / 1000)
         )
 
 
@@ -117,7 +105,7 @@ def shrink(session: Session, quest: Quest, given: str) -> Search:
 
 
 @contextmanager
-def _staged(session: Session, quest: Quest) -> Iterator[_Stage]:
+def _staged(session: Session, quest: Quest) -> Iterator[Stage]:
     if quest.problem is None and quest.against is None and quest.checker is None:
         raise ConfigError("name a PROBLEM, or give --against with --describe or --generator")
     problem = with_checker(session.load(quest.problem), quest.checker)
@@ -130,11 +118,11 @@ def _staged(session: Session, quest: Quest) -> Iterator[_Stage]:
     others = [against] if against else []
     program = kit.solution(source, building.language, sanitize=building.sanitize, others=others)
     with session.backend([problem], [source, *others]) as backend:
-        yield _Stage(session, quest, kit, backend, kit.launch(program), against)
+        yield Stage(session, quest, kit, backend, kit.launch(program), against)
 
 
 @dataclass(frozen=True)
-class _Stage:
+class Stage:
     """A quest whose problem is loaded and whose workers are ready."""
 
     session: Session
@@ -208,6 +196,23 @@ class _Stage:
                 kind = JudgeError if number else NotCompiled
                 raise kind(f"it does not compile:\n{entry.refusal.message}", Place(entry.source))
         return Hunt(duel, sampler, self.backend, self.session.store, listener)
+
+    def searched(self, hunt: Hunt, scopes: Sequence[staging.Scope], quota: Quota) -> Search:
+        """Runs the hunt, and shrinks what it finds."""
+        began = time.monotonic()
+        try:
+            failure = hunt.run(quota)
+        except KeyboardInterrupt:
+            failure, hunt.stopped_by = None, "interrupt"
+        search = self.summary(hunt, time.monotonic() - began)
+        if failure is None:
+            return search
+        scope = scopes[failure.sample.arena]
+        # Shrinking may leave the subtask that a failure was drawn in, unless that one matters.
+        home = scope if self.chosen or (scope and scope.arguments) else None
+        smaller = self.smaller(home, self.given_sources()) or hunt.sampler
+        budget_ms = self.quest.budget_ms or STRESS_BUDGET_MS
+        return self.minimised(search, hunt, smaller, home, failure, budget_ms)
 
     def smaller(self, home: staging.Scope, sources: Sequence[Source]) -> Sampler | None:
         """The given recipes, or else the problem's, scaled down from tiny."""

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from harness.cli.counterexamples import show_counterexample
 from harness.cli.terminal import (
     Part,
     joined,
@@ -65,6 +66,12 @@ def show_verified(judgement: Judgement, *, verbose: bool) -> None:
             say()
             say(styled(submission.source, "bold"), ": ", "; ".join(submission.surprises))
             _show_failures(submission, every_subtask=True)
+        if submission.stress and submission.stress.failure:
+            show_counterexample(submission.stress.failure, submission.source)
+    searches = [one.stress for one in judgement.submissions if one.stress]
+    if agreed := [search.iterations for search in searches if not search.failure]:
+        inputs = f"{'at least ' * (min(agreed) < max(agreed))}{counted(min(agreed), 'small input')}"
+        say(f"Stress: {counted(len(agreed), 'solution')} matched the brute force on {inputs}.")
     for finding in judgement.findings:
         say(styled("warning: ", "yellow"), finding.message)
     if judgement.reused_runs == judgement.runs > 0:

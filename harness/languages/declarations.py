@@ -35,6 +35,7 @@ BUILT_IN: tuple[Language, ...] = (
         aliases=("gcc",),
         compilers=("gcc", "clang", "cc"),
         standard="gnu17",
+        flags=("-DONLINE_JUDGE",),
         debian_package="gcc",
         self_test="#include <stdio.h>\n"
         'int main(void) { int n; return scanf("%d", &n) != 1 || printf("%d", 2 * n) < 0; }',
@@ -46,6 +47,7 @@ BUILT_IN: tuple[Language, ...] = (
         aliases=("g++",),
         compilers=("g++", "clang++", "c++"),
         standard="gnu++20",
+        flags=("-DONLINE_JUDGE",),
         debian_package="g++",
         self_test="#include <iostream>\nint main() { int n; std::cin >> n; std::cout << 2 * n; }",
     ),

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.model.counterexample import Search
 
 
 class Verdict(StrEnum):
@@ -102,7 +106,8 @@ class Submission:
 
     Only `verify` sets `as_expected`, and leaves it None for a solution that it had to skip.
     `surprises` says how an expectation was missed. `shrink` is the command that shrinks the
-    first failing test, where `judge` can offer one.
+    first failing test, where `judge` can offer one. `stress` is `verify`'s comparison of a right
+    solution with the brute force.
     """
 
     source: str
@@ -117,6 +122,7 @@ class Submission:
     as_expected: bool | None = None
     surprises: tuple[str, ...] = ()
     shrink: str | None = None
+    stress: Search | None = None
 
 
 @dataclass(frozen=True)

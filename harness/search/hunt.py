@@ -132,7 +132,7 @@ class Hunt:
         done = min(int(shares[self.stopped_by] * 100), 99)
         self.listener(Progress(self.stage, done, 100, f"{census.iterations:,} inputs"))
         # Time alone never ends a search that has compared nothing, which would read as a pass.
-        is_due = self.stopped_by == "budget" and not census.iterations and not self.wanted
+        is_due = self.stopped_by == "budget" and not census.iterations and not quota.draws
         return shares[self.stopped_by] < 1 or is_due
 
     def _fill(self, queued: deque[tuple[range, Future[Batch]]], quota: Quota) -> None:

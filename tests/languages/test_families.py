@@ -28,17 +28,15 @@ def test_the_universal_header_is_precompiled_once(bench):
     assert precompiled() == first
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs the GNU linker's --wrap")
-def test_a_guarded_freopen_explains_itself(bench):
+def test_a_guarded_freopen_is_left_out_as_on_online_judges(bench):
     source = (
         '#include <cstdio>\nint main() {\n#ifndef ONLINE_JUDGE\nfreopen("in.txt", "r", stdin);\n'
         "#endif\nputchar(getchar()); }"
     )
-    built = bench.build("cpp", "a.cpp", source)
-    assert "flags: [-DONLINE_JUDGE]" in bench.run(built, "7").report
+    assert bench.output(bench.build("cpp", "a.cpp", source), "7") == "7"
+    local = replace(needed("cpp"), flags=("-Wall", "-Wextra", "-Werror", "-Wno-unused-result"))
+    built = bench.build(local, "a.cpp", source)
     assert bench.output(built, files={"in.txt": bench.write("given", "8")}) == "8"
-    online = replace(needed("cpp"), flags=("-DONLINE_JUDGE", "-Wall", "-Wextra", "-Werror"))
-    assert bench.output(bench.build(online, "a.cpp", source), "7") == "7"
 
 
 def test_a_source_may_include_itself(bench):

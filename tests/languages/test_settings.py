@@ -102,9 +102,9 @@ def test_standard_and_flags_reach_the_compiler(bench):
         "#include <stdio.h>\n#ifndef ONLINE_JUDGE\n#define ONLINE_JUDGE 0\n#endif\n"
         'int main() { printf("%ld %d", __STDC_VERSION__, ONLINE_JUDGE); }'
     )
-    assert bench.output(bench.build("c", "a.c", source)) == "201710 0"
-    own = changed("c", standard="99", flags=("-DONLINE_JUDGE",))
-    assert bench.output(bench.build(own, "a.c", source)) == "199901 1"
+    assert bench.output(bench.build("c", "a.c", source)) == "201710 1"
+    own = changed("c", standard="99", flags=("-UONLINE_JUDGE",))
+    assert bench.output(bench.build(own, "a.c", source)) == "199901 0"
 
 
 def test_an_interpreted_language_by_its_command(bench):

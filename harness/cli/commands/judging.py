@@ -37,13 +37,13 @@ def verify(
     Example:
       harness verify coffee logo
     """
-    from harness.api import judging
+    from harness.api import verifying
     from harness.cli import judgements
 
     done = []
     with options.session_with(shared) as session:
-        for one in judging.verify(
-            session, problems, all_tests=all_tests, fresh=fresh, sanitize=sanitize
+        for one in verifying.verify(
+            session, problems, verifying.Verification(all_tests, fresh, sanitize)
         ):
             done.append(one)
             if not as_json:

@@ -83,8 +83,6 @@ def make(shop: Workshop) -> str:
         files[watch] = Path(__file__).with_name("watch.c")
         sources.append(watch)
         command += [f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "realloc")]
-        if shop.mentions(rb"\bONLINE_JUDGE\b") and "ONLINE_JUDGE" not in " ".join(flags):
-            command += ["-DHARNESS_WATCH_FREOPEN", "-Wl,--wrap=freopen"]
         if shop.toolchain.facts["static"] and not any(flag.startswith("-l") for flag in flags):
             static = ["-static", "-s"]
     command += [*map(operand, sources), *flags, "-lm", "-o", "program"]

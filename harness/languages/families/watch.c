@@ -1,5 +1,5 @@
 /* Linked into C and C++ programs, whose calls the linker routes through it (--wrap).
-   It puts on record two failures that would otherwise pass for something else. */
+   It puts on record a failure that would otherwise pass for something else. */
 #pragma GCC diagnostic ignored "-Wmissing-declarations"
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,19 +19,6 @@ static void *seen(void *block, size_t size) {
 void *__wrap_malloc(size_t size) { return seen(__real_malloc(size), size); }
 void *__wrap_calloc(size_t n, size_t size) { return seen(__real_calloc(n, size), n * size); }
 void *__wrap_realloc(void *old, size_t size) { return seen(__real_realloc(old, size), size); }
-
-#if defined(HARNESS_WATCH_FREOPEN)
-FILE *__real_freopen(const char *, const char *, FILE *);
-
-/* A failed freopen closes stdin, and the empty output that follows explains nothing. */
-FILE *__wrap_freopen(const char *name, const char *mode, FILE *stream) {
-    FILE *opened = __real_freopen(name, mode, stream);
-    if (opened || stream != stdin || !name) return opened;
-    fprintf(stderr, "freopen found no file '%s'. ONLINE_JUDGE is not defined; to define it, give "
-                    "the language `flags: [-DONLINE_JUDGE]` in languages.yaml\n", name);
-    exit(1);
-}
-#endif
 
 #ifdef __cplusplus
 }

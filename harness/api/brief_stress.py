@@ -1,0 +1,95 @@
+"""The short, seeded stress that `verify` gives each solution which is expected to pass."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
+
+from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.execution.worker import Worker
+from harness.judging.kit import Kit, harness_version
+from harness.judging.submissions import Entry
+from harness.languages import Program, is_installed, language_of
+from harness.model.counterexample import Search, SizeClass
+from harness.model.results import Submission, Verdict
+from harness.problem.definition import Problem, Solution
+from harness.store import key_of
+
+if TYPE_CHECKING:
+    from harness.search.hunt import Hunt
+
+ITERATIONS = 100
+SECONDS = 5
+_MOST_DRAWS = 10 * ITERATIONS
+
+
+def with_stress(
+    session: Session,
+    backend: Backend,
+    kit: Kit,
+    wanted: str,
+    solution: Solution,
+    entry: Entry,
+    submission: Submission,
+    *,
+    reuse: bool,
+) -> Submission:
+    """The submission with its `stress`, where it is owed one. A failure misses its expectation."""
+    problem, brute = kit.problem, kit.problem.brute
+    is_owed = submission.as_expected and _must_pass(solution, problem) and not problem.interactor
+    if not (is_owed and entry.launch and brute and brute != solution.path):
+        return submission
+    if not is_installed(language_of(brute, kit.languages)):
+        return submission
+    from harness.api.searching import Quest, Stage
+    from harness.search import staging
+    from harness.search.hunt import Quota
+    from harness.search.schedule import Reach
+
+    quest = Quest(wanted, entry.source, Building(sanitize=entry.launch.program.sanitize))
+    stage = Stage(session, quest, kit, backend, entry.launch, None)
+    homes = [home for home in staging.brute_homes(problem) if staging.own_sources(kit, home)]
+    chosen = [scope for scope in stage.chosen if not homes or scope in homes]
+    if (stage.chosen and not chosen) or not staging.own_sources(kit, None):
+        return submission
+    scopes: list[staging.Scope] = chosen or [*homes] or staging.default_scopes(kit)
+    hunt = stage.hunt(scopes, staging.sampler_for(kit, scopes))
+    hunt.duel = replace(hunt.duel, only_brute=True)
+    hunt.stage, hunt.reach = f"{problem.name}: stress", Reach(leaps=False)
+
+    key = _key(hunt)
+    if reuse and (saved := kit.store.read_record(key)):
+        sizes = tuple(SizeClass(**size) for size in saved["sizes"])
+        return replace(
+            submission, stress=replace(Search(**saved), source=entry.source, sizes=sizes)
+        )
+    search = stage.searched(hunt, scopes, Quota(ITERATIONS, _MOST_DRAWS, SECONDS))
+    if search.stopped_by == "interrupt":
+        raise KeyboardInterrupt
+    if search.failure:
+        surprise = f"passes the tests, but stress found an input that gets {search.failure.verdict}"
+        return replace(submission, stress=search, as_expected=False, surprises=(surprise,))
+    kit.store.write_record(key, asdict(search))
+    return replace(submission, stress=search)
+
+
+def _must_pass(solution: Solution, problem: Problem) -> bool:
+    passes = {one.subtask for one in solution.expectations if one.allowed == (Verdict.AC,)}
+    return None in passes or passes >= {subtask.name for subtask in problem.subtasks}
+
+
+def _key(hunt: Hunt) -> str:
+    """Jobs are plain data, so their text and the builds of their programs decide the result."""
+    duel = hunt.duel
+    programs = (duel.subject.program, *([duel.brute.launch.program] if duel.brute else []))
+    builds = hunt.backend.submit(_BuildKeys(programs)).result()
+    return key_of("stress", harness_version(), repr(duel), repr(hunt.sampler), builds)
+
+
+@dataclass(frozen=True)
+class _BuildKeys:
+    programs: tuple[Program, ...]
+
+    def run(self, worker: Worker) -> list[str]:
+        return [worker.build(program).key for program in self.programs]
