@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import math
 import operator
-import re
 from collections.abc import Sequence
 from typing import Any, TypeVar, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from harness.authoring._alphabets import letters_of
 
 _T = TypeVar("_T")
 _Size = int | tuple[int, ...]
@@ -162,17 +163,6 @@ class Rng:
         """A string over an alphabet, written as in constraints: `"a-z0-9_"`."""
         codes = np.array([ord(letter) for letter in letters_of(alphabet)], dtype="<u4")
         return self.choice(codes, length).tobytes().decode("utf-32-le")
-
-
-def letters_of(alphabet: str) -> str:
-    """The letters of `a-z0-9_`, each once. A dash that is first or last stands for itself."""
-
-    def spell(match: re.Match[str]) -> str:
-        if match[1] > match[2]:
-            raise ValueError(f"the range {match[0]} in the alphabet runs backwards")
-        return "".join(map(chr, range(ord(match[1]), ord(match[2]) + 1)))
-
-    return "".join(dict.fromkeys(re.sub(r"(.)-(.)", spell, alphabet)))
 
 
 def _shape(size: _Size) -> tuple[int, ...]:

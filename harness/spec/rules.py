@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.authoring._alphabets import letters_of
 from harness.model.errors import ConfigError, Place, Written, suggestion
 from harness.spec.errors import Mistake
 from harness.spec.expressions import AGGREGATES, COMPARISONS, PREDICATES, Expr, name, names_in, walk
@@ -134,14 +134,11 @@ def _indexed(layout: Layout, expr: Expr) -> Expr:
 
 
 def parse_alphabet(alphabet: str) -> str:
-    """The letters of `a-z0-9_`, each once. A dash that is first or last stands for itself."""
-    letters: dict[str, None] = {}
-    for first, last, single in re.findall(r"(.)-(.)|(.)", alphabet, re.DOTALL):
-        if first > last:
-            raise Mistake(f"the range {first}-{last} runs backwards; put a plain '-' last")
-        if len(letters) + (1 if single else ord(last) - ord(first) + 1) > MAX_LETTERS:
-            raise Mistake(f"an alphabet may have at most {MAX_LETTERS:,} letters")
-        letters |= dict.fromkeys(single or map(chr, range(ord(first), ord(last) + 1)))
+    """The printable letters of an alphabet such as `a-z0-9_`."""
+    try:
+        letters = letters_of(alphabet, MAX_LETTERS)
+    except ValueError as error:
+        raise Mistake(str(error)) from None
     if not (printable := "".join(filter(str.isprintable, letters))):
         raise Mistake("the alphabet is empty")
     return printable

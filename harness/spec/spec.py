@@ -18,6 +18,7 @@ from harness.spec.layout import Layout
 from harness.spec.pins import parse_pins
 from harness.spec.plan import compile_plan
 from harness.spec.rules import Rule, parse_rules
+from harness.spec.shapes import shaped, shapes_of
 from harness.spec.steps import Plan
 
 if TYPE_CHECKING:
@@ -55,6 +56,14 @@ class Spec:
     def names(self) -> tuple[str, ...]:
         """The input's variables and the names of its forms, in the order of the file."""
         return tuple(self.layout.variables)
+
+    @property
+    def shapes(self) -> tuple[str, ...]:
+        """The values of `shape=` that fit this description. Pins can still rule one out."""
+        try:
+            return shapes_of(_plan(self, ()))
+        except Mistake:
+            return ()
 
     def read(self, data: bytes) -> Values:
         """Raises InvalidInput for the first flaw of form or broken constraint in the file."""
@@ -131,7 +140,12 @@ def _checked(layout: Layout, rules: tuple[Rule, ...]) -> Spec:
 
 @lru_cache(maxsize=256)
 def _plan(spec: Spec, arguments: tuple[tuple[str, str], ...]) -> Plan:
-    return compile_plan(spec.layout, spec.rules, spec.decimals, parse_pins(spec.layout, arguments))
+    shapes = [value for key, value in arguments if key == "shape"]
+    if len(shapes) > 1:
+        raise Mistake("the key 'shape' is given twice; join shapes with '+'")
+    pins = parse_pins(spec.layout, [pair for pair in arguments if pair[0] != "shape"])
+    plan = compile_plan(spec.layout, spec.rules, spec.decimals, pins)
+    return shaped(plan, _plan(spec, ()), shapes[0]) if shapes else plan
 
 
 @lru_cache(maxsize=1024)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.spec.analysis import Decimals
 from harness.spec.layout import Layout, Variable
@@ -79,6 +79,31 @@ Step = NumberStep | PairStep | TextStep
 
 
 @dataclass(frozen=True)
+class Network:
+    """A graph in the input: two columns of ends, or one of parents."""
+
+    ends: tuple[Window, ...]  # in the order of drawing
+    level: int
+    forms: Forms
+    first: int
+    vertices: Poly | None  # None for parents that only `index` bounds
+    unique: str = ""  # `edges` or `arcs`, if none may occur twice
+    connected: bool = False
+    undirected: bool = False
+    weight: Window | None = None
+
+
+@dataclass(frozen=True)
+class Shaping:
+    """The shapes that take over a step."""
+
+    content: str  # the shape that decides the values or the edges, if any
+    order: str  # the shape that then arranges them, if any
+    network: Network | None
+    counts_edges: bool = False  # the step only draws how many edges the graph has
+
+
+@dataclass(frozen=True)
 class Plan:
     layout: Layout
     rules: tuple[Rule, ...]
@@ -89,6 +114,7 @@ class Plan:
     checks: tuple[tuple[Rule, ...], ...]  # the rules that each step completes
     sums: Mapping[str, list[str]]
     pins: Sources
+    shapings: Mapping[int, Shaping] = field(default_factory=dict)  # by the position of a step
 
 
 def keys_of(step: Step) -> list[str]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import pytest
 
-from harness.authoring._rng import letters_of
+from harness.authoring._alphabets import letters_of
 from harness.model.errors import ConfigError, Place
 from harness.spec import parse_number
 from harness.spec.rules import parse_alphabet
