@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from harness.languages.families import Built
+from harness.languages.families.python import interpreter
 from harness.languages.references import text_of
 from harness.languages.workshop import granted
 from harness.sandbox import ForkServer
@@ -37,7 +38,7 @@ def fork_server(built: Built) -> ForkServer | None:
     }
     all_builds = built.folder.parents[2]
     return ForkServer(
-        interpreter=(toolchain.program, "-S", "-B", *program.language.flags),
+        interpreter=interpreter(built),
         packages=tuple(toolchain.facts["packages"]),
         imports=tuple(sorted(imports)[:_MOST_IMPORTS]),
         readable=(all_builds, *granted(program, toolchain)),

@@ -2,6 +2,7 @@
 
 The interpreter starts without `site`, which is quicker and follows no `.pth` file into a project.
 A launcher then gives it the standard library, the program's folder and the installed packages.
+A copy of the fork server (`harness/sandbox/python_server.py`) must start a program in the same way.
 """
 
 from __future__ import annotations
@@ -111,9 +112,13 @@ def make(shop: Workshop) -> str:
     return shop.entry(".py")
 
 
+def interpreter(built: Built) -> tuple[str, ...]:
+    """The program and its flags."""
+    return (built.toolchain.program, "-S", "-B", *built.program.language.flags)
+
+
 def launch(built: Built, memory_bytes: int) -> Launch:
     packages = built.toolchain.facts["packages"]
-    interpreter = [built.toolchain.program, "-S", "-B", *built.program.language.flags]
     launcher = [str(built.folder / _LAUNCHER_NAME), str(len(packages)), *packages]
     env = {
         "PYTHONHASHSEED": "0",
@@ -123,4 +128,4 @@ def launch(built: Built, memory_bytes: int) -> Launch:
         "PYPY_GC_MAX_DELTA": str(memory_bytes // 8),
         "PYPY_GC_INCREMENT_STEP": str(memory_bytes),
     }
-    return Launch([*interpreter, *launcher, str(built.folder / built.entry)], env)
+    return Launch([*interpreter(built), *launcher, str(built.folder / built.entry)], env)

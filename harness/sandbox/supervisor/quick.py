@@ -9,10 +9,12 @@ import time
 from . import wire
 from .family import Family
 from .forker import Started, Step
+from .libc import call
 from .loop import Loop, Streams
 from .run import Run
 from .servers import Lost, Server
 from .streams import Saved
+from .syscalls import NUMBER
 from .workplace import Workplace
 
 TYPE_CHECKING = False
@@ -35,7 +37,7 @@ class _Plan:
         plan: wire.Plan = marshal.loads(packed)
         self.job, self.input_name = plan["job"], plan["input_name"]
         self.server, self.script = plan["server"], plan["script"]
-        self.compiled = os.memfd_create("compiled") if self.server else -1
+        self.compiled = _memory_file() if self.server else -1
         self.ruleset: int | None = None
         self._uses = 0
         self._steps: tuple[object, list[Step]] = None, []
@@ -172,6 +174,12 @@ class QuickRuns:
             self._servers.popitem()[1].close()
         while self._plans:
             self._plans.popitem()[1].close()
+
+
+def _memory_file() -> int:
+    """Some builds of Python have no `os.memfd_create`."""
+    close_on_exec = 1
+    return call("syscall", NUMBER["memfd_create"], b"compiled", close_on_exec)
 
 
 def _is_uneventful(job: wire.Job, family: Family, place: Workplace, printed: bytes) -> bool:
