@@ -1,4 +1,4 @@
-"""Prints what `judge` and `verify` found."""
+"""Prints what `judge` found."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from harness.cli.counterexamples import show_counterexample
 from harness.cli.terminal import (
     Part,
     joined,
@@ -31,16 +30,16 @@ _NEWLINE = Text("\n")
 
 
 def show_judged(judgement: Judgement, *, verbose: bool) -> None:
-    _show_heading(judgement)
+    show_heading(judgement)
     submissions = judgement.submissions
     if len(submissions) == 1:
         _show_subtasks(submissions[0])
     else:
-        _show_grid(submissions)
+        show_grid(submissions)
     for submission in submissions:
         if verbose:
-            _show_tests(submission)
-        _show_failures(submission, every_subtask=len(submissions) == 1)
+            show_tests(submission)
+        show_failures(submission, every_subtask=len(submissions) == 1)
         if submission.shrink:
             say()
             say("To shrink the first failure: ", submission.shrink)
@@ -53,46 +52,7 @@ def show_judged(judgement: Judgement, *, verbose: bool) -> None:
         )
 
 
-def show_verified(judgement: Judgement, *, verbose: bool) -> None:
-    _show_heading(judgement)
-    if judgement.submissions:
-        _show_grid(judgement.submissions)
-    else:
-        say("Every test is valid. There are no solutions to run.")
-    for submission in judgement.submissions:
-        if verbose:
-            _show_tests(submission)
-        if submission.surprises:
-            say()
-            say(styled(submission.source, "bold"), ": ", "; ".join(submission.surprises))
-            _show_failures(submission, every_subtask=True)
-        if submission.stress and submission.stress.failure:
-            show_counterexample(submission.stress.failure, submission.source)
-    searches = [one.stress for one in judgement.submissions if one.stress]
-    if agreed := [search.iterations for search in searches if not search.failure]:
-        inputs = f"{'at least ' * (min(agreed) < max(agreed))}{counted(min(agreed), 'small input')}"
-        say(f"Stress: {counted(len(agreed), 'solution')} matched the brute force on {inputs}.")
-    for finding in judgement.findings:
-        say(styled("warning: ", "yellow"), finding.message)
-    if judgement.reused_runs == judgement.runs > 0:
-        say(f"Nothing changed: reused the results of all {counted(judgement.runs, 'run')}.")
-    elif judgement.reused_runs:
-        say(f"Reused the results of {judgement.reused_runs:,} of {counted(judgement.runs, 'run')}.")
-    say()
-
-
-def show_conclusion(judgements: Sequence[Judgement]) -> None:
-    marks = [one.as_expected for judgement in judgements for one in judgement.submissions]
-    parts: list[Part] = [f"{counted(len(judgements), 'problem')}: "]
-    parts.append(styled(f"{counted(marks.count(True), 'solution')} as expected", "green"))
-    if missed := marks.count(False):
-        parts += [", ", styled(f"{missed} NOT as expected", "bold red")]
-    if skipped := marks.count(None):
-        parts += [", ", styled(f"{skipped} skipped", "yellow")]
-    say(*parts)
-
-
-def _show_heading(judgement: Judgement) -> None:
+def show_heading(judgement: Judgement) -> None:
     name = judgement.problem
     title = name if judgement.title == name else f"{name}: {judgement.title}"
     facts = [
@@ -121,7 +81,7 @@ def _show_subtasks(submission: Submission) -> None:
     show_table(["subtask", "verdict", "score", "time", "memory", ""], rows, right=(2, 3, 4))
 
 
-def _show_grid(submissions: Sequence[Submission]) -> None:
+def show_grid(submissions: Sequence[Submission]) -> None:
     """A row a submission and a column a subtask, in as many tables as the width takes."""
     shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
     names = [_name_cell(one, one.source[len(shared) :].lstrip("/")) for one in submissions]
@@ -165,7 +125,7 @@ def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
     )
 
 
-def _show_tests(submission: Submission) -> None:
+def show_tests(submission: Submission) -> None:
     rows: list[list[Part]] = []
     for test in submission.tests:
         use = [format_duration(test.cpu_ms), format_size(test.memory_kib * KIB)]
@@ -176,7 +136,7 @@ def _show_tests(submission: Submission) -> None:
         show_table([submission.source, "verdict", "time", "memory"], rows, right=(2, 3))
 
 
-def _show_failures(submission: Submission, *, every_subtask: bool) -> None:
+def show_failures(submission: Submission, *, every_subtask: bool) -> None:
     if not submission.tests:
         if submission.verdict is Verdict.CE:
             say()

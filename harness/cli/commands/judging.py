@@ -38,7 +38,7 @@ def verify(
       harness verify coffee logo
     """
     from harness.api import verifying
-    from harness.cli import judgements
+    from harness.cli import verifications
 
     done = []
     with options.session_with(shared) as session:
@@ -47,11 +47,11 @@ def verify(
         ):
             done.append(one)
             if not as_json:
-                judgements.show_verified(one, verbose=verbose)
+                verifications.show_verified(one, verbose=verbose)
     if as_json:
         options.print_json({"problems": done})
     else:
-        judgements.show_conclusion(done)
+        verifications.show_conclusion(done)
     submissions = [submission for one in done for submission in one.submissions]
     return _exit(submissions, any(one.as_expected is False for one in submissions))
 
