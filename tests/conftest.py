@@ -10,7 +10,8 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HARNESS_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("settings")))
-        patch.delenv("HARNESS_CACHE_SIZE", raising=False)
+        for name in ("CACHE_SIZE", "REQUIRE_SANDBOX", "TIME_FACTOR", "TRACEBACK"):
+            patch.delenv(f"HARNESS_{name}", raising=False)
         yield
 
 

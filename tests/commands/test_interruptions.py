@@ -31,9 +31,7 @@ def test_a_signal_in_the_middle(good, own_cache, monkeypatch, number):
     good.write({"generators/sum.py": WAITING_GENERATOR})
     with monkeypatch.context() as patch:
         patch.setenv("STALL", str(good.folder / "stalled"))
-        process = good.start(
-            "verify", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-        )
+        process = good.start("verify", interruptible=True)
     eventually((good.folder / "stalled").exists)
     children = psutil.Process(process.pid).children(recursive=True)
     assert children
