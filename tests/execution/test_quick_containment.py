@@ -92,7 +92,7 @@ def test_a_native_run_cannot_read_the_program_before_it(desk):
 
 
 @pytest.mark.parametrize(
-    "disabled", ["", "landlock4", "notify", "launcher", "landlock,seccomp,launcher,proc"]
+    "disabled", ["", "landlock4", "notify", "launcher", "landlock,seccomp,launcher", "proc"]
 )
 def test_runs_start_alike_on_every_kind_of_machine(own_desk, monkeypatch, disabled):
     monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", disabled)

@@ -113,7 +113,7 @@ class QuickRuns:
 
         printed = complaints = b""
         if self._ends_at_once(family):
-            printed, complaints = os.read(output, _PIPE_BYTES), os.read(errors, _PIPE_BYTES)
+            printed, complaints = _held_in(output), _held_in(errors)
             if not complaints and _is_uneventful(plan.job, family, place, printed):
                 os.close(output)
                 os.close(errors)
@@ -125,6 +125,8 @@ class QuickRuns:
         saved.add(run.admit_output(printed))
         run.notice_exit()
         measurement = loop.see_out(run, output, saved)
+        if server and server.is_ready:
+            server.withdraw_order()
         return saved.content, family.cpu_ms, family.peak_kib, measurement
 
     def _start(
@@ -146,8 +148,8 @@ class QuickRuns:
     def _ends_at_once(self, family: Family) -> bool:
         """Most runs are over before their first sample is due, and need no attention at all.
 
-        No referred call is answered meanwhile, so such a run was a single thread, and nothing can
-        still be writing to its pipes.
+        No referred call is answered meanwhile, so such a run was a single thread, and has left
+        no process behind.
         """
         if family.may_have_children:
             return False
@@ -174,6 +176,15 @@ class QuickRuns:
             self._servers.popitem()[1].close()
         while self._plans:
             self._plans.popitem()[1].close()
+
+
+def _held_in(pipe: int) -> bytes:
+    """It never waits: a writing end that is in transit on a socket can outlive the run."""
+    os.set_blocking(pipe, False)
+    try:
+        return os.read(pipe, _PIPE_BYTES)
+    except BlockingIOError:
+        return b""
 
 
 def _memory_file() -> int:

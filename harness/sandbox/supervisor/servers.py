@@ -33,7 +33,7 @@ class Server:
     def __init__(self, loop: Loop, job: wire.Job, place: Workplace) -> None:
         self._loop = loop
         self._calls, calls = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
-        self._orders, orders = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
+        self._orders, self._inbox = _socket.socketpair(_socket.AF_UNIX, _socket.SOCK_SEQPACKET)
         self._answers = select.poll()
         self._answers.register(self._calls, select.POLLIN)
         # Its CPU time grows with every copy, so only the wall bounds its start.
@@ -41,10 +41,9 @@ class Server:
         # Python fits its streams to the kind of file, so these are of the kinds that runs get.
         output, stdout = os.pipe()
         stdin = os.open(place.input, os.O_RDONLY)
-        more = calls.fileno(), orders.fileno()
+        more = calls.fileno(), self._inbox.fileno()
         self._run = run = loop.start(job, place, stdin, stdout, more)
         calls.close()
-        orders.close()
         loop.read_into(output, run.admit_output)
         loop.watch(self._calls.fileno(), select.POLLIN, lambda: None)
         while run.ended_at is None and not self._answers.poll(0):
@@ -79,6 +78,13 @@ class Server:
             raise Lost from None
         return Started(pid, 0, 0)
 
+    def withdraw_order(self) -> None:
+        """A copy that was killed before it read its order must not leave that to the next one."""
+        try:
+            self._inbox.recv(1, _socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return
+
     def _fork(self) -> int:
         try:
             self._calls.send(b"!")
@@ -97,6 +103,7 @@ class Server:
         self.is_ready = False
         self._calls.close()
         self._orders.close()
+        self._inbox.close()
         # A copy that still waits for its order is in the server's group.
         self._run.family.may_have_children = True
         self._run.family.other_groups = self._loop.servers - {self._run.family.leader}
