@@ -1,0 +1,259 @@
+"""`mutate`."""
+
+from __future__ import annotations
+
+import shutil
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from harness.api.judging import source_path
+from harness.api.keeping import Kept, hold_keepable, keep
+from harness.api.replaying import command_line, run_options
+from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.execution.making import Reference
+from harness.execution.running import Compile, Launch
+from harness.judging.batches import in_order
+from harness.judging.evidence import keep_files
+from harness.judging.kit import Kit
+from harness.judging.testset import build_tests
+from harness.languages import Program, is_installed, language_of
+from harness.model.counterexample import Counterexample
+from harness.model.errors import ConfigError, HarnessError, JudgeError, NotCompiled, Place
+from harness.model.events import Notice
+from harness.model.mutants import Fate, Mutant, Mutation
+from harness.model.results import Check, Verdict
+from harness.problem.cases import Plan, plan_of, subtasks_named
+from harness.problem.definition import Solution
+from harness.search import staging
+from harness.search.duel import Duel, tokens_in
+from harness.search.hunt import Hunt
+from harness.search.mutation.building import edits_of, obstacle, source_of
+from harness.search.mutation.campaign import Campaign, Record
+from harness.search.mutation.edits import fair_order
+from harness.search.mutation.proving import Proof, Prover
+from harness.search.mutation.sifting import Baseline, Trial
+from harness.store import key_of
+
+DRAWS = 500
+
+
+@dataclass(frozen=True)
+class Planting:
+    """What to mutate, and how far. Fields are the options of the command."""
+
+    problem: str
+    source: str | None = None
+    language: str | None = None
+    iterations: int | None = None
+    budget_ms: int | None = None
+    keep: bool = False
+
+
+def mutate(session: Session, planting: Planting) -> Mutation:
+    """The budget starts once the tests are made and the original has passed them."""
+    if planting.iterations is not None and planting.iterations < 1:
+        raise ConfigError(f"iterations must be at least 1, not {planting.iterations}")
+    problem = session.load(planting.problem)
+    if planting.keep:
+        hold_keepable(problem)
+    kit, plan = session.kit(problem), plan_of(problem, session.options.subtasks)
+    if planting.source:
+        name, path, why = planting.source, source_path(planting.source, problem), None
+    else:
+        path, why = _default_source(kit, plan)
+        name = problem.shown(path)
+    original = kit.launch(kit.solution(path, planting.language))
+    if reason := obstacle(original.program.language):
+        raise ConfigError(reason, Place(name))
+    with session.backend([problem], [path]) as backend:
+        _hold_built(backend, original, name)
+        edits = edits_of(original.program, kit.store, name)
+        if not edits:
+            raise ConfigError("there is no place in it to plant a bug", Place(name))
+        tests = _passed_tests(session, kit, plan, backend, original, name)
+        scopes = _scopes(session, kit)
+        campaign = Campaign(
+            _prover(session, kit, backend, Reference(name, original, "original"), scopes),
+            source_of(original.program, kit.store),
+            tests,
+            [Record(edit) for edit in fair_order(edits, problem.seed)],
+            (planting.iterations or DRAWS) if scopes else 0,
+        )
+        began = time.monotonic()
+        stopped_by = campaign.run(planting.budget_ms and planting.budget_ms / 1000)
+        seconds = round(time.monotonic() - began, 3)
+        report = _Report(session, planting, kit, backend, scopes, campaign.source)
+        mutants = tuple(map(report.mutant, sorted(campaign.records, key=lambda one: one.edit)))
+    fates = Counter(mutant.fate for mutant in mutants)
+    counts, inputs = {fate: fates[fate] for fate in Fate}, len(campaign.pool or ())
+    return Mutation(
+        problem.name, name, why, len(tests), inputs, seconds, stopped_by, counts, mutants
+    )
+
+
+def _default_source(kit: Kit, plan: Plan) -> tuple[Path, str]:
+    """A right solution, and why that one."""
+    problem = kit.problem
+    right = [one.path for one in problem.solutions if _must_pass(one, plan)]
+    right = list(dict.fromkeys([*right, *filter(None, [problem.reference])]))
+    if not right:
+        raise ConfigError(f"{problem.name} has no right solution to mutate: name a SOURCE")
+    languages = {path: language_of(path, kit.languages) for path in right}
+    usable = [one for one in right if not obstacle(languages[one]) and is_installed(languages[one])]
+    if len(usable) < 2:
+        return (usable or right)[0], "it is the only right solution that can be mutated"
+    others = [path for path in usable if path not in (problem.reference, problem.brute)]
+    if not others:
+        return problem.reference or usable[0], "it is the reference"
+    why = "it is the first right solution besides the reference and the brute force"
+    scripts = [path for path in others if languages[path].family == "python"]
+    if scripts and scripts[0] != others[0]:
+        return scripts[0], f"{why} that needs no compiling"
+    return others[0], why
+
+
+def _must_pass(solution: Solution, plan: Plan) -> bool:
+    passes = {one.subtask for one in solution.expectations if one.allowed == (Verdict.AC,)}
+    return None in passes or passes >= {subtask.name for subtask in plan.subtasks}
+
+
+def _hold_built(backend: Backend, original: Launch, name: str) -> None:
+    refusal = backend.submit(Compile(original.program)).result()
+    if refusal and refusal.verdict is Verdict.SKIPPED:
+        raise ConfigError(refusal.message, Place(name))
+    if refusal:
+        raise NotCompiled(f"it does not compile:\n{refusal.message}", Place(name))
+
+
+def _passed_tests(
+    session: Session, kit: Kit, plan: Plan, backend: Backend, original: Launch, name: str
+) -> dict[str, Trial]:
+    """Every test by name, once the original has passed it."""
+    made = build_tests(kit, plan, backend, session.listener).made
+    jobs = [
+        Baseline(
+            original,
+            Trial(
+                made[case.test.name].files,
+                kit.checker(case.arguments),
+                kit.interactor(case.arguments),
+            ),
+        )
+        for case in plan.cases
+    ]
+    results = in_order(backend, jobs, len(jobs), "the original", session.listener)
+    tests = {}
+    for result, case in zip(results, plan.cases, strict=True):
+        if not isinstance(result, Check):
+            tests[case.name] = result
+        elif result.verdict is Verdict.JE:
+            raise JudgeError(f"{result.message}\ntest: {case.name}")
+        else:
+            message = f"only a right solution can be mutated, and this gets {result.verdict}"
+            raise ConfigError(f"{message} on {case.name}\n{result.message}".strip(), Place(name))
+    return tests
+
+
+def _scopes(session: Session, kit: Kit) -> list[staging.Scope]:
+    """Where to draw the inputs that survivors are stressed on."""
+    chosen = subtasks_named(kit.problem, session.options.subtasks)
+    scopes: list[staging.Scope] = [one for one in chosen if staging.own_sources(kit, one)]
+    if not chosen and staging.own_sources(kit, None):
+        scopes = staging.default_scopes(kit)
+    if not scopes:
+        message = "there is no input description or generator to draw from"
+        session.listener(Notice(f"{message}, so no survivor can be proved a hole"))
+    return scopes
+
+
+def _prover(
+    session: Session,
+    kit: Kit,
+    backend: Backend,
+    original: Reference,
+    scopes: Sequence[staging.Scope],
+) -> Prover:
+    """A proof's answer is the reference's where there is one, as a kept test's will be."""
+    arguments = [scope.arguments if scope else () for scope in scopes]
+    rules = tuple((kit.checker(each), kit.interactor(each)) for each in arguments)
+    duel = Duel(original.launch, None, kit.reference or original, False, rules)
+    hunt = Hunt(duel, staging.sampler_for(kit, scopes), backend, kit.store, session.listener)
+    return Prover(hunt, [staging.sampler_for(kit, [scope], []) for scope in scopes])
+
+
+@dataclass
+class _Report:
+    """Turns records into results, saving each hole's files and keeping each input once."""
+
+    session: Session
+    planting: Planting
+    kit: Kit
+    backend: Backend
+    scopes: Sequence[staging.Scope]
+    source: bytes
+    _kept: dict[str, Kept | None] = field(default_factory=dict)
+
+    def mutant(self, record: Record) -> Mutant:
+        edit, ran = record.edit, record.twin or record
+        before, after = edit.diff(self.source)
+        mutant = Mutant(edit.kind, edit.line(self.source), before, after, ran.fate, ran.inputs)
+        if ran.fate is not Fate.HOLE:
+            return replace(mutant, message=ran.message)
+        assert ran.proof is not None and record.launch is not None
+        file = self._saved(record.launch.program)
+        return replace(mutant, failure=self._counterexample(ran.proof, file), file=file)
+
+    def _saved(self, program: Program) -> Path:
+        """The mutant's source, beside what it includes or imports."""
+        store = self.kit.store
+
+        def fill(folder: Path) -> None:
+            for name, digest in program.files:
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(store.path(digest), folder / name)
+
+        return store.folder(key_of("mutant", program.files)[:16], fill) / program.main
+
+    def _counterexample(self, proof: Proof, mutant: Path) -> Counterexample:
+        best, outcome = proof.best, proof.best.outcome
+        digests = {".in": best.files.input, ".ans": best.files.answer}
+        digests |= {".out": outcome.output, ".talk": outcome.transcript}
+        paths = keep_files(self.kit.store, f"case-{best.files.input[:8]}", digests)
+        home = self.scopes[best.sample.arena]
+        if self.planting.keep and best.files.input not in self._kept:
+            self._kept[best.files.input] = self._keep(proof, home)
+        kept = self._kept.get(best.files.input)
+        options: list[str | Path] = ["--input", paths[".in"]]
+        options += ["--subtask", home.name] if home and home.arguments else []
+        options += run_options(self.session.options, Building(self.planting.language), None)
+        return Counterexample(
+            verdict=outcome.check.verdict,
+            message=outcome.check.message,
+            input_file=paths[".in"],
+            replay=command_line("judge", [self.planting.problem, mutant], options),
+            tokens=tokens_in(best.sample.data),
+            found_tokens=tokens_in(proof.found.sample.data),
+            shrunk=proof.is_shrunk,
+            against=best.against,
+            recipe=proof.found.sample.recipe,
+            difference=outcome.check.difference,
+            output_file=paths.get(".out"),
+            answer_file=paths.get(".ans"),
+            transcript_file=paths.get(".talk"),
+            kept_file=kept.file if kept else None,
+            kept_in=kept.subtask if kept else None,
+        )
+
+    def _keep(self, proof: Proof, home: staging.Scope) -> Kept | None:
+        problem = self.kit.problem
+        subtasks = subtasks_named(problem, self.session.options.subtasks) or problem.subtasks
+        among = [one for one in subtasks if one.arguments == (home.arguments if home else ())]
+        try:
+            return keep(self.session, self.kit, self.backend, proof.best.files, "mutate", among)
+        except (HarnessError, OSError) as error:  # The hole itself must still be shown.
+            self.session.listener(Notice(f"an input was not kept: {error}"))
+            return None

@@ -1,0 +1,248 @@
+"""Takes every mutant to its fate, on all workers.
+
+A mutant's way is a generator that yields jobs and is sent their results. Jobs are short, so a
+budget or Ctrl-C can end the campaign at any time, and what each `Record` says is then still true.
+
+Nothing that is reported depends on which job ends first: a mutant is caught if any test rejects it,
+a survivor meets the drawn inputs in their order, and holes are shrunk in the mutants' order.
+"""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from harness.execution.backend import Job
+from harness.execution.running import Launch
+from harness.judging.batches import in_order
+from harness.judging.evidence import keep_files
+from harness.model.errors import JudgeError
+from harness.model.events import Notice, Progress
+from harness.model.mutants import Fate
+from harness.model.results import Verdict
+from harness.model.text import counted
+from harness.search.duel import Confirmed
+from harness.search.mutation.building import Fingerprint, with_source
+from harness.search.mutation.edits import Edit
+from harness.search.mutation.pool import Draw, Drawn, stretches
+from harness.search.mutation.proving import Proof, Prover, Tell
+from harness.search.mutation.ranking import Ranking
+from harness.search.mutation.sifting import Judge, Sift, Sifted, Trial
+
+_SHRINK_SECONDS = 10
+_MOST_OVERRUNS = 3
+_TRIALS_IN_JOB = 128
+
+_Result = TypeVar("_Result")
+_Way = Generator[Job[Any], Any, _Result]
+
+
+@dataclass(eq=False)
+class Record:
+    """What is known of one mutant so far. A `twin` with the same binary is run in its place."""
+
+    edit: Edit
+    launch: Launch | None = None
+    fate: Fate = Fate.UNTRIED
+    is_over: bool = False
+    twin: Record | None = None
+    inputs: int = 0
+    proof: Proof | None = None
+    original_ms: float = 0
+    message: str = ""
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Campaign:
+    """`prover.hunt` lends the original's duel, the sampler and the workers."""
+
+    prover: Prover
+    source: bytes
+    tests: dict[str, Trial]
+    records: Sequence[Record]
+    draws: int
+    pool: list[Drawn] | None = None
+    _deadline: float = math.inf
+    _original: str | None = None
+    _by_binary: dict[str, Record] = field(default_factory=dict)
+    _proofs: dict[Record, Proof] = field(default_factory=dict)
+    _finished: int = 0
+    _has_warned: bool = False
+
+    def __post_init__(self) -> None:
+        self._hunt = self.prover.hunt
+        self._ranking = Ranking(list(self.tests.values()))
+
+    def run(self, seconds: float | None) -> str:
+        """Fills in the records, and says what stopped it: `end`, `budget` or `interrupt`."""
+        self._deadline = time.monotonic() + (seconds or math.inf)
+        running: dict[Future[Any], tuple[Record, _Way[None]]] = {}
+        try:
+            self._drive(running)
+        except _OutOfTime:
+            return "budget"
+        except KeyboardInterrupt:
+            return "interrupt"
+        finally:
+            for future in running:
+                future.cancel()
+            self._hunt.listener(Progress("mutants", 1, 1))
+        return "end"
+
+    def _drive(self, running: dict[Future[Any], tuple[Record, _Way[None]]]) -> None:
+        backend, waiting = self._hunt.backend, iter(self.records)
+        self._original = backend.submit(Fingerprint(self._hunt.duel.subject.program)).result()
+        while self._finished < len(self.records):
+            self._hold_budget()
+            while len(running) < backend.jobs and (record := next(waiting, None)):
+                way = self._way(record)
+                running[backend.submit(next(way))] = record, way
+            self._show_progress()
+            for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                record, way = running.pop(future)
+                try:
+                    error = future.exception()
+                    job = way.throw(error) if error else way.send(future.result())
+                    running[backend.submit(job)] = record, way
+                except StopIteration:
+                    record.is_over = True
+            self._finish_in_order()
+
+    def _hold_budget(self) -> float:
+        """The seconds that are left."""
+        if (seconds := self._deadline - time.monotonic()) <= 0:
+            raise _OutOfTime
+        return seconds
+
+    def _show_progress(self) -> None:
+        over, total = sum(record.is_over for record in self.records), len(self.records)
+        holes = counted(sum(record.fate is Fate.HOLE for record in self.records), "hole")
+        self._hunt.listener(Progress("mutants", over, total, f"{over:,}/{total:,}, {holes}"))
+
+    def _way(self, record: Record) -> _Way[None]:
+        original = self._hunt.duel.subject
+        program = with_source(original.program, record.edit.applied(self.source), self._hunt.store)
+        record.launch = launch = replace(original, program=program)
+        binary = yield Fingerprint(program)
+        if binary is None or binary == self._original:
+            record.fate = Fate.SAME_BINARY if binary else Fate.NOT_COMPILED
+            return
+        if (twin := self._by_binary.setdefault(binary, record)) is not record:
+            record.twin = twin
+            return
+        try:
+            if (yield from self._is_caught(launch, record.edit.line(self.source))):
+                record.fate = Fate.CAUGHT
+                return
+        except JudgeError as error:
+            record.fate, record.message = Fate.JUDGE_ERROR, str(error)
+            return
+        record.fate = Fate.POSSIBLY_EQUIVALENT
+        if self.pool is None:
+            self.pool = self._drawn()
+        yield from self._stress(record, launch, self.pool)
+
+    def _is_caught(self, launch: Launch, line: int) -> _Way[bool]:
+        """A test that overruns its leash is put off, as another may catch the mutant at once."""
+        names, tests = list(self.tests), list(self.tests.values())
+        waiting, is_leashed = self._ranking.order(line), True
+        passed: list[int] = []
+        overrun: list[int] = []
+        while waiting or overrun:
+            if waiting and len(overrun) < (_MOST_OVERRUNS if is_leashed else 1):
+                trials = tuple(tests[index] for index in waiting[:_TRIALS_IN_JOB])
+                sifted: Sifted = yield Sift(launch, trials, is_leashed)
+                passed += waiting[: sifted.passed]
+                del waiting[: sifted.passed]
+                if sifted.doubt is Verdict.TLE:
+                    overrun.append(waiting.pop(0))
+                if sifted.doubt in (None, Verdict.TLE):
+                    continue
+                suspect = waiting.pop(0)
+            else:
+                suspect, is_leashed = max(overrun, key=lambda index: tests[index].cpu_ms), False
+                overrun.remove(suspect)
+            try:
+                check = yield Judge(launch, tests[suspect])
+            except JudgeError as error:
+                raise JudgeError(f"{error}\ntest: {names[suspect]}") from None
+            if check.verdict.is_failure:
+                self._ranking.learn(line, passed, suspect)
+                return True
+        return False
+
+    def _drawn(self) -> list[Drawn]:
+        """The distinct new inputs on which the original does well."""
+        hunt, pool = self._hunt, []
+        jobs = [Draw(hunt.duel, hunt.sampler, indices) for indices in stretches(self.draws)]
+        seen = {(test.files.input, test.checker, test.interactor) for test in self.tests.values()}
+        for batch in in_order(hunt.backend, jobs, len(jobs), "drawing inputs", hunt.listener):
+            self._hold_budget()
+            for drawn in batch:
+                key = drawn.trial.files.input, drawn.trial.checker, drawn.trial.interactor
+                if drawn.failure:
+                    self._warn_of_original(drawn, drawn.failure)
+                elif key not in seen:
+                    seen.add(key)
+                    pool.append(drawn)
+        return pool
+
+    def _stress(self, record: Record, launch: Launch, pool: Sequence[Drawn]) -> _Way[None]:
+        while record.inputs < len(pool):
+            trials = tuple(one.trial for one in pool[record.inputs :][:_TRIALS_IN_JOB])
+            sifted: Sifted = yield Sift(launch, trials, is_leashed=False)
+            record.inputs += sifted.passed
+            if sifted.doubt is None:
+                continue
+            drawn = pool[record.inputs]
+            given = drawn.trial.files.input
+            try:
+                told = yield Tell(self._hunt.duel, launch, given, drawn.arena, drawn.recipe)
+            except JudgeError as error:
+                record.fate = Fate.JUDGE_ERROR
+                record.message = f"{error}\ninput: {self._saved(drawn)}"
+                return
+            record.inputs += 1
+            if isinstance(told, Confirmed):
+                record.proof, record.original_ms = Proof(told, told), drawn.trial.cpu_ms
+                record.fate = Fate.HOLE
+                return
+            if told:
+                self._warn_of_original(drawn, told)
+
+    def _finish_in_order(self) -> None:
+        while self._finished < len(self.records):
+            record = self.records[self._finished]
+            record = record.twin or record
+            if not record.is_over:
+                return
+            if record.proof and record.launch and record not in self._proofs:
+                self._shrink(record, record.launch, record.proof)
+            self._finished += 1
+
+    def _shrink(self, record: Record, launch: Launch, proof: Proof) -> None:
+        seconds, was_interrupted = min(self._hold_budget(), _SHRINK_SECONDS), False
+        if shared := self.prover.shared(launch, proof, list(self._proofs.values())):
+            proof = shared
+        else:
+            proof, was_interrupted = self.prover.shrunk(launch, proof, record.original_ms, seconds)
+        record.proof = self._proofs[record] = proof
+        if was_interrupted:
+            raise KeyboardInterrupt
+
+    def _warn_of_original(self, drawn: Drawn, verdict: Verdict) -> None:
+        if not self._has_warned:
+            self._has_warned = True
+            message = f"the original itself gets {verdict} on a valid input, {self._saved(drawn)}"
+            self._hunt.listener(Notice(f"{message}; such inputs prove nothing about its mutants"))
+
+    def _saved(self, drawn: Drawn) -> str:
+        return str(keep_files(self._hunt.store, "drawn", {".in": drawn.trial.files.input})[".in"])
