@@ -2,13 +2,14 @@
 
 import click
 
-from harness.cli.commands import judging, mutating, searching, testdata, upkeep
+from harness.cli.commands import judging, mutating, searching, slowest, testdata, upkeep
 
 _COMMANDS = [
     judging.verify,
     judging.judge,
     searching.stress,
     searching.shrink,
+    slowest.slowest,
     mutating.mutate,
     testdata.generate,
     testdata.validate,

@@ -1,0 +1,225 @@
+"""`slowest`."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from harness.api.judging import source_path
+from harness.api.keeping import hold_keepable, keep, write_new
+from harness.api.overriding import with_description
+from harness.api.replaying import command_line, run_options
+from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.execution.making import Reference
+from harness.execution.ruling import TestFiles
+from harness.execution.running import Launch
+from harness.execution.worker import Worker
+from harness.judging.evidence import keep_files
+from harness.judging.kit import Kit
+from harness.judging.submissions import Entry, compiled
+from harness.model.errors import ConfigError, HarnessError, NotCompiled, Place
+from harness.model.events import Notice
+from harness.model.limits import KIB
+from harness.model.results import Verdict
+from harness.model.rules import Comparison
+from harness.model.slowest import Crash, Measured, Slowest
+from harness.problem.cases import subtasks_named
+from harness.problem.definition import Problem
+from harness.search.scaling import size_names
+from harness.search.slowest.campaign import Campaign
+from harness.search.slowest.course import course_for
+from harness.search.slowest.finals import Standing, best_of
+from harness.search.slowest.recipes import limit_of
+from harness.search.staging import Scope
+
+BUDGET_MS = 30_000
+
+
+@dataclass(frozen=True)
+class Wish:
+    """What to search for. Fields are the options of the command."""
+
+    problem: str | None
+    source: str
+    language: str | None = None
+    by_memory: bool = False
+    describe: str | None = None
+    where: tuple[str, ...] = ()
+    budget_ms: int | None = None
+    keep: bool = False
+    out: Path | None = None
+
+
+def slowest(session: Session, wish: Wish) -> Slowest:
+    """Searches for the valid input on which the source takes longest, or uses most memory."""
+    if wish.problem is None and wish.describe is None:
+        raise ConfigError("name a PROBLEM, or give --describe")
+    written = session.load(wish.problem)
+    problem = with_description(written, wish.describe, wish.where)
+    if wish.keep:
+        _hold_keepable(written)
+    kit, scope = session.kit(written), _scope(session, problem)
+    _warn_of_free_sizes(session, problem, scope)
+    source = source_path(wish.source, problem)
+    subject = kit.launch(kit.solution(source, wish.language))
+    budget_ms = wish.budget_ms or BUDGET_MS
+    course = course_for(session.kit(problem), kit, scope, subject, budget_ms, wish.by_memory)
+    with session.backend([problem], [source]) as backend:
+        (entry,) = compiled([Entry(wish.source, subject)], "slowest", backend, session.listener)
+        if entry.refusal and entry.refusal.verdict is Verdict.SKIPPED:
+            raise ConfigError(entry.refusal.message, Place(wish.source))
+        if entry.refusal:
+            raise NotCompiled(f"it does not compile:\n{entry.refusal.message}", Place(wish.source))
+        campaign = Campaign(course, backend, session.listener)
+        standings = campaign.run()
+        report = _Report(session, wish, kit, scope, subject, backend)
+        return report.of(campaign, standings, len(course.tests))
+
+
+def _hold_keepable(problem: Problem) -> None:
+    hold_keepable(problem)
+    if isinstance(problem.checker, Comparison) and not (problem.reference or problem.interactor):
+        raise ConfigError("--keep needs a `reference` to write the new test's answer")
+
+
+def _scope(session: Session, problem: Problem) -> Scope:
+    chosen = subtasks_named(problem, session.options.subtasks)
+    if len(chosen) > 1:
+        raise ConfigError("`slowest` takes one --subtask, which every input stays in")
+    if chosen:
+        return chosen[0]
+    if (problem.interactor or problem.validators) and any(s.arguments for s in problem.subtasks):
+        last = problem.subtasks[-1]
+        session.listener(Notice(f"subtasks have `args`, so the search stays in '{last.name}'"))
+        return last
+    return None
+
+
+def _warn_of_free_sizes(session: Session, problem: Problem, scope: Scope) -> None:
+    spec = scope.spec if scope else problem.spec
+    if spec is None:
+        session.listener(Notice("without --describe, an input's values cannot be changed"))
+    elif free := [name for name in size_names(spec) if limit_of(spec, name, "max") is None]:
+        advice = "give one with --where, or inputs stay small"
+        session.listener(Notice(f"no constraint gives {', '.join(free)} an upper bound; {advice}"))
+
+
+@dataclass(frozen=True)
+class _Answer:
+    """The digest of the reference's answer, or else of what the subject prints in good time."""
+
+    writer: Reference | Launch
+    given: str
+
+    def run(self, worker: Worker) -> str:
+        if isinstance(self.writer, Reference):
+            return self.writer.answer(worker, self.given)
+        attempt, store = self.writer.attempt(worker, worker.store.path(self.given)), worker.store
+        return store.add_file(attempt.output) if attempt.output else store.add_bytes(b"")
+
+
+@dataclass(frozen=True)
+class _Report:
+    """Saves what a search found, and says how to run it again."""
+
+    session: Session
+    wish: Wish
+    kit: Kit
+    scope: Scope
+    subject: Launch
+    backend: Backend
+
+    def of(self, campaign: Campaign, standings: list[Standing], test_count: int) -> Slowest:
+        tally, limits = campaign.tally, self.subject.limits
+        best = best_of(standings)
+        test = best_of([one for one in standings if one.specimen.lineage.is_test])
+        winner = self._measured(best, "slowest", self.wish.out) if best else None
+        best_test = winner if test is best else test and self._measured(test, "test")
+        crashes = tuple(
+            Crash(one.count, self._measured(Standing(one.specimen, one.reading, 0), "crash"))
+            for one in tally.crashes.values()
+        )
+        result = Slowest(
+            problem=self.kit.problem.name or None,
+            source=self.wish.source,
+            measure="memory" if self.wish.by_memory else "time",
+            cpu_ms=winner.cpu_ms if winner else None,
+            memory_kib=winner.memory_kib if winner else None,
+            input_file=winner.input_file if winner else None,
+            winner=winner,
+            best_test=best_test,
+            crashes=crashes,
+            time_limit_ms=limits.time_ms,
+            memory_limit_kib=limits.memory_bytes // KIB,
+            inputs=tally.inputs,
+            screened=campaign.screened,
+            skipped=tally.skipped,
+            tests=campaign.climb.tests,
+            tests_left=test_count - campaign.climb.tests,
+            seconds=round(campaign.seconds, 3),
+            stopped_by=campaign.stopped_by,
+        )
+        return self._kept(result, best) if self.wish.keep and best else result
+
+    def _measured(self, standing: Standing, stem: str, out: Path | None = None) -> Measured:
+        specimen, reading, store = standing.specimen, standing.reading, self.session.store
+        lineage, given = specimen.lineage, store.add_bytes(specimen.data)
+        answer = specimen.answer
+        if answer is None and self.kit.reference is None and not self.kit.problem.interactor:
+            # `judge` needs an answer to replay with, and only the time is in question.
+            answer = store.add_bytes(b"") if reading.failure else self._answer(self.subject, given)
+        path = keep_files(store, f"{stem}-{given[:8]}", {".in": given, ".ans": answer})[".in"]
+        return Measured(
+            cpu_ms=round(reading.cpu_ms),
+            memory_kib=reading.memory_kib,
+            verdict=reading.failure.verdict if reading.failure else None,
+            message=reading.failure.message if reading.failure else "",
+            capped=reading.is_capped,
+            runs=standing.runs,
+            test=lineage.test,
+            recipe=lineage.recipe,
+            edits=tuple(move.told for move in lineage.moves),
+            input_bytes=len(specimen.data),
+            input_file=self._copied(path, out) if out else path,
+            replay=self._replay(path),
+        )
+
+    def _answer(self, writer: Reference | Launch, given: str) -> str:
+        return self.backend.submit(_Answer(writer, given)).result()
+
+    def _copied(self, path: Path, out: Path) -> Path:
+        copy = Path(os.path.abspath(out / path.name))
+        try:
+            out.mkdir(parents=True, exist_ok=True)
+            write_new(copy, path.read_bytes())
+        except (HarnessError, OSError) as error:  # The search's result must still be shown.
+            self.session.listener(Notice(f"the input was not saved as asked: {error}"))
+            return path
+        return copy
+
+    def _replay(self, given: Path) -> str:
+        wish = self.wish
+        options = run_options(self.session.options, Building(wish.language), None)
+        if wish.problem is None:
+            return command_line("judge", [given.parent, wish.source], options)
+        scope = ["--subtask", self.scope.name] if self.scope else []
+        more: list[str | Path] = ["--input", given, *scope, *options]
+        return command_line("judge", [wish.problem, wish.source], more)
+
+    def _kept(self, result: Slowest, best: Standing) -> Slowest:
+        session, kit, scope = self.session, self.kit, self.scope
+        if best.specimen.lineage.is_test:
+            session.listener(Notice("nothing was kept, since the winner is a test already"))
+            return result
+        among = [one for one in kit.problem.subtasks if not scope or one.name == scope.name]
+        given = session.store.add_bytes(best.specimen.data)
+        try:
+            # A test that the reference cannot answer would break the problem.
+            files = TestFiles(given, kit.reference and self._answer(kit.reference, given))
+            kept = keep(session, kit, self.backend, files, "slowest", among)
+        except (HarnessError, OSError) as error:
+            session.listener(Notice(f"the input was not kept: {error}"))
+            return result
+        return replace(result, kept_file=kept.file, kept_in=kept.subtask)

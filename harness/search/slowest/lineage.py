@@ -1,0 +1,78 @@
+"""How an input was made, and what it was measured to cost."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import dataclass
+
+from harness.execution.tools import Tool
+from harness.model.results import Check
+from harness.problem.definition import Recipe
+from harness.search.samples import SEED_MARK
+
+
+@dataclass(frozen=True)
+class Move:
+    """An edit of one variable. `seed` settles its details, and `told` says them once it is made.
+
+    With `in_part` it may touch only a stretch of each row. With `together`, an order is applied to
+    all the variables that lie beside this one.
+    """
+
+    kind: str
+    name: str
+    seed: int = 0
+    in_part: bool = False
+    together: bool = False
+    told: str = ""
+
+
+@dataclass(frozen=True)
+class Lineage:
+    """`moves` on the existing `test` of that name, or else on what `maker` gives for `seed`."""
+
+    maker: Recipe | Tool | None
+    seed: int = 0
+    moves: tuple[Move, ...] = ()
+    test: str | None = None
+
+    @property
+    def is_test(self) -> bool:
+        return self.test is not None and not self.moves
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The arguments of a generator program."""
+        assert isinstance(self.maker, Tool)
+        return tuple(word.replace(SEED_MARK, str(self.seed)) for word in self.maker.arguments)
+
+    @property
+    def recipe(self) -> str | None:
+        if isinstance(self.maker, Tool):
+            return f"run: {shlex.join([self.maker.name, *self.words])}"
+        return f"{self.maker} seed={self.seed}" if self.maker else None
+
+
+@dataclass(frozen=True)
+class Specimen:
+    """A valid input. `answer` is the digest of an existing test's saved answer."""
+
+    lineage: Lineage
+    data: bytes
+    answer: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One run. `cost` is in the unit searched for; it is None for a crash, which has no rank.
+
+    `failure` is a crash, or a limit that was broken. A run that `is_capped` was stopped, so
+    nothing can be told to cost more.
+    """
+
+    cost: float | None
+    cpu_ms: float
+    memory_kib: int
+    seconds: float
+    failure: Check | None = None
+    is_capped: bool = False
