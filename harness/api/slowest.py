@@ -136,7 +136,7 @@ class _Report:
         best = best_of(standings)
         test = best_of([one for one in standings if one.specimen.lineage.is_test])
         winner = self._measured(best, "slowest", self.wish.out) if best else None
-        best_test = winner if test is best else test and self._measured(test, "test")
+        best_test = self._measured(test, "test") if test and test is not best else None
         crashes = tuple(
             Crash(one.count, self._measured(Standing(one.specimen, one.reading, 0), "crash"))
             for one in tally.crashes.values()
@@ -149,7 +149,7 @@ class _Report:
             memory_kib=winner.memory_kib if winner else None,
             input_file=winner.input_file if winner else None,
             winner=winner,
-            best_test=best_test,
+            best_test=winner if test is best else best_test,
             crashes=crashes,
             time_limit_ms=limits.time_ms,
             memory_limit_kib=limits.memory_bytes // KIB,
@@ -217,8 +217,8 @@ class _Report:
         given = session.store.add_bytes(best.specimen.data)
         try:
             # A test that the reference cannot answer would break the problem.
-            files = TestFiles(given, kit.reference and self._answer(kit.reference, given))
-            kept = keep(session, kit, self.backend, files, "slowest", among)
+            answer = self._answer(kit.reference, given) if kit.reference else None
+            kept = keep(session, kit, self.backend, TestFiles(given, answer), "slowest", among)
         except (HarnessError, OSError) as error:
             session.listener(Notice(f"the input was not kept: {error}"))
             return result

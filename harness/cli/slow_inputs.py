@@ -120,4 +120,4 @@ def _effort(result: Slowest) -> list[str]:
         more = "; raise --budget" * (result.stopped_by == "budget")
         sentences.append(f"Only {result.tests:,} of the {total:,} tests were run{more}.")
     endings = {"interrupt": "Interrupted.", "exhausted": "There was nothing new left to try."}
-    return sentences + [endings[result.stopped_by]] if result.stopped_by in endings else sentences
+    return [*sentences, endings.get(result.stopped_by, "")]

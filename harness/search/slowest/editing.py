@@ -175,7 +175,7 @@ def _part(at: Array, rows: Runs, move: Move, chance: random.Random) -> tuple[Arr
 def _borrowed(
     table: Table, fields: Mapping[str, Field], field: Field, stretch: Stretch
 ) -> Moved | None:
-    """Ties a variable to another: a pattern to the text, a query to the array, a target to a sum."""
+    """Ties one variable to another: a pattern to the text, or a target to a sum."""
     others = [
         other
         for other in fields.values()

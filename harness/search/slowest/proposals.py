@@ -64,7 +64,7 @@ class Proposer:
         self._count += 1
         if self._urgent:
             return self._urgent.popleft()
-        is_due = self._count <= _FIRST_OPENINGS and self._count % 4 or self._count % 2
+        is_due = self._count % (4 if self._count <= _FIRST_OPENINGS else 2) > 0
         if (is_due or not pool.entries) and (opening := next(self._openings, None)):
             return Proposal(opening)
         if not (self._spec or self._makers):
