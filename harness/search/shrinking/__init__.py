@@ -22,9 +22,13 @@ def shrink(spec: Spec, data: bytes, still_fails: Callable[[bytes], bool]) -> byt
     `still_fails` gets only inputs that are valid for `spec` and smaller by `size_of` than the best
     so far, each once. What it raises passes through.
     """
+    from harness.search.shrinking.graphs import forest
     from harness.search.shrinking.schedule import run_passes
     from harness.search.shrinking.search import Search
 
     search = Search(spec, data, still_fails)
-    run_passes(search)
+    try:
+        run_passes(search)
+    finally:
+        forest.cache_clear()  # it may hold a table of many megabytes
     return search.data

@@ -16,7 +16,7 @@ from harness.spec.expressions import Expr, calculate, names_in, walk
 from harness.spec.layout import Layout
 from harness.spec.table import Table
 
-_MAX_LENGTH = 1 << 24
+_MAX_LENGTH = 1 << 26
 _MAX_BARE_LENGTH = 1 << 20  # of an axis that only references use; beyond it they are just values
 
 

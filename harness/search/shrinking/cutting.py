@@ -57,7 +57,7 @@ def in_order(table: Table, axis: Axis, at: int) -> Array:
     """The places, with neighbours together: a run of a tree's vertices is mostly subtrees."""
     if axis.graph:
         return graphs.forest(table, axis, at).order
-    return np.arange(axis.length(table, at))
+    return np.arange(axis.length(table, at), dtype=np.int32)
 
 
 def apply(table: Table, cut: Cut) -> Rebuilt | None:
@@ -65,6 +65,7 @@ def apply(table: Table, cut: Cut) -> Rebuilt | None:
     axis, at, picks = cut.axis, cut.at, cut.picks
     if len(picks) % axis.step:
         return None
+    length = axis.length(table, at)
     columns: dict[str, Array] = {}
     choices: dict[Dimension, Choice] = {}
     for member in axis.members:
@@ -72,14 +73,16 @@ def apply(table: Table, cut: Cut) -> Rebuilt | None:
         own = cut.columns if which and cut.columns is not None else picks
         offsets = _offsets(member, own, axis.step)
         if offsets is not None:
+            if len(offsets) and not member.slope * length // axis.step + member.offset:
+                return None  # an empty row has nothing to repeat
             parents = within(table, table.layout.levels[level].parent, axis.level, at)
             choices[member.dimension] = choosing(table, member.dimension, parents, offsets)
     for name in axis.texts:
         texts = columns[name] = column(table, name).copy()
         where = within(table, table.layout.variables[name].level, axis.level, at)
         for position in range(where.start, where.stop):
-            letters = chars(texts[position])
-            texts[position] = joined(letters[picks[picks < len(letters)]])
+            if len(texts[position]) == length:  # a line of another form has no text
+                texts[position] = _picked(texts[position], picks)
     if axis.references and cut.mode is not Mode.KEEP and len(picks):
         for level, gone in _Renumbering(table, cut, columns).run().items():
             _drop(table, cut, level, gone, columns, choices)
@@ -87,6 +90,12 @@ def apply(table: Table, cut: Cut) -> Rebuilt | None:
         columns[axis.size] = column(table, axis.size).copy()
         columns[axis.size][at] = len(picks) // axis.step
     return rebuilt(with_columns(table, columns), choices)
+
+
+def _picked(text: str, picks: Array) -> str:
+    if text.isascii():  # a quarter of the memory, for a text of megabytes
+        return np.frombuffer(text.encode(), dtype=np.uint8)[picks].tobytes().decode()
+    return joined(chars(text)[picks])
 
 
 def _is_record(axis: Axis, reference: Reference) -> bool:

@@ -19,6 +19,7 @@ from harness.spec.table import Table
 
 _MAX_CROPPED_PASSES = 3
 _GUESSED_WIDTH = 4
+_LONG = 50_000
 _FEW_CHUNKS = 8
 _FEW_PLACES = 14
 
@@ -65,15 +66,15 @@ def _crop(search: Search, axes: list[Axis], at: int) -> None:
         return
     spots = [(0.0, 0.0), (1.0, 1.0), *_extremes(search, axes, at), (0.5, 0.5)]
     variants = range(min(2, max(len(modes(axis)) for axis in axes)))
-    width = 1
-    while width <= max(longest // 4, _GUESSED_WIDTH):
-        for spot, variant in product(spots, variants):
-            window = _window(table, axes, at, width, spot, variant)
-            if attempt_guessing(search, window, 3 * (width <= _GUESSED_WIDTH and not variant)):
-                return
-        width += (
-            1 if width < 4 else width // 2 if width < 16 else width if width < 64 else 3 * width
-        )
+    # Renumbering looks at every reference, however small the window.
+    is_costly = longest > _LONG and any(axis.references for axis in axes)
+    widths = (4, 32, 512, 8192) if is_costly else (1, 2, 3, 4, 6, 9, 16, 32, 64, 256, 2048, 16384)
+    for width, spot, variant in product(widths, spots, variants):
+        if width > max(longest // 4, _GUESSED_WIDTH):
+            return
+        window = _window(table, axes, at, width, spot, variant)
+        if attempt_guessing(search, window, 3 * (width <= _GUESSED_WIDTH and not variant)):
+            return
 
 
 def _extremes(search: Search, axes: list[Axis], at: int) -> Iterator[tuple[float, float]]:

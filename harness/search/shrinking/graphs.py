@@ -65,7 +65,9 @@ def nearest_kept(parents: Array, kept: Array) -> Array:
     """Follows `parents` from each place to one that is kept, or to some other if there is none."""
     targets = np.where(kept, np.arange(len(kept)), parents)
     for _ in range(len(kept).bit_length()):
-        targets = targets[targets]
+        if np.array_equal(further := targets[targets], targets):
+            break
+        targets = further
     return targets
 
 

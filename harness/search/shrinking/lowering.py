@@ -45,7 +45,7 @@ def cells(search: Search, *, lowerable: bool = True) -> list[Cell]:
 
 def assigned(table: Table, changes: Sequence[tuple[Cell, int]]) -> Table | None:
     for cell, value in changes:
-        if cell.field.clamped(value) != value:
+        if cell.field.clamped(value) != value or cell.position >= len(cell.field.get(table)):
             return None
         table = cell.field.assign(table, cell.position, value)
     return table
@@ -136,6 +136,7 @@ def _squeezes(distinct: Array, floor: int, one: int) -> Iterator[Callable[[Array
         yield partial(ranked, floor + one, 0)
     if one > 1:
         yield partial(rounded, one)
+        yield lambda values: exact.add(rounded(one, values), one)
     largest = exact.magnitude(distinct)
     for divisor in (gcd(*distinct[:MAX_CELLS].tolist()), 10**6, 1000, 10, 2):
         if 1 < divisor <= largest:
@@ -183,8 +184,9 @@ def shifts(search: Search) -> Iterator[Move]:
 def singles(search: Search) -> None:
     for field in search.values:
         with search.patience(80):
-            for position in field.lowerable(search.table).tolist():
-                _lower(search, field, position)
+            # The real nearest to zero, such as 0.000001, need not be the shortest.
+            for position in (field.present if field.scale else field.lowerable)(search.table):
+                _lower(search, field, int(position))
 
 
 def _lower(search: Search, field: Field, position: int) -> None:
@@ -197,9 +199,7 @@ def _lower(search: Search, field: Field, position: int) -> None:
         return search.attempt(assigned(table, [(cell, value)]), [field.name])
 
     cell = current()
-    if not cell.distance or attempt(search.table, field.simplest):
-        return
-    if cell.value < 0:
+    if not (cell.distance and attempt(search.table, field.simplest)) and cell.value < 0:
         attempt(search.table, -cell.value)
     # A real loses what decimals it can, and then moves by its last one.
     for places in range(field.scale + 1):

@@ -6,63 +6,84 @@ often arises anew among small values. The seed is fixed, so the same input gives
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import partial
-
 import numpy as np
 
 from harness.authoring import Rng
+from harness.search.shrinking.axes import Axis
 from harness.search.shrinking.cutting import Cut, modes
 from harness.search.shrinking.deleting import cut_table
 from harness.search.shrinking.guesses import parameters
-from harness.search.shrinking.search import Move, Result, Search
+from harness.search.shrinking.search import Search
 from harness.spec import exact
 from harness.spec.table import Table
 
 _MAX_LENGTH = 6
-_FILLS = 4  # of each shape
-_SHAPES = 250
+_MAX_VALUES = 400
+_SHAPE_DRAWS = 80
+_PATIENCE = 400
+_IDLE_FILLS = 8  # a shape that gives nothing new to ask so many times running is used up
 
 
-def refills(search: Search) -> Iterator[Move]:
-    shapes: dict[int, Table | None] = {}
-
-    def attempt(shape: int, fill: int) -> Result:
-        if shape not in shapes:
-            shapes.clear()
-            shapes[shape] = _reshaped(search, Rng(shape))
-        table = shapes[shape]
-        return search.attempt(
-            table and _filled(search, table, Rng(_SHAPES + shape * _FILLS + fill))
-        )
-
-    for shape in range(_SHAPES):
-        for fill in range(_FILLS):
-            yield partial(attempt, shape, fill)
+def refill(search: Search) -> None:
+    """Takes the shapes in turn, and stops at the first gain, which the other passes follow up."""
+    rng = Rng(0)
+    idle = dict.fromkeys(_shapes(search, rng), 0)
+    with search.patience(_PATIENCE):
+        while idle:
+            for shape in list(idle):
+                calls = search.calls
+                if search.attempt(_filled(search, shape, rng)):
+                    return
+                idle[shape] = 0 if search.calls > calls else idle[shape] + 1
+                if idle[shape] == _IDLE_FILLS:
+                    del idle[shape]
 
 
-def _reshaped(search: Search, rng: Rng) -> Table | None:
-    """One side may grow a little, since 2 by 2 is smaller than 1 by 5."""
-    table = search.table
-    for axis in search.axes:
-        for at in range(min(table.positions[axis.level], _MAX_LENGTH)):
-            if length := axis.length(table, at):
-                most = min(length // axis.step + (not axis.references), _MAX_LENGTH)
-                wanted = max(rng.integer(1, most), rng.integer(1, most)) * axis.step
-                cut = Cut(axis, at, np.arange(wanted) % length, modes(axis)[0])
-                table = cut_table(table, cut) or table
-    return table if sum(table.positions.values()) <= 2 * _MAX_LENGTH**3 else None
+def _count(search: Search, table: Table) -> int:
+    return sum(len(field.present(table)) for field in search.fields.values())
+
+
+def _shapes(search: Search, rng: Rng) -> list[Table]:
+    """Different ones, with no more values than the best. A side may grow: 2 by 2 beats 1 by 5."""
+    found: dict[tuple[int, ...], Table] = {(): search.table}  # by the lengths chosen so far
+    shapes = {}
+    for _ in range(_SHAPE_DRAWS):
+        lengths: tuple[int, ...] = ()
+        for axis in search.axes:
+            for at in range(min(found[lengths].positions[axis.level], _MAX_LENGTH)):
+                table = found[lengths]
+                if length := axis.length(table, at):
+                    lengths = (*lengths, _drawn_length(axis, length, rng))
+                    if lengths not in found:
+                        cut = Cut(axis, at, np.arange(lengths[-1]) % length, modes(axis)[0])
+                        found[lengths] = cut_table(table, cut) or table
+        shapes[lengths] = found[lengths]
+    most = min(_count(search, search.table), _MAX_VALUES)
+    return [table for table in dict.fromkeys(shapes.values()) if _count(search, table) <= most]
+
+
+def _drawn_length(axis: Axis, length: int, rng: Rng) -> int:
+    """A side that has stayed long may have to, while the others become short."""
+    if _MAX_LENGTH < length <= _MAX_VALUES and rng.chance(0.4):
+        return length
+    most = min(length // axis.step + 2 * (not axis.references), _MAX_LENGTH)
+    return rng.integer(1, most) * axis.step
 
 
 def _filled(search: Search, table: Table, rng: Rng) -> Table:
+    """Graphs keep their edges. A parameter is drawn last, up to about the sum of the data."""
     own = parameters(search, table)
-    edges = {end.name for axis in search.axes if axis.graph for end in axis.graph[:2]}
-    spread = (1, 1, 2, 3)[rng.integer(0, 3)]
-    for field in search.values:
+    edges = {end.name for axis in search.axes if axis.graph for end in (axis.graph.u, axis.graph.v)}
+    spread, total = rng.choice((1, 1, 1, 2, 3)), 0
+    for field in sorted(search.values, key=own.__contains__):
         count = len(field.get(table))
         if count and field.name not in edges:
-            most = rng.integer(1, 8) if field in own else spread
-            least = -1 if field.clamped(-1) == -1 and rng.integer(0, 1) else 0
-            steps = exact.multiply(rng.integers(least, most, count), 10**field.scale)
-            table = field.put(table, field.all_clamped(exact.add(steps, field.simplest)))
+            most = max(total, spread) if field in own else spread
+            least = -1 if field.clamped(-1) == -1 and rng.chance(0.5) else 0
+            steps = rng.integers(least, most, count)
+            if count > 2 * _MAX_LENGTH and rng.chance(0.5):
+                steps *= rng.chance(_MAX_LENGTH / count, count)
+            total += 0 if field in own else int(steps.sum())
+            values = exact.add(exact.multiply(steps, 10**field.scale), field.simplest)
+            table = field.put(table, field.all_clamped(values))
     return table

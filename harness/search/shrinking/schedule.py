@@ -51,7 +51,7 @@ _STAGES: tuple[tuple[Pass, ...], ...] = (
     (_guessing(deleting.guessed_deletions, 16, 150),),
     (_guessing(joint.guessed_clearings, 12, 150),),
     (_sweep(lowering.leaps, 100), _sweep(joint.triples, 60)),
-    (_sweep(refilling.refills, 250),),
+    (refilling.refill,),
 )
 
 

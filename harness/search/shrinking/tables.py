@@ -12,7 +12,7 @@ from harness.spec import exact
 from harness.spec.evaluate import sizes_of
 from harness.spec.exact import Array
 from harness.spec.runs import Runs
-from harness.spec.table import Reals, Table, settle
+from harness.spec.table import Reals, Table, objects, settle
 
 Dimension = tuple[int, int]  # a level, and 0 for its elements or rows or 1 for its columns
 
@@ -31,7 +31,8 @@ class Rebuilt(NamedTuple):
 
 def column(table: Table, name: str) -> Array:
     """A variable that is not a real, as an array even on the file's level."""
-    return exact.spread(table.columns[name], 1)
+    values = table.columns[name]
+    return objects([values]) if isinstance(values, str) else exact.spread(values, 1)
 
 
 def with_columns(table: Table, columns: Mapping[str, Any]) -> Table:
