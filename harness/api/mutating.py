@@ -89,7 +89,7 @@ def mutate(session: Session, planting: Planting) -> Mutation:
         report = _Report(session, planting, kit, backend, scopes, campaign.source)
         mutants = tuple(map(report.mutant, sorted(campaign.records, key=lambda one: one.edit)))
     fates = Counter(mutant.fate for mutant in mutants)
-    counts, inputs = {fate: fates[fate] for fate in Fate}, len(campaign.pool or ())
+    counts, inputs = {fate: fates[fate] for fate in Fate}, len(campaign.pool)
     return Mutation(
         problem.name, name, why, len(tests), inputs, seconds, stopped_by, counts, mutants
     )

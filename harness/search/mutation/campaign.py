@@ -2,6 +2,7 @@
 
 A mutant's way is a generator that yields jobs and is sent their results. Jobs are short, so a
 budget or Ctrl-C can end the campaign at any time, and what each `Record` says is then still true.
+A first round gives survivors only a short stress, so that they cannot use up a small budget.
 
 Nothing that is reported depends on which job ends first: a mutant is caught if any test rejects it,
 a survivor meets the drawn inputs in their order, and holes are shrunk in the mutants' order.
@@ -11,7 +12,8 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Generator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -20,6 +22,7 @@ from harness.execution.backend import Job
 from harness.execution.running import Launch
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
+from harness.judging.kit import harness_version
 from harness.model.errors import JudgeError
 from harness.model.events import Notice, Progress
 from harness.model.mutants import Fate
@@ -34,6 +37,7 @@ from harness.search.mutation.ranking import Ranking
 from harness.search.mutation.sifting import Judge, Sift, Sifted, Trial
 
 _SHRINK_SECONDS = 10
+_FIRST_STRETCHES = 2
 _MOST_OVERRUNS = 3
 _TRIALS_IN_JOB = 128
 
@@ -48,7 +52,6 @@ class Record:
     edit: Edit
     launch: Launch | None = None
     fate: Fate = Fate.UNTRIED
-    is_over: bool = False
     twin: Record | None = None
     inputs: int = 0
     proof: Proof | None = None
@@ -69,52 +72,67 @@ class Campaign:
     tests: dict[str, Trial]
     records: Sequence[Record]
     draws: int
-    pool: list[Drawn] | None = None
+    pool: list[Drawn] = field(default_factory=list)
     _deadline: float = math.inf
     _original: str | None = None
     _by_binary: dict[str, Record] = field(default_factory=dict)
     _proofs: dict[Record, Proof] = field(default_factory=dict)
-    _finished: int = 0
+    _stretches_drawn: int = 0
     _has_warned: bool = False
 
     def __post_init__(self) -> None:
         self._hunt = self.prover.hunt
         self._ranking = Ranking(list(self.tests.values()))
+        self._stretches = list(stretches(self.draws))
+        self._seen = {test.identity for test in self.tests.values()}
 
     def run(self, seconds: float | None) -> str:
         """Fills in the records, and says what stopped it: `end`, `budget` or `interrupt`."""
         self._deadline = time.monotonic() + (seconds or math.inf)
-        running: dict[Future[Any], tuple[Record, _Way[None]]] = {}
         try:
-            self._drive(running)
+            original = Fingerprint(self._hunt.duel.subject.program)
+            self._original = self._hunt.backend.submit(original).result()
+            self._round("mutants", self.records, self._first_way)
+            ran = dict.fromkeys(record.twin or record for record in self.records)
+            if survivors := [one for one in ran if one.fate is Fate.POSSIBLY_EQUIVALENT]:
+                self._draw(len(self._stretches))
+                self._round("survivors", survivors, self._stress)
         except _OutOfTime:
             return "budget"
         except KeyboardInterrupt:
             return "interrupt"
+        return "end"
+
+    def _round(
+        self, stage: str, records: Sequence[Record], way_of: Callable[[Record], _Way[None]]
+    ) -> None:
+        backend, waiting, unfinished = self._hunt.backend, iter(records), deque(records)
+        running: dict[Future[Any], tuple[Record, _Way[None]]] = {}
+        over: set[Record] = set()
+
+        def advance(record: Record, way: _Way[None], done: Future[Any] | None) -> None:
+            try:
+                error = done and done.exception()
+                job = way.throw(error) if error else way.send(done and done.result())
+                running[backend.submit(job)] = record, way
+            except StopIteration:
+                over.add(record)
+
+        try:
+            while unfinished:
+                self._hold_budget()
+                while len(running) < backend.jobs and (record := next(waiting, None)):
+                    advance(record, way_of(record), None)
+                self._show_progress(stage, len(over), len(records))
+                for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                    advance(*running.pop(future), future)
+                while unfinished and {unfinished[0], unfinished[0].twin or unfinished[0]} <= over:
+                    record = unfinished.popleft()
+                    self._shrink(record.twin or record)
         finally:
             for future in running:
                 future.cancel()
-            self._hunt.listener(Progress("mutants", 1, 1))
-        return "end"
-
-    def _drive(self, running: dict[Future[Any], tuple[Record, _Way[None]]]) -> None:
-        backend, waiting = self._hunt.backend, iter(self.records)
-        self._original = backend.submit(Fingerprint(self._hunt.duel.subject.program)).result()
-        while self._finished < len(self.records):
-            self._hold_budget()
-            while len(running) < backend.jobs and (record := next(waiting, None)):
-                way = self._way(record)
-                running[backend.submit(next(way))] = record, way
-            self._show_progress()
-            for future in wait(running, timeout=0.1, return_when=FIRST_COMPLETED).done:
-                record, way = running.pop(future)
-                try:
-                    error = future.exception()
-                    job = way.throw(error) if error else way.send(future.result())
-                    running[backend.submit(job)] = record, way
-                except StopIteration:
-                    record.is_over = True
-            self._finish_in_order()
+            self._hunt.listener(Progress(stage, 1, 1))
 
     def _hold_budget(self) -> float:
         """The seconds that are left."""
@@ -122,12 +140,11 @@ class Campaign:
             raise _OutOfTime
         return seconds
 
-    def _show_progress(self) -> None:
-        over, total = sum(record.is_over for record in self.records), len(self.records)
+    def _show_progress(self, stage: str, done: int, total: int) -> None:
         holes = counted(sum(record.fate is Fate.HOLE for record in self.records), "hole")
-        self._hunt.listener(Progress("mutants", over, total, f"{over:,}/{total:,}, {holes}"))
+        self._hunt.listener(Progress(stage, done, total, f"{done:,}/{total:,}, {holes}"))
 
-    def _way(self, record: Record) -> _Way[None]:
+    def _first_way(self, record: Record) -> _Way[None]:
         original = self._hunt.duel.subject
         program = with_source(original.program, record.edit.applied(self.source), self._hunt.store)
         record.launch = launch = replace(original, program=program)
@@ -146,9 +163,8 @@ class Campaign:
             record.fate, record.message = Fate.JUDGE_ERROR, str(error)
             return
         record.fate = Fate.POSSIBLY_EQUIVALENT
-        if self.pool is None:
-            self.pool = self._drawn()
-        yield from self._stress(record, launch, self.pool)
+        self._draw(_FIRST_STRETCHES)
+        yield from self._stress(record)
 
     def _is_caught(self, launch: Launch, line: int) -> _Way[bool]:
         """A test that overruns its leash is put off, as another may catch the mutant at once."""
@@ -179,23 +195,25 @@ class Campaign:
                 return True
         return False
 
-    def _drawn(self) -> list[Drawn]:
-        """The distinct new inputs on which the original does well."""
-        hunt, pool = self._hunt, []
-        jobs = [Draw(hunt.duel, hunt.sampler, indices) for indices in stretches(self.draws)]
-        seen = {(test.files.input, test.checker, test.interactor) for test in self.tests.values()}
+    def _draw(self, until: int) -> None:
+        """Adds to the pool the new inputs on which the original does well."""
+        hunt, wanted = self._hunt, self._stretches[self._stretches_drawn : until]
+        if not wanted:
+            return
+        jobs = [Draw(hunt.duel, hunt.sampler, indices, harness_version()) for indices in wanted]
         for batch in in_order(hunt.backend, jobs, len(jobs), "drawing inputs", hunt.listener):
             self._hold_budget()
+            self._stretches_drawn += 1
             for drawn in batch:
-                key = drawn.trial.files.input, drawn.trial.checker, drawn.trial.interactor
                 if drawn.failure:
                     self._warn_of_original(drawn, drawn.failure)
-                elif key not in seen:
-                    seen.add(key)
-                    pool.append(drawn)
-        return pool
+                elif drawn.trial.identity not in self._seen:
+                    self._seen.add(drawn.trial.identity)
+                    self.pool.append(drawn)
 
-    def _stress(self, record: Record, launch: Launch, pool: Sequence[Drawn]) -> _Way[None]:
+    def _stress(self, record: Record) -> _Way[None]:
+        launch, pool = record.launch, self.pool
+        assert launch is not None
         while record.inputs < len(pool):
             trials = tuple(one.trial for one in pool[record.inputs :][:_TRIALS_IN_JOB])
             sifted: Sifted = yield Sift(launch, trials, is_leashed=False)
@@ -218,17 +236,10 @@ class Campaign:
             if told:
                 self._warn_of_original(drawn, told)
 
-    def _finish_in_order(self) -> None:
-        while self._finished < len(self.records):
-            record = self.records[self._finished]
-            record = record.twin or record
-            if not record.is_over:
-                return
-            if record.proof and record.launch and record not in self._proofs:
-                self._shrink(record, record.launch, record.proof)
-            self._finished += 1
-
-    def _shrink(self, record: Record, launch: Launch, proof: Proof) -> None:
+    def _shrink(self, record: Record) -> None:
+        launch, proof = record.launch, record.proof
+        if launch is None or proof is None or record in self._proofs:
+            return
         seconds, was_interrupted = min(self._hold_budget(), _SHRINK_SECONDS), False
         if shared := self.prover.shared(launch, proof, list(self._proofs.values())):
             proof = shared

@@ -13,6 +13,7 @@ from harness.search.duel import Duel, quick_run, ruled
 from harness.search.mutation.sifting import Trial, longest_leash_ms
 from harness.search.samples import Sample, Sampler
 from harness.search.schedule import Reach
+from harness.store import key_of
 
 _DRAWS_IN_JOB = 32
 _LARGER_SHARE = 16
@@ -45,20 +46,26 @@ def stretches(draws: int) -> Iterator[range]:
 
 @dataclass(frozen=True)
 class Draw:
-    """Draws inputs, and runs the duel's subject, the original, on them."""
+    """Draws inputs, which are cached under `version`, and runs the original on them."""
 
     duel: Duel
     sampler: Sampler
     indices: range
+    version: str
 
     def run(self, worker: Worker) -> list[Drawn]:
-        drawn = []
-        for sample in self.sampler.samples(worker, self.indices, Reach()):
-            if isinstance(sample, JudgeError):
-                raise sample
-            if sample and (one := self._answered(worker, sample)):
-                drawn.append(one)
-        return drawn
+        store, key = worker.store, key_of("drawn", self.version, repr((self.sampler, self.indices)))
+        saved = store.read_record(key)
+        if saved is None or not all(store.has(digest) for digest, _, _ in saved):
+            saved = []
+            for sample in self.sampler.samples(worker, self.indices, Reach()):
+                if isinstance(sample, JudgeError):
+                    raise sample
+                if sample:
+                    saved.append((store.add_bytes(sample.data), sample.arena, sample.recipe))
+            store.write_record(key, saved)
+        samples = (Sample(store.path(digest).read_bytes(), *rest) for digest, *rest in saved)
+        return [drawn for sample in samples if (drawn := self._answered(worker, sample))]
 
     def _answered(self, worker: Worker, sample: Sample) -> Drawn | None:
         """None if the original is so slow that noise could tell it from itself."""

@@ -36,6 +36,11 @@ class Trial:
     cpu_ms: float = 0
     size_bytes: int = 0
 
+    @property
+    def identity(self) -> object:
+        """Equal for two trials that must give the same verdict."""
+        return self.files.input, self.checker, self.interactor
+
 
 def leash_ms(original_ms: float, limit_ms: int) -> int:
     """A small multiple of the original's time. Few values occur, as each costs a plan."""
