@@ -108,6 +108,14 @@ def squeezes(breadth: int, search: Search) -> Iterator[Move]:
         if len(distinct) > 1:
             for function in _squeezes(distinct, _floor(fields), 10 ** fields[0].scale):
                 yield partial(attempt, fields, function)
+            if len(fields) == 1 and len(distinct) <= _SCANNED:
+                yield partial(attempt, fields, partial(_by_first_use, _floor(fields)))
+
+
+def _by_first_use(floor: int, values: Array) -> Array:
+    """Keeps only which values are equal: "bab" becomes "aba"."""
+    _, firsts, kinds = np.unique(values, return_index=True, return_inverse=True)
+    return exact.spread(exact.add(firsts.argsort().argsort()[kinds], floor), 1)
 
 
 def _squeezes(distinct: Array, floor: int, one: int) -> Iterator[Callable[[Array], Array]]:

@@ -27,15 +27,18 @@ _IDLE_FILLS = 8  # a shape that gives nothing new to ask so many times running i
 def refill(search: Search) -> None:
     """Takes the shapes in turn, and stops at the first gain, which the other passes follow up."""
     rng = Rng(0)
-    idle = dict.fromkeys(_shapes(search, rng), 0)
+    idle = dict.fromkeys(_shapes(search, rng), 0.0)
     with search.patience(_PATIENCE):
         while idle:
             for shape in list(idle):
                 calls = search.calls
-                if search.attempt(_filled(search, shape, rng)):
+                if result := search.attempt(_filled(search, shape, rng)):
                     return
-                idle[shape] = 0 if search.calls > calls else idle[shape] + 1
-                if idle[shape] == _IDLE_FILLS:
+                # An invalid fill says less about what a shape has left than a repeated one.
+                idle[shape] += 0.2 if result is None else 1
+                if search.calls > calls:
+                    idle[shape] = 0
+                elif idle[shape] >= _IDLE_FILLS:
                     del idle[shape]
 
 
@@ -82,7 +85,7 @@ def _filled(search: Search, table: Table, rng: Rng) -> Table:
             least = -1 if field.clamped(-1) == -1 and rng.chance(0.5) else 0
             steps = rng.integers(least, most, count)
             if count > 2 * _MAX_LENGTH and rng.chance(0.5):
-                steps *= rng.chance(_MAX_LENGTH / count, count)
+                steps *= rng.chance(rng.integer(3, _MAX_LENGTH) / count, count)
             total += 0 if field in own else int(steps.sum())
             values = exact.add(exact.multiply(steps, 10**field.scale), field.simplest)
             table = field.put(table, field.all_clamped(values))

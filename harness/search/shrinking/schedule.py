@@ -11,7 +11,7 @@ from harness.search.shrinking.search import Move, Search
 
 Pass = Callable[[Search], None]
 
-_MAX_POLISHING_CALLS = 1500  # since the input last lost an item
+_MAX_POLISHING_CALLS = 1000  # since the input last lost an item
 
 
 def _sweep(moves: Callable[[Search], Iterator[Move]], patience: int) -> Pass:
