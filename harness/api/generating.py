@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from harness.api.output_folder import OutputFolder, output_folder
@@ -30,18 +31,16 @@ def generate(session: Session, wanted: str, out: Path) -> Manifest:
         tests = build_tests(session.kit(problem), plan, backend, session.listener)
     manifest = _manifest(problem, tests)
     with output_folder(out, session.store) as folder:
-        earlier, found = _earlier_tests(folder, problem.name)
-        recorded = {name: digest for name, digest in _files(earlier).items() if name not in found}
-        # Subtasks that were not asked for keep their files, and their place in the manifest.
-        others = {one.name for one in problem.subtasks} - {test.subtask for test in manifest.tests}
-        kept = tuple(
-            test for test in earlier if test.subtask in others and session.options.subtasks
-        )
+        earlier = _earlier(folder, manifest)
+        recorded = {
+            n: digest for n, digest in _files(earlier.tests).items() if n not in earlier.found
+        }
+        kept = _kept(earlier, manifest, problem) if session.options.subtasks else ()
         for name in _files(kept):
             recorded.pop(name, None)
-        foreign = folder.sync(_files(manifest.tests), recorded)
-        still_found = tuple(name for name in _files(kept) if name in found)
-        manifest = replace(manifest, tests=manifest.tests + kept, found=foreign + still_found)
+        found = folder.sync(_files(manifest.tests), recorded)
+        found += tuple(name for name in _files(kept) if name in earlier.found)
+        manifest = replace(_merged(manifest, earlier, kept, problem), found=found)
         folder.replace(_MANIFEST, f"{to_json(manifest)}\n".encode())
     return manifest
 
@@ -90,11 +89,37 @@ def _files(tests: tuple[ManifestTest, ...]) -> dict[str, str]:
     return files
 
 
-def _earlier_tests(folder: OutputFolder, problem: str) -> tuple[tuple[ManifestTest, ...], set[str]]:
-    """The tests in the folder's manifest, and its files that we did not write."""
+def _kept(earlier: Manifest, manifest: Manifest, problem: Problem) -> tuple[ManifestTest, ...]:
+    """The earlier tests of subtasks that were not asked for, which keep their files."""
+    others = {one.name for one in problem.subtasks} - {test.subtask for test in manifest.tests}
+    kept = tuple(test for test in earlier.tests if test.subtask in others)
+    if kept and earlier.seed != manifest.seed:
+        raise ConfigError(
+            f"the folder's other subtasks have the seed {earlier.seed}; "
+            "generate all of them, or choose another --out"
+        )
+    return kept
+
+
+def _merged(
+    manifest: Manifest, earlier: Manifest, kept: tuple[ManifestTest, ...], problem: Problem
+) -> Manifest:
+    order = {subtask.name: number for number, subtask in enumerate(problem.subtasks)}
+    tests = sorted(manifest.tests + kept, key=lambda test: order[test.subtask])
+    names = {test.name for test in tests}
+    whole = [
+        one for one in earlier.subtasks if kept and one.name in order and names >= {*one.tests}
+    ]
+    subtasks = {one.name: one for one in (*whole, *manifest.subtasks)}
+    listed = sorted(subtasks.values(), key=lambda one: order[one.name])
+    return replace(manifest, subtasks=tuple(listed), tests=tuple(tests))
+
+
+def _earlier(folder: OutputFolder, manifest: Manifest) -> Manifest:
+    """The folder's manifest, which must be ours and this problem's, or an empty one."""
     path = folder.path / _MANIFEST
     if not os.path.lexists(path):
-        return (), set()
+        return replace(manifest, subtasks=(), tests=())
     try:
         saved = json.loads(path.read_bytes())
         if (saved["format"], saved["version"]) != (
@@ -102,11 +127,22 @@ def _earlier_tests(folder: OutputFolder, problem: str) -> tuple[tuple[ManifestTe
             JSON_VERSION,
         ) or path.is_symlink():
             folder.refuse([_MANIFEST])
-        tests, found = tuple(ManifestTest(**test) for test in saved["tests"]), set(saved["found"])
-        owner = saved["problem"]
+        subtasks = tuple(
+            ManifestSubtask(
+                one["name"],
+                Fraction(str(one["points"])),
+                one["scoring"],
+                *(tuple(one[key]) for key in ("includes", "requires", "tests")),
+            )
+            for one in saved["subtasks"]
+        )
+        tests = tuple(ManifestTest(**test) for test in saved["tests"])
+        earlier = Manifest(
+            MANIFEST_FORMAT, saved["problem"], saved["seed"], subtasks, tests, tuple(saved["found"])
+        )
     except (ValueError, KeyError, TypeError, IsADirectoryError, FileNotFoundError):
         folder.refuse([_MANIFEST])
-    if owner != problem:
-        message = f"it holds the tests of '{owner}'; choose another --out"
+    if earlier.problem != manifest.problem:
+        message = f"it holds the tests of '{earlier.problem}'; choose another --out"
         raise ConfigError(message, Place(str(folder.path)))
-    return tests, found
+    return earlier

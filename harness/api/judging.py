@@ -10,11 +10,13 @@ from pathlib import Path
 from harness.api.overriding import with_checker, with_inputs
 from harness.api.replaying import command_line, run_options
 from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.execution.inspecting import InspectInput
 from harness.judging.grading import Grading
 from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, Judged, compiled, judge_entries
 from harness.judging.testset import build_tests
-from harness.languages import language_of
+from harness.languages import Program, language_of
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
@@ -22,10 +24,13 @@ from harness.model.limits import KIB
 from harness.model.results import Check, Judgement, Verdict
 from harness.model.rules import Comparison
 from harness.problem.cases import Plan, plan_of
-from harness.problem.definition import Problem
+from harness.problem.definition import FixedFiles, Problem
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 
-_NEVER_SOURCES = (*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml")
+_NEVER_SOURCES = (
+    *(*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml"),
+    *(".o", ".class", ".pyc", ".bak", "~", "makefile", "readme", "readme.txt"),
+)
 
 
 def judge(
@@ -49,10 +54,17 @@ def judge(
     if building.language:
         language_of(Path(), session.languages, building.language)
     paths = _source_paths(sources, problem)
+    for source in paths.keys() & set(sources):
+        language_of(paths[source], session.languages, building.language)
     entries = [_entry(kit, name, path, building, paths) for name, path in paths.items()]
     for finding in problem.findings:
         listener(Notice(finding.message))
+    for entry in entries:
+        if entry.launch:
+            report_local_files(session, entry.source, entry.launch.program)
     with session.backend([problem], paths.values()) as backend:
+        if inputs:
+            _hold_inputs(kit, backend)
         entries = compiled(entries, problem.name, backend, listener)
         skips = [(entry.source, entry.refusal) for entry in entries if _is_skipped(entry)]
         if len(skips) == len(entries) and (refusal := skips[0][1]):
@@ -63,6 +75,34 @@ def judge(
     options = run_options(session.options, building, checker)
     judged = [_with_shrink_command(one, wanted, problem, plan, options) for one in judged]
     return judgement_of(problem, judged)
+
+
+def _hold_inputs(kit: Kit, backend: Backend) -> None:
+    """An invalid `--input` is the user's mistake, not the problem's."""
+    (subtask,) = kit.problem.subtasks
+    for test in subtask.tests:
+        assert isinstance(test.source, FixedFiles)
+        job = InspectInput(kit.stored(test.source.input), kit.validation([subtask]), ())
+        if rejection := backend.submit(job).result().rejection:
+            raise ConfigError(
+                f"the input is {rejection}", Place(os.path.relpath(test.source.input))
+            )
+
+
+def report_local_files(session: Session, source: str, program: Program) -> None:
+    """Says which modules came along, since one could be a classmate's, and which could not."""
+    others = [name for name, _ in program.files if name not in (program.main, *program.graders)]
+    if modules := [name for name in others if not name.lower().endswith(HEADER_EXTENSIONS)]:
+        session.listener(Notice(f"{source} is run together with {', '.join(modules)}, beside it"))
+    given = {os.path.basename(name) for name in program.graders}
+    for path in program.withheld:
+        if os.path.basename(path) not in given:
+            session.listener(
+                Notice(
+                    f"{source} does not get {os.path.relpath(path)}: a source only gets headers and "
+                    "modules from its own folder, and none that is being judged or is the problem's"
+                )
+            )
 
 
 def _with_shrink_command(
@@ -89,7 +129,7 @@ def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
             files = [
                 file
                 for file in files_below(Path(source))
-                if file.suffix.lower() not in _NEVER_SOURCES and file.absolute() not in graders
+                if not file.name.lower().endswith(_NEVER_SOURCES) and file.absolute() not in graders
             ]
             if not files:
                 raise ConfigError("the folder holds no sources", Place(source))
@@ -117,8 +157,17 @@ def _entry(kit: Kit, name: str, path: Path, building: Building, paths: dict[str,
             path, building.language, sanitize=building.sanitize, others=paths.values()
         )
     except ConfigError as error:
-        return Entry(name, None, Check(Verdict.SKIPPED, message=error.message))
+        verdict = Verdict.CE if _has_language(kit, path, building) else Verdict.SKIPPED
+        return Entry(name, None, Check(verdict, message=error.message))
     return Entry(name, kit.launch(program))
+
+
+def _has_language(kit: Kit, path: Path, building: Building) -> bool:
+    try:
+        language_of(path, kit.languages, building.language)
+    except ConfigError:
+        return False
+    return True
 
 
 def _is_skipped(entry: Entry) -> bool:

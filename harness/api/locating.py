@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from harness.formats.plain import read_plain
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.manifest import MANIFEST_FORMAT
+from harness.model.results import Finding
 from harness.problem.definition import Problem
 from harness.problem.workspace import CONFIG_SUFFIXES, bundled_workspace, configs_in, find_workspace
 from harness.store import Store
@@ -35,13 +39,14 @@ def find_problem(
     """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's."""
     path = Path(os.path.abspath(wanted))
     fault = "there is no such problem, file or folder"
-    if wanted and os.path.exists(path):
+    namesake = known_configs().get(wanted) if "/" not in wanted and path.is_dir() else None
+    if wanted and os.path.exists(path) and not (namesake and _belongs_to(path, namesake)):
         if path.suffix.lower() in CONFIG_SUFFIXES and not path.is_dir():
             return _from_config(path, languages, seed)
         fault = "this is not a YAML config, a folder or a zip"
         if path.is_dir() or path.suffix.lower() == ".zip":
             if problem := read_plain(_folder_of(path, store), path):
-                return problem
+                return _noting(problem, namesake) if namesake else problem
             fault = "it holds no .in files"
     configs = known_configs()
     workspace = find_workspace(Path.cwd()) or Path.cwd()
@@ -55,6 +60,20 @@ def find_problem(
         return _from_config(configs[wanted], languages, seed)
     hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
     raise ConfigError(fault + hint, Place(wanted))
+
+
+def _belongs_to(folder: Path, config: Path) -> bool:
+    """Whether a folder of a problem's name only holds its fixed tests, or what `generate` wrote."""
+    try:
+        manifest = json.loads((folder / "manifest.json").read_bytes())
+        return (manifest["format"], manifest["problem"]) == (MANIFEST_FORMAT, config.stem)
+    except (OSError, ValueError, KeyError, TypeError):
+        return folder == config.with_suffix("")
+
+
+def _noting(problem: Problem, namesake: Path) -> Problem:
+    message = f"'{problem.name}' is taken as the folder here; for the problem, name {namesake}"
+    return replace(problem, findings=(Finding("hidden-problem", message), *problem.findings))
 
 
 def _folder_of(path: Path, store: Store) -> Path:

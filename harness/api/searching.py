@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.api.inspecting import read_file
-from harness.api.judging import source_path
+from harness.api.judging import report_local_files, source_path
 from harness.api.keeping import hold_keepable, keep, write_new
 from harness.api.overriding import with_checker, with_description
 from harness.api.replaying import command_line, run_options
@@ -117,6 +117,7 @@ def _staged(session: Session, quest: Quest) -> Iterator[Stage]:
     against = source_path(quest.against, problem) if quest.against else None
     others = [against] if against else []
     program = kit.solution(source, building.language, sanitize=building.sanitize, others=others)
+    report_local_files(session, quest.source, program)
     with session.backend([problem], [source, *others]) as backend:
         yield Stage(session, quest, kit, backend, kit.launch(program), against)
 

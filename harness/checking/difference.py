@@ -6,7 +6,7 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.checking.streams import WHITE_SPACE, chunks, whole_tokens
@@ -85,6 +85,13 @@ def rejected_token(
     here, there = (
         _spot(path, _offset_of_token(path, mismatch.index, keep_lines) + skipped)
         for path in (output, answer)
+    )
+    # A side that has ended stands just after its last token, and lacks the gap before the next.
+    here, there = (
+        replace(spot, before=spot.before + b" ")
+        if spot.before[-1:].strip() and not (token.strip() or skipped)
+        else spot
+        for spot, token in ((here, got), (there, expected))
     )
     words = [_quoted(token, skipped) for token in (expected, got)]
     return _rejection(here, there, f"{where}: expected {words[0]}, got {words[1]}{remark}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,6 +20,12 @@ INTERACTOR_OUTPUT = "interactor.out"
 _SCORE = re.compile(
     r"[0-9]{1,400}/[1-9][0-9]{0,400}|-?[0-9]{0,30}\.?[0-9]{1,30}(?:[eE][+-]?[0-9]{1,3})?"
 )
+# An uncaught exception exits with 1 in these languages, as a wrong answer does.
+_UNCAUGHT = re.compile(
+    rb'^(Traceback \(most recent call last|Exception in thread "|Node\.js v)', re.M
+)
+# Validators reject by `assert` or by failing to parse, so only these are surely their own bugs.
+_BUG = re.compile(rb"^(Name|UnboundLocal|Attribute|Type|Import|ModuleNotFound)Error\b", re.M)
 _TESTLIB_POINTS, _TESTLIB_FAILED = 7, 3
 _TESTLIB_REJECTS = (1, 2, 4, 8)  # wrong answer, presentation, extra output, early end
 _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
@@ -87,6 +94,13 @@ def ruling(protocol: Protocol, reply: Reply, full_score: Fraction | None) -> Che
     return _scored(_words(reply.stdout), Fraction(1), reply.stderr)
 
 
+def has_crashed(validator: Measurement) -> bool:
+    """Whether a validator's end says nothing about its input."""
+    if validator.signal is not None:
+        return validator.signal != signal.SIGABRT
+    return validator.exit_code == 1 and _BUG.search(validator.stderr_tail) is not None
+
+
 def rejection(protocol: Protocol, reply: Reply) -> str | None:
     """Why a validator that ended by itself rejects its input, or None if it accepts."""
     if reply.run.exit_code == (_KATTIS_ACCEPTS if protocol is Protocol.KATTIS else 0):
@@ -101,7 +115,7 @@ def _testlib_ruling(reply: Reply, full_score: Fraction | None) -> Check:
         return _scored(partial[1], full_score or Fraction(100), message)
     if code == _TESTLIB_POINTS and (points := re.match(r"points (\S+)", message)):
         return _scored(points[1], full_score, message)
-    if code == 0 or code in _TESTLIB_REJECTS:
+    if code == 0 or (code in _TESTLIB_REJECTS and not _UNCAUGHT.search(reply.run.stderr_tail)):
         return Check.of_share(Fraction(code == 0), message)
     return _fault(reply)
 

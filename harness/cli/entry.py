@@ -9,7 +9,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn, TextIO
 
 import click
 
@@ -19,10 +19,26 @@ from harness.cli.exits import Exit
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+class _Outlet(io.FileIO):
+    """Output whose reader may leave, as `head` does, without changing the exit code."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _reopened(stream: TextIO | None) -> TextIO:
+    outlet = _Outlet(stream.fileno(), "w", closefd=False) if stream else _Outlet(os.devnull, "w")
+    encoding = stream.encoding if stream else None
+    return io.TextIOWrapper(
+        io.BufferedWriter(outlet), encoding, "backslashreplace", line_buffering=True
+    )
+
+
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    sys.stdout, sys.stderr = _reopened(sys.stdout), _reopened(sys.stderr)
     received: list[int] = []
 
     def interrupt(number: int, _frame: object) -> None:
@@ -66,10 +82,8 @@ def _fail_with(error: Exception, as_json: bool) -> int:
         code = Exit.FINDING if isinstance(error, NotCompiled) else code
         return _fail(code, str(error), as_json, error.place.file, error.place.line)
     if isinstance(error, OSError):
-        if error.filename is None and error.errno in (errno.EPIPE, errno.ENOSPC):
+        if error.filename is None and error.errno == errno.ENOSPC:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if error.errno == errno.EPIPE:
-            return 128 + signal.SIGPIPE
         place = f"{error.filename}: " if error.filename else ""
         return _fail(Exit.JUDGE_ERROR, f"{place}{error.strerror or error}", as_json)
     message = f"the harness failed: {error!r}; HARNESS_TRACEBACK=1 shows where"

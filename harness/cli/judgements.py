@@ -103,6 +103,11 @@ def show_grid(submissions: Sequence[Submission]) -> None:
         headers, *rows = zip([Text("solution"), *names], *columns[:count], strict=True)
         show_table(headers, rows)
         columns, needs = columns[count:], needs[count:]
+    notes = (
+        f"{one.name} {one.message}" for each in submissions for one in each.subtasks if one.message
+    )
+    for note in dict.fromkeys(notes):
+        say("* ", note)
 
 
 def _cell_width(cell: Text) -> int:
@@ -120,9 +125,8 @@ def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
     if not has_run:
         return verdict_text(subtask.verdict)
     use = f"{subtask.cpu_ms / 1000:.2f}s {-(-subtask.memory_kib // KIB)}M"
-    return joined(
-        verdict_text(subtask.verdict), f" {points(subtask.score)}", _NEWLINE, styled(use, "dim")
-    )
+    score = f" {points(subtask.score)}{'*' * bool(subtask.message)}"
+    return joined(verdict_text(subtask.verdict), score, _NEWLINE, styled(use, "dim"))
 
 
 def show_tests(submission: Submission) -> None:
@@ -163,7 +167,8 @@ def _show_failure(submission: Submission, test: TestResult) -> None:
         show_difference(test.difference)
     if test.transcript_file:
         lines = test.transcript_file.read_text(encoding="utf-8").splitlines()
-        say("  the end of the dialogue (> from the solution, < to it):")
+        heading = "the end of the dialogue (> from the solution, < to it):"
+        say("  ", heading if lines else "neither side sent anything")
         for line in lines[-_TRANSCRIPT_LINES:]:
             say("    ", line[:72], "..." * (len(line) > 72))
     if test.recipe:

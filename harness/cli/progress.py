@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import threading
 from typing import TYPE_CHECKING, NoReturn, Self
 
 from harness.model.events import Event, Notice, Progress
@@ -21,6 +22,7 @@ class ProgressView:
         self._has_terminal = sys.stderr.isatty()
         self._bar: tqdm[NoReturn] | None = None
         self._stage = ""
+        self._closed = threading.Event()
 
     def __enter__(self) -> Self:
         return self
@@ -44,6 +46,8 @@ class ProgressView:
         if self._bar is None:
             from tqdm import tqdm
 
+            # Its default lock is for several processes, and would leak a semaphore on a kill.
+            tqdm.set_lock(threading.RLock())
             self._stage = progress.stage
             self._bar = tqdm(
                 desc=printable(progress.stage),
@@ -54,10 +58,22 @@ class ProgressView:
                 dynamic_ncols=True,
                 bar_format=_BAR,
             )
+            self._closed = threading.Event()
+            threading.Thread(target=_tick, args=(self._bar, self._closed), daemon=True).start()
         self._bar.unit = note
         self._bar.update(progress.done - self._bar.n)
 
     def _close(self) -> None:
         if self._bar is not None:
-            self._bar.close()
+            with self._bar.get_lock():
+                self._closed.set()
+                self._bar.close()
             self._bar = None
+
+
+def _tick(bar: tqdm[NoReturn], closed: threading.Event) -> None:
+    """Keeps the bar's clock going through a long step."""
+    while not closed.wait(1):
+        with bar.get_lock():
+            if not closed.is_set():
+                bar.refresh()

@@ -82,8 +82,9 @@ def show_table(
 
 
 def show_difference(difference: Difference) -> None:
-    say("  expected  ", difference.expected)
-    say("  got       ", difference.got)
+    for label, text in (("expected", difference.expected), ("got", difference.got)):
+        ends_here = len(text) <= difference.column
+        say(f"  {label:10}", text, styled("(nothing more)" * ends_here, "dim"))
     say(" " * (12 + Text(difference.got[: difference.column]).cell_len), styled("^", "bold red"))
 
 

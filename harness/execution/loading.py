@@ -81,6 +81,7 @@ class Loader:
             from harness.authoring._calling import describe_crash
 
             what, file, line = describe_crash(error, str(loaded.folder))
+            what = what.replace(f"{loaded.folder}/", "")
             message = f"the {role} failed: {printable(what, keep_newlines=True)}"
             if isinstance(error, FileNotFoundError):
                 message += " (a data file is only seen if the source has its path in quotes)"

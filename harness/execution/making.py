@@ -13,7 +13,7 @@ from harness.execution.running import Launch
 from harness.execution.tools import Tool
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
-from harness.model.cleaning import Flaw, cleaned
+from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned
 from harness.model.errors import JudgeError, Place
 from harness.model.results import Verdict
 from harness.model.rules import Comparison, Method
@@ -158,11 +158,14 @@ def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     given = stored(data, original, saved.input)
     if saved.answer is None:
         return MadeTest(TestFiles(given, None), flaws=flaws)
+    spaced_input = None
+    if validation.is_empty and any(flaw.what == TRAILING_SPACES for flaw in flaws):
+        spaced_input = store.add_bytes(cleaned(original, keep_spacing=True)[0])
     original = store.path(saved.answer).read_bytes()
     clean, spaced = cleaned(original)[0], cleaned(original, keep_spacing=True)[0]
     answer = stored(clean, original, saved.answer)
     spaced_answer = None if spaced == clean else stored(spaced, original, saved.answer)
-    return MadeTest(TestFiles(given, answer, spaced_answer), flaws=flaws)
+    return MadeTest(TestFiles(given, answer, spaced_answer, spaced_input), flaws=flaws)
 
 
 @dataclass

@@ -25,13 +25,17 @@ _MESSAGE_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class TestFiles:
-    """A test's files by digest. `spaced_answer` is a person's answer with its trailing spaces."""
+    """A test's files by digest. The `spaced` ones are a person's, with their trailing spaces.
+
+    Whether those were meant, nobody can tell, so a solution may pass on either reading.
+    """
 
     __test__ = False  # not one of pytest's
 
     input: str
     answer: str | None
     spaced_answer: str | None = None
+    spaced_input: str | None = None
 
     def paths(self, store: Store) -> tuple[Path, Path]:
         """The input and the answer, which is an empty file if the test has none."""
@@ -59,7 +63,6 @@ class Checker:
         is_exact = isinstance(self.method, Comparison) and self.method.method is Method.EXACT
         if check.share or not is_exact or not test.spaced_answer:
             return check
-        # Whether those spaces were meant, nobody can tell; neither reading is wrong.
         as_saved = self.rule_on(worker, (given, output, worker.store.path(test.spaced_answer)))
         return as_saved if as_saved.share else check
 

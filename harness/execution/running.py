@@ -126,6 +126,14 @@ class Run:
         return key_of("run", self.version, platform.node(), tools, data)
 
     def _judge(self, worker: Worker) -> Outcome:
+        outcome = self._judge_once(worker)
+        if outcome.check.verdict not in (Verdict.WA, Verdict.RE) or not self.test.spaced_input:
+            return outcome
+        test = replace(self.test, input=self.test.spaced_input)
+        as_saved = replace(self, test=test, keep_output=False)._judge_once(worker)
+        return as_saved if as_saved.check.verdict is Verdict.AC else outcome
+
+    def _judge_once(self, worker: Worker) -> Outcome:
         solitude = worker.machine.solitude()
         attempt = self._attempt(worker)
         had_company = solitude is None or solitude != worker.machine.solitude()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -58,6 +59,10 @@ class Tool:
         run = worker.jury.run(self.request(worker, call, limits, readable))
         if run.stopped:
             self.hold(worker, run, limits)
+        # A traceback names the copy in the cache, which means nothing to its reader.
+        built = self.build(worker).built
+        copy, name = os.fsencode(built.folder / self.program.source), os.fsencode(self.name)
+        run = replace(run, stderr_head=run.stderr_head.replace(copy, name))
         return reply_of(worker.jury, run, stdout=_start_of(worker.jury.stdout))
 
     def hold(self, worker: Worker, run: Measurement, limits: Limits) -> None:

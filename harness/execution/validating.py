@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.checking.protocols import Call, flags, rejection
+from harness.checking.protocols import Call, flags, has_crashed, rejection
 from harness.execution.code import Code
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
@@ -84,7 +84,7 @@ class Validation:
             if isinstance(tool := call.tool, Tool):
                 tool = replace(tool, arguments=(*tool.arguments, *flags(call.arguments)))
                 reply = tool.ask(worker, Call((), stdin=path), self.time_ms)
-                if reply.run.signal is not None:
+                if has_crashed(reply.run):
                     tool.hold(worker, reply.run, jury_limits(self.time_ms))
                 if (reason := rejection(tool.protocol, reply)) is not None:
                     return Rejection(f"{tool.name} says: {reason}", call.subtask)

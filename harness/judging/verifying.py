@@ -17,10 +17,13 @@ from harness.problem.definition import Expectation, Problem, Solution
 
 
 def solutions_of(problem: Problem) -> tuple[Solution, ...]:
-    """The solutions that the config lists, or else its reference, which must pass."""
-    if problem.solutions or not problem.reference:
-        return problem.solutions
-    return (Solution(problem.reference, (Expectation(None, (Verdict.AC,)),)),)
+    """The solutions that the config lists, then its reference and brute force if it omits them."""
+    solutions = {solution.path: solution for solution in problem.solutions}
+    slow = (Verdict.AC, Verdict.TLE, Verdict.MLE)
+    for path, allowed in ((problem.reference, (Verdict.AC,)), (problem.brute, slow)):
+        if path:
+            solutions.setdefault(path, Solution(path, (Expectation(None, allowed),)))
+    return tuple(solutions.values())
 
 
 def verify_entries(

@@ -11,7 +11,7 @@ A `Language` is a declaration. The code that acts on one is its family, under `f
 from harness.languages.building import Build, build
 from harness.languages.choosing import language_of
 from harness.languages.declarations import BUILT_IN, Language
-from harness.languages.gathering import Program, gather, local_imports
+from harness.languages.gathering import Program, gather
 from harness.languages.self_tests import SelfTest, self_test
 from harness.languages.settings import USER_KEYS, customised
 from harness.languages.toolchains import MissingToolchain, is_installed
@@ -31,6 +31,5 @@ __all__ = [
     "gather",
     "is_installed",
     "language_of",
-    "local_imports",
     "self_test",
 ]

@@ -16,8 +16,9 @@ def language_of(path: Path, languages: Sequence[Language], name: str | None = No
     """The language called `name`, or else that of the file's extension or first bytes."""
     if name is not None:
         return named(name, languages)
+    suffix = ".cpp" if path.suffix == ".C" else path.suffix.lower()  # as compilers take it
     for language in languages:
-        if path.suffix.lower() in language.extensions:
+        if suffix in language.extensions:
             return language
     if is_executable(_start(path)):
         return named("executable", languages)

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
 
 from harness.languages.declarations import Language
-from harness.languages.references import Reader, imports, reader_of, text_of
+from harness.languages.references import Reader, reader_of, text_of
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import MIB, format_size
 from harness.store import Store, key_of
@@ -32,6 +32,8 @@ class Program:
     files: tuple[tuple[str, str], ...]
     sanitize: bool = False
     graders: tuple[str, ...] = ()
+    # Files that the source names but may not have.
+    withheld: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def key(self) -> str:
@@ -87,6 +89,7 @@ def gather(
     """
     source = _absolute(source)
     paths = [source]
+    withheld: list[str] = []
     if reading := reader_of(language.family):
         reader, extensions = reading
 
@@ -96,7 +99,10 @@ def gather(
                 and path.suffix.lower() in extensions
                 and path.resolve() == path
             )
-            return (trusted or own) and not _is_within(path, forbidden)
+            if (trusted or own) and not _is_within(path, forbidden):
+                return True
+            withheld.append(str(path))
+            return False
 
         paths = _reached(source, reader, may_take)
 
@@ -115,14 +121,9 @@ def gather(
     most_bytes = 16 * MOST_SOURCE_BYTES if language.family == "executable" else MOST_SOURCE_BYTES
     digests = {name: store.add_bytes(_read(path, most_bytes)) for name, path in files.items()}
     sanitize = sanitize and language.family in ("c", "cpp")
-    return Program(language, main, tuple(sorted(digests.items())), sanitize, tuple(given))
-
-
-def local_imports(source: Path) -> dict[str, Path]:
-    """The modules beside a Python file that it imports, and theirs in turn, by relative name."""
-    source = _absolute(source)
-    paths = _reached(source, imports, lambda path: path.is_relative_to(source.parent))
-    return {str(path.relative_to(source.parent)): path for path in paths[1:]}
+    return Program(
+        language, main, tuple(sorted(digests.items())), sanitize, tuple(given), tuple(withheld)
+    )
 
 
 def _reached(source: Path, reader: Reader, may_take: Callable[[Path], bool]) -> list[Path]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import codecs
 from dataclasses import dataclass
 
+TRAILING_SPACES = "trailing spaces"
+
 
 @dataclass(frozen=True)
 class Flaw:
@@ -51,6 +53,6 @@ def cleaned(data: bytes, *, keep_spacing: bool = False) -> tuple[bytes, tuple[Fl
         note("no newline at the end", len(text))
         text += b"\n"
     if offsets := [found for end in (b" \n", b"\t\n") if (found := text.find(end)) >= 0]:
-        note("trailing spaces", len(text[: min(offsets)].rstrip(b" \t")))
+        note(TRAILING_SPACES, len(text[: min(offsets)].rstrip(b" \t")))
         text = b"\n".join([line.rstrip(b" \t") for line in text.split(b"\n")])
     return text, tuple(flaws)

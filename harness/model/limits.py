@@ -13,9 +13,11 @@ KIB = 1 << 10
 MIB = 1 << 20
 GIB = 1 << 30
 
-_MS_PER_UNIT = {"ms": 1, "s": 1000, "sec": 1000, "m": 60_000, "min": 60_000, "h": 3_600_000}
+_MS_PER_UNIT = {"ms": 1, "m": 60_000, "min": 60_000, "h": 3_600_000}
+_MS_PER_UNIT |= dict.fromkeys(("s", "sec", "second", "seconds"), 1000)
 # Statements write MB where judges count 2^20 bytes, so both spellings are binary.
 _BYTES_PER_UNIT = {"B": 1, "KiB": KIB, "MiB": MIB, "GiB": GIB, "KB": KIB, "MB": MIB, "GB": GIB}
+_BYTES_PER_UNIT |= {"K": KIB, "M": MIB, "G": GIB, "megabytes": MIB}
 _QUANTITY = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15})\s*([A-Za-z]*)")
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from harness.model.errors import suggestion
+from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
-from harness.model.results import Verdict
+from harness.model.results import Finding, Verdict
 from harness.model.rules import Comparison
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
@@ -32,6 +33,7 @@ _KEYS = (
     *("solutions", "checker", "validator", "interactor", "graders", "files", "statement"),
     *("seed", "random_version"),
 )
+_FUNCTIONS = {"check", "interact", "validate"}
 _LIMIT_KEYS = ("time", "memory", "output", "time_factor", "jury_time")
 _EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED, Verdict.JE)]
 
@@ -67,7 +69,7 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
             message = f"`validate` in {own.path.name} gets its values from an `input` description"
             keys.get("validator", document).fail(f"{message}; add one")
     input_name, output_name = _file_names(keys.get("files"), interactive=interactor is not None)
-    return Problem(
+    problem = Problem(
         name=name,
         title=keys["title"].as_text() if "title" in keys else name,
         source=path,
@@ -92,6 +94,19 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
         random_version=_hold_version(keys.get("random_version"), RANDOM_VERSION),
         findings=tuple(reader.findings),
     )
+    return replace(problem, findings=problem.findings + _unused_tools(problem))
+
+
+def _unused_tools(problem: Problem) -> tuple[Finding, ...]:
+    file = f"checkers/{problem.name}.py"
+    own = [validator for subtask in problem.subtasks for validator in subtask.validators]
+    tools = problem.checker, problem.interactor, *problem.validators, *own
+    used = [tool.path for tool in tools if isinstance(tool, PythonFile | Command)]
+    if problem.root / file in used or not (problem.root / file).is_file():
+        return ()
+    if outline_of(problem.root / file, file).names.keys() & _FUNCTIONS:
+        return ()  # The config has chosen another.
+    return (Finding("unused-checker", f"{file} is unused: it has no check, interact or validate"),)
 
 
 def _hold_version(node: Node | None, newest: int) -> int:
@@ -139,8 +154,18 @@ def _time_factors(node: Node | None, languages: Collection[str]) -> dict[str, Fr
 def _usual_tool(root: Path, name: str, function: str) -> PythonFile | None:
     """`checkers/NAME.py`, which serves for each function that it has and no key names."""
     file = f"checkers/{name}.py"
-    if (root / file).is_file() and function in outline_of(root / file, file).names:
+    if not (root / file).is_file():
+        return None
+    outline = outline_of(root / file, file)
+    if function in outline.names:
         return PythonFile(root / file)
+    # Left unused without a word, a misspelt checker would have right outputs rejected.
+    if not outline.names.keys() & _FUNCTIONS:
+        for defined in outline.functions:
+            if defined.lower().startswith(function[:7]) and len(defined) <= len(function) + 2:
+                raise ConfigError(
+                    f"the function '{defined}' must be named '{function}'", Place(file)
+                )
     return None
 
 
@@ -184,6 +209,8 @@ def _solutions(node: Node | None, root: Path, subtasks: Sequence[str]) -> tuple[
     solutions = []
     for name, expected in (node.as_map() if node and node.value else {}).items():
         path = existing_file(name, root, expected.key_place)
+        if expected.value == {}:
+            expected.fail("expected a verdict, or one for each subtask to check")
         if isinstance(expected.value, dict):
             for subtask, verdicts in expected.value.items():
                 if subtask not in subtasks:

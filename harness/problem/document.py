@@ -29,12 +29,19 @@ MAX_EXPANDED_BYTES = 4 * MIB
 
 _T = TypeVar("_T")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,40}\.?[0-9]{0,40}|\.[0-9]{1,40})(?:[eE][+-]?[0-9]{1,3})?")
+_HINTS = (
+    (r"^ *\t", "indent with spaces, not tabs"),
+    ("\xa0", "this line has a no-break space; use a plain one"),
+    (r"^ +(count|seed): ", "under `run:` it must line up with `run`; a recipe takes `count=3`"),
+    (r"^ *(- |\w+: )\|\S*[^-+\s]", "text that starts with `|` needs quotes, or write abs(x)"),
+    (r"^ *\w+: [^{\[\"'#]*: ", "text with `: ` in it needs quotes"),
+)
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 @dataclass(frozen=True)
 class Node:
-    """A scalar, a list or a map. `style` is YAML's: a quote, `|`, `>`, `[`, or empty."""
+    """A scalar, a list or a map. `style` is YAML's: a quote, `|`, `>`, `[`, `{`, or empty."""
 
     value: str | list[Node] | dict[str, Node]
     place: Place
@@ -72,7 +79,7 @@ class Node:
             self.fail(str(error))
 
     def as_number(self, low: int = 0) -> Decimal:
-        text = self.as_text("a number")
+        text = re.sub(r"^10(?:\^|\*\*)", "1e", self.as_text("a number"))
         if not _NUMBER.fullmatch(text) or abs(Decimal(text)) > 10**40:
             self._mismatch("a number")
         if Decimal(text) < low:
@@ -134,6 +141,9 @@ class Node:
             for step, text in enumerate(item.value.split("\n"), 1):
                 line = (item.place.line or 0) + (step if item.style == "|" else 0)
                 lines.append(Written(text, replace(self.place, line=line)))
+                if item.style == "|" and re.match(r"\s*-\s", text):
+                    message = "after `|`, lines take no dash; here it would be a minus sign"
+                    raise ConfigError(message, lines[-1].place)
         return lines
 
     def as_map(
@@ -144,7 +154,10 @@ class Node:
             self._mismatch("a map of `key: value`")
         for key, node in self.value.items():
             if known is not None and key not in known:
-                node.fail_at_key(f"unknown key '{excerpt(key)}'{suggestion(key, known)}")
+                hint = suggestion(key, known)
+                if self.style == "{" and node.value == "":
+                    hint = "; inside {...}, a value with a comma needs quotes"
+                node.fail_at_key(f"unknown key '{excerpt(key)}'{hint}")
         for key in required:
             if key not in self.value:
                 self.fail(f"the key '{key}' is missing")
@@ -203,8 +216,9 @@ def _syntax_error(error: yaml.MarkedYAMLError, file: str, lines: list[str]) -> C
     message = f"bad YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line != index:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
-    if re.match(r" *[\t\xa0]", lines[index]):
-        message = "bad YAML: indent with plain spaces, not tabs or no-break spaces"
+    for pattern, hint in _HINTS:
+        if re.search(pattern, lines[index]):
+            return ConfigError(f"bad YAML: {hint}", Place(file, index + 1))
     return ConfigError(message, Place(file, index + 1))
 
 
@@ -250,7 +264,7 @@ class _Composer:
             items = [self._node(item, key, depth + 1) for item in self._until_end()]
             node = Node(items, place, "[" if event.flow_style else "")
         else:
-            node = Node(self._entries(key, depth + 1), place)
+            node = Node(self._entries(key, depth + 1), place, "{" if event.flow_style else "")
         if event.anchor:
             self.anchors[event.anchor] = node, self.nodes - nodes, self.text_bytes - text_bytes
         return node

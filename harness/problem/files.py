@@ -6,6 +6,9 @@ import itertools
 import os
 import re
 from pathlib import Path
+from typing import NoReturn
+
+from harness.model.errors import ConfigError, Place
 
 INPUT_SUFFIX = ".in"
 ANSWER_SUFFIXES = (".ans", ".out")
@@ -30,12 +33,32 @@ def answer_beside(path: Path) -> Path | None:
 
 
 def files_below(folder: Path) -> list[Path]:
-    """The files at any depth, in natural order, without hidden ones and tools' litter."""
+    """The files at any depth, in natural order, without hidden ones and tools' litter.
+
+    Linked folders count, each once. One that cannot be read is an error, not an empty one.
+    """
+
+    def refuse(error: OSError) -> NoReturn:
+        raise ConfigError(f"cannot read the folder: {error.strerror}", Place(error.filename))
+
     found = []
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not is_litter(name)]
+    linked = {os.path.realpath(folder)}
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        for name in sorted(folders):
+            path = os.path.join(parent, name)
+            if is_litter(name) or (os.path.islink(path) and not _is_new(path, linked)):
+                folders.remove(name)
         found += [os.path.join(parent, name) for name in names if not is_litter(name)]
     return [Path(name) for name in sorted(found, key=natural_order)]
+
+
+def _is_new(link: str, linked: set[str]) -> bool:
+    """Whether a link leads neither into nor above a folder in `linked`, which it then joins."""
+    real = os.path.realpath(link)
+    if any(os.path.commonpath([real, known]) in (real, known) for known in linked):
+        return False
+    linked.add(real)
+    return True
 
 
 def is_litter(name: str) -> bool:

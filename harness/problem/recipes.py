@@ -53,7 +53,13 @@ def parse_recipe(text: str, place: Place) -> RecipeLine:
         pair = _PAIR.match(text, position)
         if not pair:
             found = excerpt(text[position:].strip())
-            raise ConfigError(f"expected key=value, with no space inside, at '{found}'", place)
+            hint = "; a word's length is pinned as `s=10`" if found.startswith("len(") else ""
+            raise ConfigError(
+                f"expected key=value, with no space inside, at '{found}'{hint}", place
+            )
+        if dashed := re.search(r"(?<![^,])(\d+)-(\d+)(?![^,])", pair[2]):
+            hint = f"write {dashed[1]}..{dashed[2]} for a range, or quote it for text"
+            raise ConfigError(f"{pair[1]}={dashed[0]}: {hint}", place)
         if pair[1] in choices:
             raise ConfigError(f"the recipe gives '{pair[1]}' twice", place)
         choices[pair[1]] = re.findall(_VALUE, pair[2])

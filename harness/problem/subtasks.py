@@ -14,7 +14,7 @@ from harness.model.results import Finding
 from harness.model.rules import Arguments, Value
 from harness.problem.definition import Command, FixedFiles, Scoring, Subtask, Test
 from harness.problem.document import Node
-from harness.problem.files import answer_beside, natural_order
+from harness.problem.files import ANSWER_SUFFIXES, answer_beside, natural_order
 from harness.problem.outline import Outline
 from harness.problem.recipes import check_recipe, hold_test_count, parse_recipe, seeded
 from harness.problem.tools import read_command, read_tool
@@ -124,7 +124,8 @@ class SubtaskReader:
             import glob
 
             names = sorted(glob.glob(pattern, root_dir=self.root), key=natural_order)
-            paths = [self.root / name for name in names if os.path.isfile(self.root / name)]
+            inputs = [name for name in names if not name.lower().endswith(ANSWER_SUFFIXES)]
+            paths = [self.root / name for name in inputs if os.path.isfile(self.root / name)]
             if not paths:
                 node.fail(f"no file matches '{pattern}'; paths start from {self.root}")
         else:

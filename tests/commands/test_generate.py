@@ -236,6 +236,24 @@ def test_a_manifest_cannot_point_outside_its_folder(good):
 
 def test_one_subtask_leaves_the_others_in_place(good):
     harness.generate("sum", "out")
-    before = good.files("out").keys()
+    before, manifest = good.files("out").keys(), good.files("out")["manifest.json"]
     assert len(harness.generate("sum", "out", subtasks="small").tests) == 4
     assert good.files("out").keys() == before
+    assert good.files("out")["manifest.json"] == manifest
+    with pytest.raises(harness.ConfigError, match="other subtasks have the seed 0"):
+        harness.generate("sum", "out", subtasks="small", seed=1)
+
+
+def test_files_named_by_an_absolute_path_or_in_parts_are_in_the_key(good, tmp_path):
+    generator = f"""
+        import pathlib, sys
+        sys.path.insert(0, "{tmp_path}")
+        import library
+        def same(rng, n, value):
+            near = pathlib.Path(__file__).parent / "data" / "near.txt"
+            return f"3\\n{{library.ONE}} {{open('{tmp_path}/far.txt').read()}} {{near.read_text()}}\\n"
+        """
+    good.write({"generators/sum.py": generator, "generators/data/near.txt": "3"})
+    for one, far in [("1", "2"), ("44", "2"), ("44", "5")]:
+        good.write({"../library.py": f"ONE = {one}", "../far.txt": far})
+        assert generated(good, "full/") == [f"3\n{one} {far} 3\n".encode()]

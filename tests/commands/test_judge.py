@@ -1,4 +1,5 @@
 import codecs
+import os
 import zipfile
 
 import pytest
@@ -201,3 +202,55 @@ def test_missing_protection_is_said_once_or_is_an_error(good, monkeypatch):
     ran = finished(good.start("judge", "sum", RIGHT, "--require-sandbox"))
     assert (ran.code, ran.out) == (2, "")
     assert "the sandbox is required" in ran.err
+
+
+def test_a_folder_of_a_problems_name_never_hides_it_in_silence(good, monkeypatch):
+    def tests_run():
+        ran = good.run("judge", "sum", good.folder / RIGHT, "--json")
+        return len(ran.submission["subtasks"]), ran.err
+
+    harness.generate("sum", "sum")
+    assert tests_run() == (2, "")
+    (good.folder / "sum/manifest.json").unlink()
+    subtasks, warning = tests_run()
+    assert (subtasks, "'sum' is taken as the folder here" in warning) == (1, True)
+    monkeypatch.chdir("configs")
+    assert tests_run() == (2, "")
+
+
+def test_linked_folders_of_tests_count_once(space):
+    space.write({"t/1.in": "1", "t/1.ans": "1", "far/2.in": "2", "far/2.ans": "3", "echo.py": ECHO})
+    for link, target in {"t/secret": "../far", "t/loop": "..", "far/back": "../t"}.items():
+        (space.folder / link).symlink_to(target)
+    tests = harness.judge("t", "echo.py").submissions[0].tests
+    assert [(test.name, test.verdict) for test in tests] == [("1", "AC"), ("secret/2", "WA")]
+
+
+def test_trailing_spaces_may_be_data(space):
+    space.write({"t/1.in": b"ab  \r\n", "t/1.ans": "4\n", "length.py": "print(len(input()))"})
+    assert space.run("judge", "t", "length.py").code == 0
+
+
+def test_modules_that_come_along_or_are_withheld_are_named(space):
+    space.write({"t/1.in": "1", "t/1.ans": "1", "class/ann.py": ECHO, "class/bob.py": "import ann"})
+    assert "class/bob.py is run together with ann.py" in space.run("judge", "t", "class/bob.py").err
+    assert "class/bob.py does not get class/ann.py" in space.run("judge", "t", "class").err
+
+
+def test_an_output_that_ends_early_lines_up_with_the_answer(space):
+    space.write({"t/1.in": "1 2", "t/1.ans": "1 2 3", "echo.py": ECHO})
+    shown = "  expected  1 2 3\n  got       1 2 (nothing more)\n                ^\n"
+    assert shown in space.run("judge", "t", "echo.py").out
+
+
+def test_an_invalid_input_of_the_users_is_bad_usage(good):
+    good.write({"a.in": "1\n101\n"})
+    assert good.run("judge", "sum", RIGHT, "--input", "a.in").code == 2
+
+
+def test_a_reader_that_leaves_changes_no_exit_code(good):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "w") as pipe:
+        ran = finished(good.start("judge", "sum", RIGHT, stdout=pipe))
+    assert (ran.code, ran.err) == (0, "")

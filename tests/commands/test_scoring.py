@@ -160,3 +160,10 @@ def test_a_checker_program_that_does_not_compile(space, score):
     result = score({"a": ([1], "")}, "{run: other.cpp, protocol: testlib}")
     assert result.verdict == "JE"
     assert "other.cpp: it does not compile" in result.message
+
+
+def test_a_checker_program_that_crashes_has_not_rejected(space, score):
+    space.write({"other.py": "raise KeyError"})
+    result = score({"a": ([1], "")}, "{run: other.py, protocol: testlib}")
+    assert result.verdict == "JE"
+    assert 'File "other.py", line 1' in result.message

@@ -85,3 +85,10 @@ def test_exact_takes_a_saved_answer_with_or_without_its_trailing_spaces(good):
         good.run("check", "sum", "configs/sum/sample.in", name, "answer").code for name in "abc"
     ]
     assert codes == [0, 0, 1]
+
+
+@pytest.mark.parametrize(("program", "code"), [("assert input() == '9'", 1), ("inptu()", 3)])
+def test_a_validator_program_may_assert_but_not_crash(good, program, code):
+    good.write({"v.py": program})
+    good.add("validator: {run: v.py, protocol: testlib}")
+    assert good.run("validate", "sum", "configs/sum/sample.in").code == code

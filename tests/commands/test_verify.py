@@ -73,3 +73,18 @@ def test_one_subtask_need_not_show_a_failure_expected_of_the_whole(good):
     good.edit("{small: AC, full: WA}", "WA")
     assert good.run("verify", "--subtask", "small").code == 0
     assert "did you mean 'small'?" in good.run("verify", "--subtask", "smal").err
+
+
+def test_an_unlisted_reference_is_held_to_the_limits(good):
+    good.edit(f"  {RIGHT}: AC\n", "")
+    good.add("held = b'x' * (300 << 20)", RIGHT)
+    ran = good.run("verify")
+    assert ran.code == 1
+    assert "right.py: expected AC, got MLE" in ran.out
+
+
+def test_a_misnamed_special_judge_is_not_passed_over(good):
+    good.write({"checkers/sum.py": "def checker(given, output, answer): return True"})
+    assert "the function 'checker' must be named 'check'" in good.run("verify").err
+    good.write({"checkers/sum.py": "def rule(given, output, answer): return True"})
+    assert "checkers/sum.py is unused" in good.run("judge", "sum", RIGHT).err

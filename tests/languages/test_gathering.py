@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness.languages import gather, local_imports
+from harness.languages import gather
 from harness.model.errors import ConfigError
 from tests.languages.installed import LANGUAGES
 
@@ -74,7 +74,7 @@ def test_python_imports_in_every_form(bench):
         "import random, a as x, \\\n b\nimport numpy; import c\n# import unused\n"
         "if True: from d import y\nfrom p import (  # why\n    e,\n)\n",
     )
-    assert set(local_imports(source)) == wanted
+    assert names(bench, source, "python") == wanted | {"main.py"}
     rival = bench.folder / "a.py"
     assert names(bench, source, "python", forbidden=[rival]) == wanted - {"a.py"} | {"main.py"}
 
@@ -110,4 +110,4 @@ def test_non_ascii_names_in_an_ascii_locale(bench):
 def test_a_source_that_names_files_without_end(bench):
     source = bench.write("a.py", "".join(f"import m{i}\n" for i in range(30_000)))
     with pytest.raises(ConfigError, match="names more than 1,000 files"):
-        local_imports(source)
+        names(bench, source, "python")

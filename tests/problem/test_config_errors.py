@@ -6,6 +6,11 @@ LIMITS = "limits: {time: 2s, memory: 256MiB}"
 RECIPE = "same n=max value=7"
 
 BREAKS = [
+    ("  1 <= n <= 50", "  - 1 <= n <= 50", 8, "it would be a minus sign"),
+    ("right.py: AC", "right.py: {}", 24, "expected a verdict"),
+    ("2s,", "1,5s,", 3, "a value with a comma needs quotes"),
+    (RECIPE, "same n=1-5 value=1", 22, "write 1..5 for a range"),
+    (RECIPE, RECIPE + "\n        count: 2", 23, "a recipe takes `count=3`"),
     ("title:", "titel:", 2, "titel: unknown key 'titel'; did you mean 'title'?"),
     ("memory:", "memroy:", 3, "limits.memroy: unknown key 'memroy'; did you mean 'memory'?"),
     ("points: 70", "points: 70\n    points: 7", 20, "duplicate key; it is also on line 19"),
@@ -58,7 +63,7 @@ BREAKS = [
     ("title: Sum", "files: {input: ../in}", 2, "plain file name"),
     ("title: Sum", "title: !!python/object/apply:os.getpid []", 2, "tags are not allowed"),
     ("    points: 30", "\tpoints: 30", 13, "not tabs"),
-    ("title: Sum", "title: a: b", 2, "bad YAML"),
+    ("title: Sum", "title: a: b", 2, "needs quotes"),
     ("title: Sum", "title: " + "[" * 99 + "]" * 99, 2, "nested more than 20 deep"),
     ("title: Sum", "title: &loop [*loop]", 2, "no anchor '&loop'"),
 ]
