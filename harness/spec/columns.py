@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,21 @@ from harness.spec.steps import Line, NumberStep, Window
 from harness.spec.table import settle
 
 
-def draw_numbers(draft: Draft, step: NumberStep, *, plain: bool) -> tuple[dict[str, Any], Any]:
+def draw_numbers(
+    draft: Draft,
+    step: NumberStep,
+    *,
+    plain: bool,
+    narrow: Callable[[Ints, Ints], tuple[Ints, Ints]] | None = None,
+) -> tuple[dict[str, Any], Any]:
     """The column, and marks on the positions for which there was no value."""
     window = step.window
     part = Part(draft.table, step.level, step.forms)
     if not part.size:
         return {window.key: part.column(np.zeros(0, dtype=np.int64))}, False
     low, high = draft.room(window)
+    if narrow:
+        low, high = narrow(low, high)
     if step.is_size and draft.shrink_bits and not window.extreme:
         slack = exact.divide(exact.subtract(high, low), 1 << draft.shrink_bits)
         high = exact.smaller(high, exact.add(low, exact.add(slack, 2)))

@@ -9,7 +9,6 @@ mount. No input is returned that has not passed every rule.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,18 @@ from harness.spec.draft import Draft, Stuck, TooLarge
 from harness.spec.errors import Mistake
 from harness.spec.evaluate import holds, inspect
 from harness.spec.pairs import draw_pairs
-from harness.spec.steps import MAX_VALUES, TOO_LARGE, NumberStep, PairStep, Plan, Step, TextStep
+from harness.spec.shaped_graphs import draw_edge_count, draw_shaped_graph
+from harness.spec.shaped_values import draw_shaped_numbers, draw_shaped_points, draw_shaped_texts
+from harness.spec.steps import (
+    MAX_VALUES,
+    TOO_LARGE,
+    NumberStep,
+    PairStep,
+    Plan,
+    Shaping,
+    Step,
+    TextStep,
+)
 from harness.spec.system import Sources
 from harness.spec.table import Table
 from harness.spec.texts import draw_texts
@@ -69,10 +79,10 @@ def _run(draft: Draft, position: int) -> None:
     failing, sources = _take(draft, [position], True, plain=False)
     if failing is False:
         return
-    chain, work = _chain(draft.plan.steps, position), draft.work
+    chain, work = _chain(draft.plan, position), draft.work
     for repair in range(_REPAIRS):
         steps = chain if repair >= 2 else chain[-1:]
-        failing, sources = _take(draft, steps, _widened(draft, step, failing), plain=True)
+        failing, sources = _take(draft, steps, _widened(draft, position, failing), plain=True)
         if failing is False:
             return
         hopeless = repair >= 10 and exact.everywhere(failing)
@@ -81,11 +91,11 @@ def _run(draft: Draft, position: int) -> None:
     raise Stuck(sources)
 
 
-def _chain(steps: Sequence[Step], position: int) -> list[int]:
+def _chain(plan: Plan, position: int) -> list[int]:
     """The step and those just before it whose values can be replaced one position at a time."""
-    start = position
+    steps, start = plan.steps, position
     while start and steps[position].level and steps[start - 1].level == steps[position].level:
-        if _is_joint(steps[start - 1]):
+        if _is_joint(steps[start - 1]) or start - 1 in plan.shapings:
             break
         start -= 1
     return list(range(start, position + 1))
@@ -98,9 +108,12 @@ def _is_joint(step: Step) -> bool:
     return isinstance(step, PairStep) or step.ascending
 
 
-def _widened(draft: Draft, step: Step, failing: Any) -> Any:
+def _widened(draft: Draft, position: int, failing: Any) -> Any:
     """The positions to draw again: whole runs, where part of one would spoil the rest."""
-    if isinstance(step, NumberStep):
+    step, shaping = draft.plan.steps[position], draft.plan.shapings.get(position)
+    if shaping:
+        whole = not shaping.counts_edges and bool(step.level)
+    elif isinstance(step, NumberStep):
         whole = bool(step.sums or step.peaks or step.ascending or (step.distinct and step.is_even))
     else:
         whole = step.shape != "points" if isinstance(step, PairStep) else step.ascending
@@ -117,7 +130,9 @@ def _take(draft: Draft, positions: list[int], wanted: Any, *, plain: bool) -> tu
     for position in positions:
         step = draft.plan.steps[position]
         before = dict(draft.values) if wanted is not True else {}
-        if isinstance(step, NumberStep):
+        if shaping := draft.plan.shapings.get(position):
+            columns, stuck = _draw_shaped(draft, step, shaping, again=plain)
+        elif isinstance(step, NumberStep):
             columns, stuck = draw_numbers(draft, step, plain=plain)
         elif isinstance(step, TextStep):
             columns, stuck = draw_texts(draft, step, plain=plain)
@@ -142,6 +157,20 @@ def _take(draft: Draft, positions: list[int], wanted: Any, *, plain: bool) -> tu
     if failing is not False and not (exact.anywhere(failing) and draft.table.positions[step.level]):
         raise Stuck(sources)
     return failing if exact.is_array(failing) else bool(failing), sources
+
+
+def _draw_shaped(
+    draft: Draft, step: Step, shaping: Shaping, *, again: bool
+) -> tuple[dict[str, Any], Any]:
+    if shaping.network and not shaping.counts_edges:
+        return draw_shaped_graph(draft, shaping)
+    if isinstance(step, TextStep):
+        return draw_shaped_texts(draft, step, shaping, again=again)
+    if isinstance(step, PairStep):
+        return draw_shaped_points(draft, step, shaping)
+    if shaping.counts_edges:
+        return draw_edge_count(draft, step, shaping)
+    return draw_shaped_numbers(draft, step, shaping, again=again)
 
 
 def _check_sums(draft: Draft, step: NumberStep) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from harness.spec import exact, sampling
 from harness.spec import polynomials as P
 from harness.spec.draft import Draft, Part, Stuck
-from harness.spec.exact import Array
+from harness.spec.exact import Array, Ints
 from harness.spec.runs import Runs
-from harness.spec.steps import PairStep
+from harness.spec.steps import PairStep, Window
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
@@ -26,20 +26,25 @@ def draw_pairs(draft: Draft, step: PairStep, *, plain: bool) -> tuple[dict[str, 
     if step.shape == "points":
         columns = _points(draft, step, part, runs)
     else:
-        scale = P.denominator([step.vertices])
-        whole = {term: int(c * scale) for term, c in step.vertices.items()}
-        counts = draft.poly(whole, draft.plan.layout.levels[step.level].parent)
-        vertices = exact.spread(exact.divide(counts, scale), len(runs))
+        vertices = exact.spread(vertex_counts(draft, step.vertices, step.level), len(runs))
         build = _parents if len(step.ends) == 1 else _graph
         columns = build(draft, step, part, runs, vertices, plain)
     drawn = {end.key: part.column(x) for end, x in zip(step.ends, columns, strict=True)}
-    stray = _outside(draft, step, part, columns)
+    stray = outside(draft, step.ends, part, columns)
     return drawn, exact.anywhere(stray) and part.column(stray, False)
 
 
-def _outside(draft: Draft, step: PairStep, part: Part, columns: list[Array]) -> Array:
+def vertex_counts(draft: Draft, vertices: P.Poly, level: int) -> Ints:
+    """The number of vertices of each graph whose edges are on this level."""
+    scale = P.denominator([vertices])
+    whole = {term: int(c * scale) for term, c in vertices.items()}
+    return exact.divide(draft.poly(whole, draft.plan.layout.levels[level].parent), scale)
+
+
+def outside(draft: Draft, ends: tuple[Window, ...], part: Part, columns: list[Array]) -> Array:
+    """Puts the columns in the draft, and marks the positions where they leave their bounds."""
     marks = np.zeros(part.size, dtype=bool)
-    for end, column in zip(step.ends, columns, strict=True):
+    for end, column in zip(ends, columns, strict=True):
         low, high = map(part.of, draft.room(end))
         marks |= exact.below(column, low) | exact.below(high, column)
         draft.put(end.key, part.column(column))
@@ -84,7 +89,7 @@ def _tree(rng: Rng, edges: Runs) -> tuple[Array, Array]:
     return sampling.uniform(rng, low, high, edges.size), last + 1
 
 
-def _relabelled(rng: Rng, points: Runs, edges: Runs, *ends: Array, root: bool) -> list[Array]:
+def relabelled(rng: Rng, points: Runs, edges: Runs, *ends: Array, root: bool) -> list[Array]:
     """The ends with each graph's vertices renumbered at random; with `root`, all but vertex 0."""
     order = sampling.shuffle_order(rng, points)
     if root:
@@ -104,12 +109,12 @@ def _parents(
     tree = _tree(rng, edges)
     markers = exact.smaller(part.of(draft.room(step.ends[0])[0]), step.first - 1)
     listed = points.each(with_root) | (points.offsets > 0)
-    shuffled = _relabelled(rng, points, edges, *tree, root=not with_root.all())
+    shuffled = relabelled(rng, points, edges, *tree, root=not with_root.all())
     for parents, children in (shuffled, tree):
         column = np.full(points.size, -1)
         column[edges.each(points.starts) + children] = parents
         values = exact.where(column[listed] < 0, markers, column[listed] + step.first)
-        if not _outside(draft, step, part, [values]).any():
+        if not outside(draft, step.ends, part, [values]).any():
             break
     return [values]
 
@@ -135,16 +140,16 @@ def _graph(
     else:
         if step.connected:
             order = sampling.shuffle_order(rng, runs)
-            u, v = _relabelled(
+            u, v = relabelled(
                 rng, Runs(np.maximum(vertices, 1)), runs, u[order], v[order], root=False
             )
         flipped = rng.chance(0.5 * (step.shape != "arcs"), runs.size)
     u, v = exact.add(u, step.first), exact.add(v, step.first)
-    flipped ^= _outside(draft, step, part, _turned(u, v, flipped))
-    return _turned(u, v, flipped)
+    flipped ^= outside(draft, step.ends, part, turned(u, v, flipped))
+    return turned(u, v, flipped)
 
 
-def _turned(u: Array, v: Array, flipped: Array) -> list[Array]:
+def turned(u: Array, v: Array, flipped: Array) -> list[Array]:
     return [exact.where(flipped, v, u), exact.where(flipped, u, v)]
 
 

@@ -34,12 +34,17 @@ from harness.spec.system import SUMS, Conflict, Forms, Inequality, System
 
 
 def compile_plan(
-    layout: Layout, rules: tuple[Rule, ...], decimals: analysis.Decimals, pins: Sequence[Pin]
+    layout: Layout,
+    rules: tuple[Rule, ...],
+    decimals: analysis.Decimals,
+    pins: Sequence[Pin],
+    leading: Sequence[str] = (),
 ) -> Plan:
+    """`leading` variables are drawn before the others of their level, even the pinned."""
     try:
         box = analysis.stated(layout, rules, analysis.drawing_scales(rules, decimals))
         planner = _Planner(box, box.system, rules, {pin.name: pin for pin in pins})
-        steps = planner.steps()
+        steps = planner.steps(leading)
     except Conflict as conflict:
         raise Mistake(f"no input satisfies {analysis.listed(conflict.sources, rules)}") from None
     done = {name: position for position, step in enumerate(steps) for name in keys_of(step)}
@@ -72,10 +77,10 @@ class _Planner:
     order: list[str] = field(default_factory=list)
     bounds: dict[str, list[Inequality]] = field(default_factory=dict)
 
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self, leading: Sequence[str]) -> tuple[Step, ...]:
         self.apply_pins()
         self.check_sizes()
-        pinned = [analysis.key_of(self.system, name) for name in self.pins]
+        pinned = [analysis.key_of(self.system, name) for name in (*leading, *self.pins)]
         self.order = analysis.natural_order(self.system, self.divisors_first(pinned))
         self.defer_dependents()
         pairs = self.pairs()

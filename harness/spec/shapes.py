@@ -2,84 +2,124 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from harness.model.errors import suggestion
 from harness.model.text import excerpt
 from harness.spec import polynomials as P
+from harness.spec.analysis import Decimals
 from harness.spec.errors import Mistake
+from harness.spec.layout import Layout
+from harness.spec.pins import Pin
+from harness.spec.plan import compile_plan
+from harness.spec.rules import Rule
 from harness.spec.steps import NumberStep, Plan, Shaping
 from harness.spec.targets import (
-    KEYS,
     NUMBERINGS,
     ORDERS,
     SHAPES,
     Target,
-    has_room_for_keys,
+    has_room,
+    is_size,
     position_of,
     targets_of,
 )
 
 _ARRANGEMENTS = (*ORDERS, "gradient", *NUMBERINGS)  # these move what another shape has made
+_Shapes = dict[bool, str]  # by whether the shape is an arrangement
 
 
-def shapes_of(plan: Plan, variable: str = "") -> tuple[str, ...]:
-    """The shapes that fit this variable, or else some part of the input."""
-    fitting = {
-        shape
-        for target in targets_of(plan)
-        if not variable or variable in target.names
-        for shape in target.shapes
-        if shape not in KEYS or has_room_for_keys(plan, target)
-    }
-    return tuple(shape for shape in SHAPES if shape in fitting)
+def shapes_of(plan: Plan) -> tuple[str, ...]:
+    """The shapes that fit some part of the input."""
+    return _listed(_offers(plan), "")
 
 
-def shaped(plan: Plan, unpinned: Plan, text: str) -> Plan:
-    """`plan` under `shape=text`. What fits is judged on the plan that has no pins."""
+def shaped_plan(
+    layout: Layout, rules: tuple[Rule, ...], decimals: Decimals, pins: Sequence[Pin], text: str
+) -> Plan:
+    """The plan under `shape=text`. What fits is judged without the pins, which may be tiny."""
+
+    def plan_for(pins: Sequence[Pin], names: Iterable[str]) -> Plan:
+        # A shaped column is drawn first, so that those which are linked to it follow it.
+        leading = [name for name in names if _is_column(layout, name)]
+        return compile_plan(layout, rules, decimals, pins, leading)
+
+    parts = _parts(layout, text)
+    try:
+        unpinned = plan_for((), (variable for variable, _ in parts))
+    except Mistake:
+        unpinned = plan_for(pins, (variable for variable, _ in parts))
+    chosen = _chosen(_offers(unpinned), parts)
+    plan = plan_for(pins, (names[0] for names in chosen if len(names) == 1))
     targets = targets_of(plan)
-    chosen: dict[int, dict[bool, str]] = {}  # by target, then by whether it is an arrangement
-    aimed: set[tuple[int, bool]] = set()
-    for variable, shape in sorted(_parts(unpinned, text), key=lambda part: not part[0]):
-        fitting = [
-            number
-            for number, target in enumerate(targets)
-            if shape in target.shapes
-            and (not variable or variable in target.names)
-            and any(shape in shapes_of(unpinned, name) for name in target.names)
-        ]
+    pairs = []
+    for names, shapes in chosen.items():
+        fitting = [x for x in targets if x.names == names and set(shapes.values()) <= set(x.shapes)]
         if not fitting:
-            raise Mistake(f"the shape '{shape}' does not fit together with the other keys")
-        moves = shape in _ARRANGEMENTS
-        if not variable:
-            fitting = [number for number in fitting if (number, moves) not in aimed] or fitting
-        rank = min(targets[number].rank for number in fitting)
-        for number in (number for number in fitting if targets[number].rank == rank):
-            if (other := chosen.setdefault(number, {}).setdefault(moves, shape)) != shape:
-                raise _clash(other, shape, targets[number].names[0])
-            if variable:
-                aimed.add((number, moves))
-    return _attached(plan, [(targets[number], shapes) for number, shapes in chosen.items()], text)
+            raise Mistake(f"'shape={excerpt(text)}' does not fit together with the other keys")
+        pairs.append((fitting[0], shapes))
+    return _attached(plan, pairs, text)
 
 
-def _parts(plan: Plan, text: str) -> list[tuple[str, str]]:
-    """Each variable, or none, with its shape."""
+def _is_column(layout: Layout, name: str) -> bool:
+    variable = layout.variables.get(name)
+    return bool(variable and variable.level and variable.kind != "flag") and not is_size(
+        layout, name
+    )
+
+
+def _offers(plan: Plan) -> list[Target]:
+    return [
+        replace(target, shapes=tuple(x for x in target.shapes if has_room(plan, target, x)))
+        for target in targets_of(plan)
+    ]
+
+
+def _listed(offers: list[Target], variable: str) -> tuple[str, ...]:
+    own = [target for target in offers if not variable or variable in target.names]
+    return tuple(shape for shape in SHAPES if any(shape in target.shapes for target in own))
+
+
+def _parts(layout: Layout, text: str) -> list[tuple[str, str]]:
+    """Each variable, or none, with its shape. Those that are aimed come first."""
     parts = []
     for part in text.strip("\"'").split("+"):
         variable, colon, shape = part.rpartition(":")
-        if colon and variable not in plan.layout.variables:
-            hint = suggestion(variable, plan.layout.variables)
+        if colon and variable not in layout.variables:
+            hint = suggestion(variable, layout.variables)
             raise Mistake(
                 f"'{excerpt(variable)}' in the shape is not a variable of the input{hint}"
             )
-        if shape not in (fitting := shapes_of(plan, variable)):
-            subject = f"'{variable}'" if variable else "this input"
-            fault = f"the shape '{shape}' does not fit {subject}; those that do"
-            if shape not in SHAPES:
-                fault = f"there is no shape '{excerpt(shape)}'; those that fit {subject}"
-            raise Mistake(f"{fault}: {', '.join(fitting) or 'none'}")
         parts.append((variable, shape))
-    return parts
+    return sorted(parts, key=lambda part: not part[0])
+
+
+def _chosen(offers: list[Target], parts: list[tuple[str, str]]) -> dict[tuple[str, ...], _Shapes]:
+    """The shapes that go to the variables of each target."""
+    chosen: dict[tuple[str, ...], _Shapes] = {}
+    aimed: set[tuple[tuple[str, ...], bool]] = set()
+    for variable, shape in parts:
+        if shape not in (known := _listed(offers, variable)):
+            raise _misfit(shape, variable, known)
+        moves = shape in _ARRANGEMENTS
+        fitting = [x for x in offers if shape in x.shapes and (not variable or variable in x.names)]
+        fitting = [x for x in fitting if (x.names, moves) not in aimed] or fitting
+        rank = min(target.rank for target in fitting)
+        for names in (target.names for target in fitting if target.rank == rank):
+            if (other := chosen.setdefault(names, {}).setdefault(moves, shape)) != shape:
+                raise _clash(other, shape, names[0])
+            if variable:
+                aimed.add((names, moves))
+    return chosen
+
+
+def _misfit(shape: str, variable: str, fitting: tuple[str, ...]) -> Mistake:
+    subject = f"'{variable}'" if variable else "this input"
+    fault = f"the shape '{shape}' does not fit {subject}; those that do"
+    if shape not in SHAPES:
+        fault = f"there is no shape '{excerpt(shape)}'; those that fit {subject}"
+    return Mistake(f"{fault}: {', '.join(fitting) or 'none'}")
 
 
 def _clash(one: str, other: str, variable: str) -> Mistake:
@@ -89,7 +129,7 @@ def _clash(one: str, other: str, variable: str) -> Mistake:
     )
 
 
-def _attached(plan: Plan, chosen: list[tuple[Target, dict[bool, str]]], text: str) -> Plan:
+def _attached(plan: Plan, chosen: list[tuple[Target, _Shapes]], text: str) -> Plan:
     shapings: dict[int, Shaping] = {}
     checks, owners = list(plan.checks), dict[str, str]()
     for target, shapes in chosen:

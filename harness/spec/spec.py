@@ -18,7 +18,7 @@ from harness.spec.layout import Layout
 from harness.spec.pins import parse_pins
 from harness.spec.plan import compile_plan
 from harness.spec.rules import Rule, parse_rules
-from harness.spec.shapes import shaped, shapes_of
+from harness.spec.shapes import shaped_plan, shapes_of
 from harness.spec.steps import Plan
 
 if TYPE_CHECKING:
@@ -144,8 +144,9 @@ def _plan(spec: Spec, arguments: tuple[tuple[str, str], ...]) -> Plan:
     if len(shapes) > 1:
         raise Mistake("the key 'shape' is given twice; join shapes with '+'")
     pins = parse_pins(spec.layout, [pair for pair in arguments if pair[0] != "shape"])
-    plan = compile_plan(spec.layout, spec.rules, spec.decimals, pins)
-    return shaped(plan, _plan(spec, ()), shapes[0]) if shapes else plan
+    if shapes:
+        return shaped_plan(spec.layout, spec.rules, spec.decimals, pins, shapes[0])
+    return compile_plan(spec.layout, spec.rules, spec.decimals, pins)
 
 
 @lru_cache(maxsize=1024)

@@ -8,12 +8,14 @@ from itertools import pairwise
 
 from harness.spec import polynomials as P
 from harness.spec.expressions import AGGREGATES, Expr, name, names_in, number, walk
+from harness.spec.layout import Layout
 from harness.spec.steps import Network, NumberStep, PairStep, Plan, TextStep, Window, keys_of
 
 ORDERS = ("sorted", "reversed", "organ_pipe", "sawtooth")
 COPIES = ("all_equal", "few_distinct")
 KEYS = ("hash_collisions", "dict_collisions")
-GRIDS = ("gradient", "spikes", "maze")
+MAZES = ("maze", "snake")
+GRIDS = ("gradient", "spikes", *MAZES)
 STRINGS = ("periodic", "fibonacci", "thue_morse")
 TREES = ("uniform", "path", "star", "caterpillar", "binary", "broom")
 GRAPHS = ("connected", "dag", "bipartite", "grid", "dense", "anti_spfa")
@@ -22,6 +24,7 @@ SHAPES = (*ORDERS, *COPIES, "partition", *KEYS, *GRIDS, *STRINGS, *TREES, *GRAPH
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
 _FEWEST_KEYS = 1000  # among fewer values, no bucket gets long
+_FEWEST_LENGTHS = 20
 
 
 @dataclass(frozen=True)
@@ -43,25 +46,32 @@ def targets_of(plan: Plan) -> list[Target]:
     found = []
     for position, step in enumerate(plan.steps):
         key = keys_of(step)[0]
-        if isinstance(step, PairStep) or key not in plan.layout.variables:
+        if not all(key in plan.layout.variables for key in keys_of(step)):
             continue
-        if isinstance(step, TextStep):
+        if isinstance(step, PairStep):
+            shapes = _point_shapes(plan, step)
+        elif isinstance(step, TextStep):
             shapes = _text_shapes(plan, step)
         else:
             shapes = _number_shapes(plan, step)
         variable = plan.layout.variables[key]
         is_outer = any(level.parent == variable.level for level in plan.layout.levels)
-        is_row = variable.rank or isinstance(step, TextStep)
+        is_row = variable.rank or variable.kind in ("word", "line")
         rank = 2 if key in ends else 0 if is_row else 1 + is_outer
         found.append(Target((key,), position, shapes, rank))
     return [target for target in found + graphs if target.shapes]
 
 
-def has_room_for_keys(plan: Plan, target: Target) -> bool:
+def has_room(plan: Plan, target: Target, shape: str) -> bool:
+    """Whether the values range widely enough for an attack to bite."""
     step = plan.steps[target.position]
-    assert isinstance(step, NumberStep)
-    low, high = step.window.low, step.window.high
-    return high is None or high - max(low or 0, 0) >= _FEWEST_KEYS
+    if shape in KEYS and isinstance(step, NumberStep):
+        window, least = step.window, _FEWEST_KEYS
+    elif shape == "anti_spfa" and target.network and target.network.weight:
+        window, least = target.network.weight, _FEWEST_LENGTHS
+    else:
+        return True
+    return window.high is None or window.high - max(window.low or 0, 0) >= least
 
 
 def position_of(plan: Plan, key: str) -> int:
@@ -84,8 +94,8 @@ def _has_index(expr: Expr) -> bool:
     return any(node.op == "index" for node in walk(expr))
 
 
-def _is_size(plan: Plan, key: str) -> bool:
-    return any(key in names_in(size) for level in plan.layout.levels for size in level.sizes)
+def is_size(layout: Layout, key: str) -> bool:
+    return any(key in names_in(size) for level in layout.levels for size in level.sizes)
 
 
 def _can_move(plan: Plan, key: str) -> bool:
@@ -146,7 +156,7 @@ def _number_shapes(plan: Plan, step: NumberStep) -> tuple[str, ...]:
     if not step.level or variable.kind == "flag":
         return ()
     shapes = ["partition"] if step.sums and _is_capped(plan, key) else []
-    if _is_size(plan, key) or not _can_move(plan, key):
+    if is_size(plan.layout, key) or not _can_move(plan, key):
         return tuple(shapes)
     shapes += ORDERS[:1] if step.ascending else ORDERS
     if not (step.distinct or _is_tight(plan, step)):
@@ -158,22 +168,31 @@ def _number_shapes(plan: Plan, step: NumberStep) -> tuple[str, ...]:
     return tuple(shapes)
 
 
+def _point_shapes(plan: Plan, step: PairStep) -> tuple[str, ...]:
+    """Different points move as wholes, by their first column."""
+    keys = keys_of(step)
+    is_free = all(_can_move(plan, key) and not is_size(plan.layout, key) for key in keys)
+    is_sorted = any(expr.op == "sorted" for key in keys for expr in _rules_on(plan, key))
+    return ORDERS if step.shape == "points" and is_free and not is_sorted else ()
+
+
 def _text_shapes(plan: Plan, step: TextStep) -> tuple[str, ...]:
     variable = step.variable
+    can_move = step.level and _can_move(plan, variable.name)
+    shapes = list(ORDERS[:1] if step.ascending else ORDERS) if can_move else []
     if variable.kind != "char":
-        if step.options is not None or step.distinct:
-            return ()
-        return ("all_equal", *(STRINGS if len(step.letters.replace(" ", "")) > 1 else ()))
-    if not step.level or not _can_move(plan, variable.name):
+        if step.options is None and not step.distinct:
+            shapes += ("all_equal", *(STRINGS if len(step.letters.replace(" ", "")) > 1 else ()))
+        return tuple(shapes)
+    if not can_move:
         return ()
-    shapes = list(ORDERS[:1] if step.ascending else ORDERS)
     is_free = not (step.ascending or step.distinct)
     if not (step.distinct or step.marked):
         shapes += COPIES
     if is_free and not step.marked and len(step.letters) > 1:
         shapes += STRINGS
     if is_free and variable.rank == 2 and maze_letters(step):
-        shapes.append("maze")
+        shapes += MAZES
     return tuple(shapes)
 
 
@@ -222,7 +241,9 @@ def _is_index(expr: Expr) -> bool:
 
 def _is_plain_integer(plan: Plan, key: str) -> bool:
     variable = plan.layout.variables.get(key)
-    return bool(variable and variable.kind == "int" and variable.level) and not _is_size(plan, key)
+    return bool(variable and variable.kind == "int" and variable.level) and not is_size(
+        plan.layout, key
+    )
 
 
 def _implied_graphs(plan: Plan) -> Iterator[Target]:
@@ -249,7 +270,8 @@ def _implied_graphs(plan: Plan) -> Iterator[Target]:
         if position_of(plan, top[0]) < max(position_of(plan, key) for key in keys):
             unique = "arcs" if "distinct" in links else ""
             network = Network(windows, one.level, (), top[1], P.single(top[0]), unique=unique)
-            yield _graph_target(plan, network, is_tree=False)
+            is_tree = plan.layout.levels[one.level].sizes == (Expr("-", (name(top[0]), number(1))),)
+            yield _graph_target(plan, network, is_tree=is_tree)
 
 
 def _windows(step: object) -> tuple[Window, ...]:
