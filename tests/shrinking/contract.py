@@ -1,6 +1,7 @@
 """Runs the shrinker while holding it to what it promises its caller."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 
 from harness.model.errors import Place, Written
@@ -25,14 +26,20 @@ class Shrunk:
         return len(self.text.split())
 
 
-def shrunk(spec, data, fails):
-    """`fails` gets a candidate's values and its text."""
+class OutOfBudget(Exception):
+    pass
+
+
+def shrunk(spec, data, fails, budget=None):
+    """`fails` gets a candidate's values and its text. The budget is in calls."""
     assert fails(spec.read(data), data.decode())
     best, size = data, size_of(data)
     asked, bytes_asked = set(), 0
 
     def still_fails(candidate):
         nonlocal best, size, bytes_asked
+        if len(asked) == budget:
+            raise OutOfBudget
         digest = hashlib.sha256(candidate).digest()
         assert digest not in asked
         asked.add(digest)
@@ -43,5 +50,6 @@ def shrunk(spec, data, fails):
         best, size = candidate, size_of(candidate)
         return True
 
-    assert shrink(spec, data, still_fails) == best
+    with suppress(OutOfBudget):
+        assert shrink(spec, data, still_fails) == best
     return Shrunk(best.decode(), len(asked), bytes_asked)
