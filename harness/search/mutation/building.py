@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 
+from harness.execution.running import Launch
 from harness.execution.worker import Worker
 from harness.languages import CompileFailed, Language, Program
 from harness.model.errors import ConfigError, Place
 from harness.search.mutation.edits import Edit
+from harness.search.mutation.headers import hastened
 from harness.store import Store, digest_of
 
 _NATIVE = ("c", "cpp")
@@ -52,13 +54,14 @@ def with_source(program: Program, source: bytes, store: Store) -> Program:
 class Fingerprint:
     """Builds a program. Two with the same result behave alike; None does not compile."""
 
-    program: Program
+    launch: Launch
+    prelude: str = ""
 
     def run(self, worker: Worker) -> str | None:
         try:
-            build = worker.build(self.program)
+            build = worker.build(hastened(worker, self.launch, self.prelude).program)
         except CompileFailed:
             return None
-        if self.program.language.family not in _NATIVE or build.oversized:
+        if self.launch.program.language.family not in _NATIVE or build.oversized:
             return build.key
         return digest_of((build.built.folder / build.built.entry).read_bytes())

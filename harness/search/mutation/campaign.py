@@ -31,6 +31,7 @@ from harness.model.text import counted
 from harness.search.duel import Confirmed
 from harness.search.mutation.building import Fingerprint, with_source
 from harness.search.mutation.edits import Edit
+from harness.search.mutation.headers import prelude_of
 from harness.search.mutation.pool import Draw, Drawn, stretches
 from harness.search.mutation.proving import Proof, Prover, Tell
 from harness.search.mutation.ranking import Ranking
@@ -75,6 +76,7 @@ class Campaign:
     pool: list[Drawn] = field(default_factory=list)
     _deadline: float = math.inf
     _original: str | None = None
+    _prelude: str = ""
     _by_binary: dict[str, Record] = field(default_factory=dict)
     _proofs: dict[Record, Proof] = field(default_factory=dict)
     _stretches_drawn: int = 0
@@ -90,8 +92,7 @@ class Campaign:
         """Fills in the records, and says what stopped it: `end`, `budget` or `interrupt`."""
         self._deadline = time.monotonic() + (seconds or math.inf)
         try:
-            original = Fingerprint(self._hunt.duel.subject.program)
-            self._original = self._hunt.backend.submit(original).result()
+            self._build_original()
             self._round("mutants", self.records, self._first_way)
             ran = dict.fromkeys(record.twin or record for record in self.records)
             if survivors := [one for one in ran if one.fate is Fate.POSSIBLY_EQUIVALENT]:
@@ -102,6 +103,14 @@ class Campaign:
         except KeyboardInterrupt:
             return "interrupt"
         return "end"
+
+    def _build_original(self) -> None:
+        """Mutants get precompiled headers only if those leave the original's binary as it is."""
+        original, backend = self._hunt.duel.subject, self._hunt.backend
+        self._original = backend.submit(Fingerprint(original)).result()
+        prelude = prelude_of(original.program, self.source)
+        if backend.submit(Fingerprint(original, prelude)).result() == self._original:
+            self._prelude = prelude
 
     def _round(
         self, stage: str, records: Sequence[Record], way_of: Callable[[Record], _Way[None]]
@@ -148,7 +157,7 @@ class Campaign:
         original = self._hunt.duel.subject
         program = with_source(original.program, record.edit.applied(self.source), self._hunt.store)
         record.launch = launch = replace(original, program=program)
-        binary = yield Fingerprint(program)
+        binary = yield Fingerprint(launch, self._prelude)
         if binary is None or binary == self._original:
             record.fate = Fate.SAME_BINARY if binary else Fate.NOT_COMPILED
             return
@@ -175,7 +184,7 @@ class Campaign:
         while waiting or overrun:
             if waiting and len(overrun) < (_MOST_OVERRUNS if is_leashed else 1):
                 trials = tuple(tests[index] for index in waiting[:_TRIALS_IN_JOB])
-                sifted: Sifted = yield Sift(launch, trials, is_leashed)
+                sifted: Sifted = yield Sift(launch, trials, is_leashed, self._prelude)
                 passed += waiting[: sifted.passed]
                 del waiting[: sifted.passed]
                 if sifted.doubt is Verdict.TLE:
@@ -187,7 +196,7 @@ class Campaign:
                 suspect, is_leashed = max(overrun, key=lambda index: tests[index].cpu_ms), False
                 overrun.remove(suspect)
             try:
-                check = yield Judge(launch, tests[suspect])
+                check = yield Judge(launch, tests[suspect], self._prelude)
             except JudgeError as error:
                 raise JudgeError(f"{error}\ntest: {names[suspect]}") from None
             if check.verdict.is_failure:
@@ -216,7 +225,7 @@ class Campaign:
         assert launch is not None
         while record.inputs < len(pool):
             trials = tuple(one.trial for one in pool[record.inputs :][:_TRIALS_IN_JOB])
-            sifted: Sifted = yield Sift(launch, trials, is_leashed=False)
+            sifted: Sifted = yield Sift(launch, trials, is_leashed=False, prelude=self._prelude)
             record.inputs += sifted.passed
             if sifted.doubt is None:
                 continue

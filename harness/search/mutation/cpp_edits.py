@@ -73,6 +73,7 @@ class _Variable:
     start: int
     end: int
     is_field: bool
+    is_constant: bool
 
 
 def cpp_edits(source: bytes) -> list[Edit]:
@@ -162,10 +163,13 @@ def _names(node: Node, variables: list[_Variable]) -> Iterator[Edit]:
         for kind, table in _RENAMED.items():
             if name in table:
                 yield _replace(node, table[name], kind)
-    elif alike := [one for one in visible.values() if one.type == own.type != "auto"]:
+        return
+    alike = [one for one in visible.values() if one.type == own.type != "auto"]
+    if _is_assigned(node):
+        alike = [one for one in alike if not one.is_constant]
+    if alike and not _is_loop_control(node):
         nearest = min(alike, key=lambda one: abs(one.at - own.at))
-        if not _is_loop_control(node):
-            yield _replace(node, nearest.name, Kind.SWAPPED_NAME)
+        yield _replace(node, nearest.name, Kind.SWAPPED_NAME)
 
 
 def _narrowed(node: Node, narrower: dict[str, str]) -> Iterator[Edit]:
@@ -205,6 +209,7 @@ def _declared(node: Node) -> Iterator[_Variable]:
     if node.type not in _DECLARATIONS or written is None or scope is None:
         return
     is_field = node.type == "field_declaration"
+    is_constant = any(_text(child) in ("const", "constexpr") for child in node.children)
     if scope.type == "parameter_list":
         while scope.parent and scope.type.endswith(("parameter_list", "declarator")):
             scope = scope.parent
@@ -219,7 +224,8 @@ def _declared(node: Node) -> Iterator[_Variable]:
         if name and name.type in ("identifier", "field_identifier") and "function" not in shape:
             start = scope.start_byte if is_field else declarator.end_byte
             kind = _text(written) + shape
-            yield _Variable(_text(name), kind, name.start_byte, start, scope.end_byte, is_field)
+            places = name.start_byte, start, scope.end_byte
+            yield _Variable(_text(name), kind, *places, is_field, is_constant)
 
 
 def _narrower_aliases(nodes: list[Node]) -> Iterator[tuple[str, str]]:
@@ -240,14 +246,22 @@ def _is_step(node: Node) -> bool:
     return node.type == "binary_expression" and parts in (["+", "1"], ["-", "1"])
 
 
+def _is_assigned(node: Node) -> bool:
+    """Whether it is changed here, or an element of it is."""
+    while node.parent and node.parent.type == "subscript_expression":
+        node = node.parent
+    parent = node.parent
+    if parent and parent.type == "assignment_expression":
+        return node == _field(parent, "left")
+    return _parent_type(node) == "update_expression"
+
+
 def _is_loop_control(name: Node) -> bool:
     """Whether it is the counter in a `for` loop's condition or step."""
     parent = name.parent
-    return (
-        parent is not None
-        and _parent_type(parent) == "for_statement"
-        and name in (_field(parent, "left"), _field(parent, "argument"))
-    )
+    if parent is None or _parent_type(parent) != "for_statement":
+        return False
+    return name in (_field(parent, "left"), _field(parent, "argument"))
 
 
 def _is_exit_code(node: Node) -> bool:

@@ -15,6 +15,7 @@ from harness.model.errors import JudgeError
 from harness.model.limits import KIB
 from harness.model.results import ACCEPTED, Check, Verdict
 from harness.search.duel import quick_run, ruled
+from harness.search.mutation.headers import hastened
 
 _SLICE_SECONDS = 0.4
 _LEASH_FACTOR, _SHORTEST_LEASH_MS = 4, 32
@@ -74,14 +75,16 @@ class Sift:
     launch: Launch
     trials: tuple[Trial, ...]
     is_leashed: bool
+    prelude: str
 
     def run(self, worker: Worker) -> Sifted:
-        began, limit_ms = time.monotonic(), self.launch.limits.time_ms
+        launch = hastened(worker, self.launch, self.prelude)
+        began, limit_ms = time.monotonic(), launch.limits.time_ms
         for passed, trial in enumerate(self.trials):
             if time.monotonic() - began > _SLICE_SECONDS and passed:
                 return Sifted(passed)
             time_ms = leash_ms(trial.cpu_ms if self.is_leashed else limit_ms, limit_ms)
-            verdict = _quickly(worker, with_time(self.launch, time_ms), trial)
+            verdict = _quickly(worker, with_time(launch, time_ms), trial)
             if verdict is not Verdict.AC:
                 return Sifted(passed, verdict)
         return Sifted(len(self.trials))
@@ -128,9 +131,10 @@ class Judge:
 
     launch: Launch
     trial: Trial
+    prelude: str
 
     def run(self, worker: Worker) -> Check:
-        check = _judged(worker, self.launch, self.trial)
+        check = _judged(worker, hastened(worker, self.launch, self.prelude), self.trial)
         if check.verdict is Verdict.JE:
             raise JudgeError(check.message)
         return check
