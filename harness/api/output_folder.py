@@ -11,7 +11,7 @@ import fcntl
 import json
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -21,6 +21,8 @@ from harness.model.text import counted
 from harness.store import Store, digest_of
 
 _WORK = ".harness-writing"
+LINK = "link:"
+"""With a target after it, this stands for a symbolic link wherever a digest does for a file."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,12 @@ class OutputFolder:
     path: Path
     store: Store
 
-    def sync(self, wanted: Mapping[str, str], recorded: Mapping[str, str]) -> tuple[str, ...]:
+    def sync(
+        self,
+        wanted: Mapping[str, str],
+        recorded: Mapping[str, str],
+        executable: Collection[str] = (),
+    ) -> tuple[str, ...]:
         """Writes the `wanted` digests by name, and removes `recorded` files that are not wanted.
 
         Returns the wanted names that were in place already, though not by our doing.
@@ -46,19 +53,25 @@ class OutputFolder:
         for name in owned - wanted.keys():
             (self.path / name).unlink()
             with contextlib.suppress(OSError):
-                if (self.path / name).parent != self.path:
-                    (self.path / name).parent.rmdir()
+                for parent in Path(name).parents[:-1]:
+                    (self.path / parent).rmdir()
         for name, digest in missing.items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            self.replace(name, self.store.path(digest))
+            is_link = digest.startswith(LINK)
+            self.replace(name, digest.removeprefix(LINK) if is_link else self.store.path(digest))
+        for name in {*executable} - {*foreign}:
+            mode = (self.path / name).stat().st_mode
+            (self.path / name).chmod(mode | (mode & 0o444) >> 2)
         return tuple(foreign)
 
-    def replace(self, name: str, content: bytes | Path) -> None:
-        """Puts a file in place whole. Call it after `sync` has begun."""
+    def replace(self, name: str, content: bytes | Path | str) -> None:
+        """Puts a file in place whole, or a link to a `str`. Call it after `sync` has begun."""
         draft = self.path / _WORK / "draft"
         draft.unlink(missing_ok=True)
         if isinstance(content, bytes):
             draft.write_bytes(content)
+        elif isinstance(content, str):
+            draft.symlink_to(content)
         else:
             shutil.copyfile(content, draft)
         draft.replace(self.path / name)
@@ -72,7 +85,7 @@ class OutputFolder:
         )
 
     def _digest(self, name: str) -> str | None:
-        """None if the place is free, and empty if it is no plain file inside the folder."""
+        """None if the place is free, and empty if it is no file or link inside the folder."""
         parts = Path(name).parts
         if not parts or name.startswith("/") or ".." in parts or "\0" in name:
             return ""
@@ -84,7 +97,9 @@ class OutputFolder:
         path /= parts[-1]
         if not os.path.lexists(path):
             return None
-        return digest_of(path) if path.is_file() and not path.is_symlink() else ""
+        if path.is_symlink():
+            return LINK + os.readlink(path)
+        return digest_of(path) if path.is_file() else ""
 
 
 def _journal_entries(journal: Path) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import click
 
-from harness.cli.commands import judging, mutating, searching, slowest, testdata, upkeep
+from harness.cli.commands import exporting, judging, mutating, searching, slowest, testdata, upkeep
 
 _COMMANDS = [
     judging.verify,
@@ -14,6 +14,7 @@ _COMMANDS = [
     testdata.generate,
     testdata.validate,
     testdata.check,
+    exporting.export,
     upkeep.list_problems,
     upkeep.doctor,
     upkeep.clean,

@@ -1,0 +1,60 @@
+"""`export`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from harness.cli import options
+from harness.cli.exits import Exit
+
+if TYPE_CHECKING:
+    from harness.api.exporting import Export
+
+
+@click.command()
+@click.argument("problem")
+@click.option(
+    "--format",
+    "format_name",
+    required=True,
+    type=click.Choice(["kattis", "dmoj"]),
+    help="The judge to write for.",
+)
+@click.option("--out", required=True, metavar="DIR", help="The package's folder.")
+@options.together(options.seed, options.running)
+def export(problem: str, format_name: str, out: str, as_json: bool, **shared: Any) -> Exit:
+    """Write a problem as a package for a real judge.
+
+    The package has the tests, scoring, limits, validator, checker, solutions and statement, and
+    runs without harness. No file that harness did not write is changed.
+
+    \b
+    Example:
+      harness export logo --format kattis --out kattis/logo
+    """
+    from pathlib import Path
+
+    from harness.api import exporting
+
+    with options.session_with(shared) as session:
+        result = exporting.export(session, problem, format_name, Path(out))
+    if as_json:
+        options.print_json(result)
+    else:
+        _show(result)
+    return Exit.OK
+
+
+def _show(result: Export) -> None:
+    from harness.cli.terminal import points, say, show_table
+    from harness.model.text import counted
+
+    if result.solutions:
+        rows = [[one.source, one.path.rpartition("/")[0]] for one in result.solutions]
+        show_table(["solution", "filed in"], rows)
+    say(
+        f"{result.problem}: a {result.format} package with {counted(result.tests, 'test')} and "
+        f"{points(result.max_score)} points in {result.out}"
+    )

@@ -1,0 +1,135 @@
+"""A folder that runs by itself: modules of `standalone`, the problem's tools and settings."""
+
+from __future__ import annotations
+
+import json
+import math
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.formats.export.package import Package
+from harness.formats.export.python_sources import foreign_imports, too_new
+from harness.judging.kit import Kit
+from harness.languages import gather, language_of
+from harness.problem.definition import Command, PythonFile
+from harness.store import key_of
+
+_HERE = Path(__file__).absolute().parent
+_AUTHORING = _HERE.parent.parent / "authoring"
+_CHECKER_HALF = ("__init__", "_calling", "_outcome", "_reader")
+_COMPILERS = {"c": "gcc", "cpp": "g++"}
+_ENTRY = '''\
+#!/usr/bin/env python3
+"""Written by `harness export`. It needs Python 3.9 or later, and no other package."""
+
+import json
+import os
+import sys
+
+FOLDER = os.path.dirname(os.path.abspath(__file__))
+sys.path.insert(0, FOLDER)
+with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as file:
+    SETTINGS = json.load(file)
+
+{ending}
+'''
+_RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/main.py" "$@"\n'
+
+
+class Unfit(Exception):
+    """Why a tool cannot run on another judge."""
+
+
+@dataclass
+class Bundle:
+    """`files` are digests by name. `_too_new` names the Python that old judges cannot parse."""
+
+    kit: Kit
+    files: dict[str, str] = field(default_factory=dict)
+    _too_new: list[str] = field(default_factory=list)
+    _tools: int = 0
+    _builds: list[str] = field(default_factory=list)
+
+    def add_modules(self, *names: str) -> None:
+        for name in names:
+            self._add(f"standalone/{name}.py", (_HERE / "standalone" / f"{name}.py").read_bytes())
+
+    def add_tool(self, source: PythonFile | Command, function: str) -> dict[str, object]:
+        """Returns its settings. Raises Unfit, with nothing added."""
+        # It sorts after main.py, so that a judge never starts an author's file of that name.
+        folder = f"tool{self._tools + 1}"
+        settings: dict[str, object]
+        if isinstance(source, PythonFile):
+            code = self.kit.code(source)
+            files, settings = dict(code.files), {"function": function, "file": code.main}
+            self._hold_python(files, function)
+            self.add_modules("functions")
+        else:
+            files, settings = self._program(source, folder)
+            self.add_modules("programs")
+        self._tools += 1
+        self.files |= {f"{folder}/{name}": digest for name, digest in files.items()}
+        return {"folder": folder, **settings}
+
+    def finish(self, entry: str, ending: str, settings: Mapping[str, object]) -> None:
+        """Adds the entry file, whose last lines are `ending`, and all that it rests on."""
+        self.add_modules("__init__")
+        self._add("harness/__init__.py", b'"""Only the checker half of `harness.authoring`."""\n')
+        for name in _CHECKER_HALF:
+            self._add(f"harness/authoring/{name}.py", (_AUTHORING / f"{name}.py").read_bytes())
+        self._add(entry, _ENTRY.format(ending=ending).encode())
+        lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in settings.items()]
+        self._add("settings.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+    def add_to(self, package: Package, folder: str, *, scripts: bool) -> None:
+        """With `scripts`, a bundle with a program to compile gets Kattis's `build` and `run`."""
+        package.add_folder(folder, self.files)
+        if scripts and self._builds:
+            build = "\n".join(["#!/bin/sh", "set -e", *self._builds, ""])
+            for name, text in (("build", build), ("run", _RUN_SCRIPT)):
+                package.add_text(f"{folder}/{name}", text)
+                package.executable.add(f"{folder}/{name}")
+        for name in self._too_new:
+            package.warn(f"{name} has syntax that Python 3.9 lacks, and some judges run that")
+
+    def _add(self, name: str, content: bytes) -> None:
+        self.files[name] = self.kit.store.add_bytes(content)
+
+    def _hold_python(self, files: Mapping[str, str], role: str | None) -> None:
+        sources = {name: self.kit.store.path(digest).read_bytes() for name, digest in files.items()}
+        if foreign := foreign_imports(sources, role):
+            raise Unfit(
+                f"it imports {', '.join(foreign)}, and a judge has the standard library only"
+            )
+        self._too_new += too_new(sources)
+
+    def _program(self, command: Command, folder: str) -> tuple[dict[str, str], dict[str, object]]:
+        kit = self.kit
+        language = language_of(command.path, kit.languages)
+        program = gather(command.path, language, kit.store, trusted=True)
+        files, build, run = program.layout, [], ["{}/built"]
+        if language.family == "python":
+            self._hold_python(files, None)
+            run = ["python3", f"{{}}/{program.source}"]
+        elif compiler := _COMPILERS.get(language.family):
+            beside = f"./{Path(program.source).parent}"
+            build = [compiler, "-O2", f"-std={language.standard}", *language.flags]
+            build += ["-idirafter", beside, "-o", "built", f"./{program.source}", "-lm"]
+            self._builds.append(f"(cd {folder} && {shlex.join(build)})")
+        else:
+            raise Unfit(f"it is in {language.name}, and only C, C++ and Python can be exported")
+        return files, {
+            "name": command.path.name,
+            "protocol": command.protocol.value,
+            "full_score": command.full_score and str(command.full_score),
+            "build": build,
+            "run": run,
+            "arguments": command.arguments,
+            # Of wall time, and an interactor also waits for the solution.
+            "seconds": math.ceil(
+                3 * (kit.problem.jury_time_ms + kit.problem.limits.time_ms) / 1000
+            ),
+            "digest": key_of(files, build),
+        }

@@ -1,0 +1,212 @@
+"""Writes the legacy version of the Kattis problem package format, with scoring."""
+
+from __future__ import annotations
+
+import math
+import posixpath
+import re
+import uuid
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from harness.formats.export.checker import arguments_key, checker_bundle, hold_tools, may_be_partial
+from harness.formats.export.package import Package, keys_of, numbered, plain, required_by
+from harness.formats.export.refusals import hold_common, refuse
+from harness.formats.export.solutions import ACCEPTED, add_solutions, listed_solutions
+from harness.formats.export.statement import add_latex_statement
+from harness.formats.export.validator import add_validator
+from harness.judging.kit import Kit
+from harness.model.limits import KIB, MIB
+from harness.model.results import Verdict
+from harness.model.rules import Comparison
+from harness.problem.definition import Problem, Scoring, Subtask
+
+_ENDING = "from standalone.for_kattis import main\n\nmain(FOLDER, SETTINGS)"
+_FILE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
+_SAMPLE_NAMES = ("sample", "samples", "example", "examples")
+_NAMESPACE = uuid.UUID("6f0d5c1e-3b7a-4e52-9a44-0c8f2d7b91e3")
+_USUAL_VALIDATION_SECONDS, _USUAL_CODE_KIB = 60, 128
+_SCORE_STEP = Fraction(1, 10**6)  # Kattis's grader prints six decimals
+
+
+def hold(kit: Kit) -> None:
+    problem = kit.problem
+    hold_common(problem, "Kattis")
+    if any(factor != 1 for factor in problem.time_factors.values()):
+        refuse(problem, "limits.time_factor", "Kattis has one time limit for all languages")
+    sizes = {"memory": problem.limits.memory_bytes, "output": problem.limits.output_bytes}
+    for key, size_bytes in sizes.items():
+        if size_bytes % MIB:
+            refuse(problem, f"limits.{key}", "Kattis counts it in whole MiB")
+    if any(subtask.points % _SCORE_STEP for subtask in problem.subtasks):
+        refuse(problem, "points", "Kattis keeps six decimals of a score")
+    if others := sorted(problem.graders.keys() - {"c", "cpp"}):
+        refuse(problem, f"graders.{others[0]}", "only graders in C and C++ can go to Kattis")
+    if not any(
+        all(Verdict.AC in expectation.allowed for expectation in solution.expectations)
+        for solution in listed_solutions(problem)
+    ):
+        refuse(problem, "reference", "Kattis needs a solution that is accepted")
+    hold_tools(kit)
+
+
+def write(package: Package, folder_name: str) -> None:
+    material = package.material
+    problem = material.problem
+    data = _Data(package, may_be_partial(problem))
+    scored = data.add_groups()
+    add_validator(package, "input_validators/input")
+    if not _is_default(problem):
+        bundle = checker_bundle(material, "for_kattis", "main.py", _ENDING)
+        bundle.add_to(package, "output_validators/output", scripts=True)
+    for language, paths in problem.graders.items():
+        package.add_folder(f"include/{language}", {p.name: material.kit.stored(p) for p in paths})
+    add_solutions(package, "submissions", scored, has_libraries=False)
+    if not any(one.path.startswith(f"submissions/{ACCEPTED}/") for one in package.solutions):
+        refuse(problem, "solutions", "Kattis needs the source of a solution that is accepted")
+    add_latex_statement(package, "problem_statement")
+    package.add_yaml("problem.yaml", _metadata(package, data.is_partial))
+
+    seconds = plain(Fraction(problem.limits.time_ms, 1000))
+    package.add_text(".timelimit", f"{seconds}\n")
+    package.warn(
+        f"this format has no key for the time limit. It is in .timelimit, but a judge that "
+        f"derives its own from the accepted solutions must be set to {seconds} s"
+    )
+    if not re.fullmatch("[a-z0-9]+", folder_name):
+        package.warn(f"Kattis wants only a-z and 0-9 in the folder's name, not '{folder_name}'")
+    for name in package.files:
+        if name != ".timelimit" and not all(map(_FILE_NAME.fullmatch, name.split("/"))):
+            refuse(problem, name, "Kattis takes only letters, digits and _ . - in a file's name")
+
+
+def _is_default(problem: Problem) -> bool:
+    """Kattis's own comparison folds only ASCII, and reads more spellings as numbers than ours."""
+    return problem.checker == Comparison() and not problem.interactor
+
+
+def _metadata(package: Package, is_partial: bool) -> dict[str, object]:
+    problem, store = package.material.problem, package.material.kit.store
+    limits = {
+        "memory": problem.limits.memory_bytes // MIB,
+        "output": problem.limits.output_bytes // MIB,
+    }
+    if (seconds := math.ceil(problem.jury_time_ms / 1000)) > _USUAL_VALIDATION_SECONDS:
+        limits["validation_time"] = seconds
+    code_bytes = max(
+        sum(
+            store.path(digest).stat().st_size
+            for name, digest in package.files.items()
+            if f"{name}/".startswith(f"{solution.path}/")
+        )
+        for solution in package.solutions
+    )
+    if code_bytes > _USUAL_CODE_KIB * KIB:
+        limits["code"] = math.ceil(code_bytes / KIB)
+    validation = {"validation": "default", "validator_flags": "case_sensitive"}
+    if not _is_default(problem):
+        words = "custom" + " interactive" * bool(problem.interactor) + " score" * is_partial
+        validation = {"validation": words}
+    return {
+        "name": problem.title,
+        "uuid": str(uuid.uuid5(_NAMESPACE, ascii((problem.name, problem.title)))),
+        "type": "scoring",
+        **validation,
+        "grading": {"objective": "max", "show_test_data_groups": True},
+        "limits": limits,
+    }
+
+
+@dataclass
+class _Data:
+    """Fills data/. `_firsts` has where each file first lies, for later ones to link to."""
+
+    package: Package
+    is_partial: bool
+    _firsts: dict[tuple[str, str], str] = field(default_factory=dict)
+
+    def add_groups(self) -> list[Subtask]:
+        """Returns the subtasks that are secret."""
+        problem = self.package.material.problem
+        sample = next(filter(self._is_sample, problem.subtasks), None)
+        secret = [subtask for subtask in problem.subtasks if subtask is not sample]
+        total = sum((subtask.points for subtask in secret), Fraction())
+        self._configure("data", total, "continue", "ignore_sample")
+        self._configure("data/secret", total, "continue", "sum accept_if_any_accepted")
+        if sample:
+            self._add_tests("data/sample", sample, Fraction(0))
+        else:
+            self.package.warn(
+                "every test is secret. Kattis shows those of a subtask named samples, if it has "
+                "0 points and answers, and the problem is not interactive"
+            )
+        keys = keys_of(problem)
+        for subtask in secret:
+            folder, gates = f"data/secret/{keys[subtask.name]}", self._gates(subtask)
+            if gates:
+                # A required subtask comes first for no points, and its failure ends the group.
+                self._configure(folder, subtask.points, "break", "sum")
+                for number, gate in enumerate(gates, 1):
+                    name = numbered(number, len(gates) + 1, f"requires-{gate.name}")
+                    self._add_tests(f"{folder}/{name}", gate, None)
+                folder += "/" + numbered(len(gates) + 1, len(gates) + 1, subtask.name)
+            self._add_tests(folder, subtask, subtask.points)
+        return secret
+
+    def _is_sample(self, subtask: Subtask) -> bool:
+        material = self.package.material
+        return (
+            subtask.name.lower() in _SAMPLE_NAMES
+            and not (subtask.points or subtask.includes or material.problem.interactor)
+            and len(material.problem.subtasks) > 1
+            and all(material.files_of(test).answer for test in subtask.tests)
+        )
+
+    def _gates(self, subtask: Subtask) -> list[Subtask]:
+        """The required subtasks, but for those whose failure is sure to fail this one anyway."""
+        is_strict = subtask.scoring is Scoring.MIN and not self.is_partial
+        return [
+            other
+            for other in required_by(subtask, self.package.material.problem)
+            if not (
+                is_strict
+                and other.name in subtask.includes
+                and other.arguments == subtask.arguments
+            )
+        ]
+
+    def _configure(
+        self, folder: str, points: Fraction, on_reject: str, flags: str, **more: object
+    ) -> None:
+        settings = {"on_reject": on_reject, "grader_flags": flags, "range": f"0 {plain(points)}"}
+        self.package.add_yaml(f"{folder}/testdata.yaml", settings | more)
+
+    def _add_tests(self, folder: str, subtask: Subtask, points: Fraction | None) -> None:
+        """With `points` of None, the group only has to be passed in full."""
+        material = self.package.material
+        worth = points or Fraction(0)
+        flags = [f"points={plain(worth)}"] * self.is_partial
+        flags += ["whole"] * (self.is_partial and points is None)
+        if key := arguments_key(material.problem, subtask):
+            flags.append(f"args={key}")
+        is_sum = subtask.scoring is Scoring.SUM and points is not None
+        self._configure(
+            folder,
+            worth,
+            *(("continue", "avg accept_if_any_accepted") if is_sum else ("break", "min")),
+            accept_score=plain(worth),
+            input_validator_flags=keys_of(material.problem)[subtask.name],
+            **({"output_validator_flags": " ".join(flags)} if flags else {}),
+        )
+        tests = material.tests_of(subtask)
+        for number, test in enumerate(tests, 1):
+            name = numbered(number, len(tests), test.name.removeprefix(f"{subtask.name}/"))
+            given, answer = material.digests_of(test)
+            self._add_file(f"{folder}/{name}.in", (given, ""), given)
+            self._add_file(f"{folder}/{name}.ans", (given, answer), answer)
+
+    def _add_file(self, path: str, identity: tuple[str, str], digest: str) -> None:
+        if (first := self._firsts.setdefault(identity, path)) == path:
+            self.package.files[path] = digest
+        else:
+            self.package.links[path] = posixpath.relpath(f"/{first}", posixpath.dirname(f"/{path}"))

@@ -1,0 +1,108 @@
+"""A package in the making: its files by digest, and what its user must be told."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+import yaml
+
+from harness.execution.backend import Backend
+from harness.execution.ruling import TestFiles
+from harness.judging.kit import Kit
+from harness.judging.testset import TestSet
+from harness.model.events import Listener
+from harness.problem.cases import counting
+from harness.problem.definition import Problem, Subtask, Test
+
+
+@dataclass(frozen=True)
+class Material:
+    """A problem with its tests made, and workers to try things on."""
+
+    kit: Kit
+    tests: TestSet
+    backend: Backend
+    listener: Listener
+
+    @property
+    def problem(self) -> Problem:
+        return self.kit.problem
+
+    def tests_of(self, subtask: Subtask) -> list[Test]:
+        """Every test that counts in the subtask, in config order."""
+        owners = [one for one in self.problem.subtasks if counting(one, [subtask])]
+        return [test for owner in owners for test in owner.tests]
+
+    def files_of(self, test: Test) -> TestFiles:
+        return self.tests.made[test.name].files
+
+    def digests_of(self, test: Test) -> tuple[str, str]:
+        """The input and the answer, which is empty if the test has none."""
+        files = self.files_of(test)
+        return files.input, files.answer or self.kit.store.add_bytes(b"")
+
+
+@dataclass(frozen=True)
+class Filed:
+    """Where a solution went."""
+
+    source: str
+    path: str
+
+
+@dataclass
+class Package:
+    """`files` are digests and `links` are relative targets, both by their path in the package."""
+
+    material: Material
+    files: dict[str, str] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    executable: set[str] = field(default_factory=set)
+    solutions: list[Filed] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def add_text(self, name: str, text: str) -> None:
+        self.files[name] = self.material.kit.store.add_bytes(text.encode())
+
+    def add_yaml(self, name: str, content: Mapping[str, object]) -> None:
+        self.add_text(name, yaml.dump(content, Dumper=_Dumper, sort_keys=False, width=1000))
+
+    def add_folder(self, folder: str, files: Mapping[str, str]) -> None:
+        self.files |= {posixpath.join(folder, name): digest for name, digest in files.items()}
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def slug(text: str) -> str:
+    """`text` in the characters that every judge takes in a file name or a flag."""
+    return re.sub(r"[^A-Za-z0-9_-]+", "_", text.replace("/", "-"))[:100].lstrip("-") or "_"
+
+
+def numbered(number: int, count: int, text: str) -> str:
+    """A name that sorts in the order of `number`, among `count` such."""
+    return f"{number:0{len(str(count))}}-{slug(text)}"
+
+
+def keys_of(problem: Problem) -> dict[str, str]:
+    """What a package calls each subtask."""
+    count = len(problem.subtasks)
+    return {one.name: numbered(n, count, one.name) for n, one in enumerate(problem.subtasks, 1)}
+
+
+def required_by(subtask: Subtask, problem: Problem) -> list[Subtask]:
+    return [other for other in problem.subtasks if other.name in subtask.requires]
+
+
+def plain(number: Fraction) -> int | float:
+    return int(number) if number.denominator == 1 else float(number)

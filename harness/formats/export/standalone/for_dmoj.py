@@ -1,0 +1,66 @@
+"""The checker and the interactive grader of a DMOJ package. They run inside DMOJ's judge."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from . import ruling
+
+
+def checker(folder: str, settings: Mapping[str, Any]) -> Callable[..., Any]:
+    """`subtask` and `whole` come from the checker's `args` in init.yml."""
+
+    def check(
+        process_output: bytes,
+        judge_output: bytes,
+        *,
+        judge_input: bytes,
+        point_value: float,
+        subtask: str | None = None,
+        whole: bool = False,
+        **_: object,
+    ) -> Any:
+        args = settings["args"].get(subtask, {})
+        case = ruling.Case(bytes(judge_input), bytes(judge_output), args, whole)
+        with _as_our_fault():
+            share = ruling.check(folder, settings, case, bytes(process_output))[0]
+        return _result(share, point_value)
+
+    return check
+
+
+def grader(folder: str, settings: Mapping[str, Any]) -> type:
+    """A case's `subtask` and `whole` are keys of its own in init.yml."""
+
+    def interact(_: object, test: Any, interactor: Any) -> Any:
+        args = settings["args"].get(test.config["subtask"], {})
+        case = ruling.Case(test.input_data(), test.output_data(), args, bool(test.config["whole"]))
+        pipes = interactor.process.stdout, interactor.process.stdin
+        try:
+            with _as_our_fault():
+                return _result(ruling.interact(folder, settings, case, pipes)[0], test.points)
+        finally:
+            for pipe in pipes:
+                with contextlib.suppress(OSError):
+                    pipe.close()
+
+    base = importlib.import_module("dmoj.graders.interactive").InteractiveGrader
+    return type("Grader", (base,), {"interact": interact})
+
+
+@contextlib.contextmanager
+def _as_our_fault() -> Iterator[None]:
+    """DMOJ blames the submission for these errors, and the problem for any other."""
+    try:
+        yield
+    except (OSError, UnicodeDecodeError) as error:
+        raise RuntimeError(f"the problem's own code failed: {error}") from error
+
+
+def _result(share: Fraction, points: float) -> Any:
+    """With no message: DMOJ shows it to contestants, and it may give the answer away."""
+    return importlib.import_module("dmoj.result").CheckerResult(share > 0, float(share) * points)

@@ -1,0 +1,47 @@
+"""The input validator: `main.py [SUBTASK] < INPUT` exits with 42 if the input is valid."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from harness.authoring._outcome import Invalid
+
+from .constraints import hold
+from .reading import read_table
+
+_VALID, _INVALID, _MISUSED = 42, 43, 2
+
+
+def main(folder: str, settings: Mapping[str, Any]) -> int:
+    subtasks = settings["subtasks"]
+    if sys.argv[2:] or not set(sys.argv[1:]) <= set(subtasks):
+        sys.stderr.write(f"usage: {sys.argv[0]} [{'|'.join(subtasks)}] < INPUT\n")
+        return _MISUSED
+    demands = subtasks[sys.argv[1]] if sys.argv[1:] else settings["problem"]
+    try:
+        validate(folder, settings, demands, sys.stdin.buffer.read())
+    except Invalid as reason:
+        sys.stderr.write(f"invalid: {reason}\n")
+        return _INVALID
+    return _VALID
+
+
+def validate(
+    folder: str, settings: Mapping[str, Any], demands: Mapping[str, Any], data: bytes
+) -> None:
+    """Raises Invalid. `demands` are a subtask's further `rules`, and the `validators` to call."""
+    if settings["description"]:
+        table = read_table(settings["description"], data)
+        hold(table, [*settings["rules"], *demands["rules"]])
+    for tool in demands["validators"]:
+        if "function" in tool:
+            from .functions import call_validate
+            from .values import values_of
+
+            call_validate(folder, tool, demands["args"], values_of(table))
+        else:
+            from .programs import run_validator
+
+            run_validator(folder, tool, demands["args"], data)

@@ -1,0 +1,64 @@
+"""A package's statement, with the pictures that it shows."""
+
+from __future__ import annotations
+
+import os
+import urllib.parse
+from pathlib import Path
+
+from harness.formats.export import latex
+from harness.formats.export.package import Package, numbered
+from harness.model.errors import ConfigError, Place
+
+_LATEX_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
+
+
+def add_markdown_statement(package: Package, folder: str) -> None:
+    text = _text(package)
+    package.add_text(f"{folder}/statement.md", text)
+    for address in latex.pictures_in(text):
+        if path := _picture(package, address):
+            package.files[f"{folder}/{path.name}"] = package.material.kit.stored(path)
+            package.warn(f"upload the statement's picture {address} to the site, and link to it")
+
+
+def add_latex_statement(package: Package, folder: str) -> None:
+    text, pictures = _text(package), {}
+    addresses = latex.pictures_in(text)
+    for number, address in enumerate(addresses, 1):
+        path = _picture(package, address)
+        if path and path.suffix.lower() in _LATEX_PICTURES:
+            pictures[address] = numbered(number, len(addresses), path.stem) + path.suffix.lower()
+            package.files[f"{folder}/{pictures[address]}"] = package.material.kit.stored(path)
+        else:
+            package.warn(
+                f"the statement's picture {address} is replaced by its description: only a PNG, "
+                "JPEG or PDF file among the problem's own can be shown"
+            )
+    title = package.material.problem.title
+    package.add_text(f"{folder}/problem.en.tex", latex.converted(text, title, pictures))
+
+
+def _text(package: Package) -> str:
+    kit, problem = package.material.kit, package.material.problem
+    if problem.statement is None:
+        package.warn("there is no `statement`, so the package has an empty one")
+        return ""
+    try:
+        text = kit.store.path(kit.stored(problem.statement)).read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        place = Place(problem.shown(problem.statement))
+        raise ConfigError("the statement is not UTF-8 text", place) from None
+    return text.removesuffix("\n") + "\n"
+
+
+def _picture(package: Package, address: str) -> Path | None:
+    """The file, if it is one of the problem's own. Nothing is fetched."""
+    problem = package.material.problem
+    assert problem.statement is not None
+    name = urllib.parse.unquote(address)
+    if "\0" in name:
+        return None
+    path = Path(os.path.realpath(problem.statement.parent / name))
+    homes = problem.root.resolve(), problem.statement.parent.resolve()
+    return path if os.path.isfile(path) and any(map(path.is_relative_to, homes)) else None

@@ -1,0 +1,115 @@
+"""A package's input validator: the description, each subtask's constraints, and the validators."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.execution.tools import Tool
+from harness.execution.validating import Validation, Validator
+from harness.execution.worker import Worker
+from harness.formats.export.bundles import Bundle, Unfit
+from harness.formats.export.description import plain_layout, plain_rules
+from harness.formats.export.package import Material, Package, keys_of
+from harness.judging.batches import in_order
+from harness.judging.kit import Kit
+from harness.languages import Program
+from harness.languages.choosing import named
+from harness.model.errors import JudgeError
+from harness.model.rules import Protocol
+from harness.problem.definition import Command, PythonFile
+
+_ENDING = "from standalone.validating import main\n\nsys.exit(main(FOLDER, SETTINGS))"
+_TRIED_TESTS = 3
+
+_Source = PythonFile | Command
+
+
+def add_validator(package: Package, folder: str) -> None:
+    """A validator that cannot run there is left out with a warning, as it decides no verdict."""
+    material = package.material
+    problem = material.problem
+    sources = [*problem.validators, *(one for sub in problem.subtasks for one in sub.validators)]
+    fit = []
+    for source in dict.fromkeys(sources):
+        try:
+            alone = validator_bundle(material.kit, [source])
+            if isinstance(source, PythonFile):
+                _try_on_tests(material, source, alone)
+            fit.append(source)
+        except Unfit as reason:
+            package.warn(f"the validator {problem.shown(source.path)} is left out: {reason}")
+    if problem.spec is None and not fit:
+        package.warn("with no `input` description, the package's validator accepts any input")
+    bundle = validator_bundle(material.kit, fit)
+    bundle.add_to(package, folder, scripts=True)
+
+
+def validator_bundle(kit: Kit, sources: Sequence[_Source]) -> Bundle:
+    """Of the problem's validators it has only `sources`. Raises Unfit."""
+    problem, bundle = kit.problem, Bundle(kit)
+    spec, keys = problem.spec, keys_of(problem)
+    tools = {source: bundle.add_tool(source, "validate") for source in sources}
+
+    def tools_of(*wanted: _Source) -> list[object]:
+        return [tools[source] for source in dict.fromkeys(wanted) if source in tools]
+
+    subtasks = {}
+    for subtask in problem.subtasks:
+        rules = []
+        if spec and subtask.spec:
+            common = {rule.expr for rule in spec.rules}
+            further = [rule for rule in subtask.spec.rules if rule.expr not in common]
+            rules = plain_rules(spec.layout, further)
+        subtasks[keys[subtask.name]] = {
+            "rules": rules,
+            "validators": tools_of(*problem.validators, *subtask.validators),
+            "args": dict(subtask.arguments),
+        }
+    settings = {
+        "description": spec and plain_layout(spec.layout),
+        "rules": spec and plain_rules(spec.layout, spec.rules),
+        "problem": {"rules": [], "validators": tools_of(*problem.validators), "args": {}},
+        "subtasks": subtasks,
+    }
+    bundle.add_modules("arithmetic", "constraints", "predicates", "reading", "validating")
+    if any(isinstance(source, PythonFile) for source in sources):
+        bundle.add_modules("values")
+    bundle.finish("main.py", _ENDING, settings)
+    return bundle
+
+
+def _try_on_tests(material: Material, source: PythonFile, bundle: Bundle) -> None:
+    """Only a run can tell whether a `validate` asks more of its arrays than `standalone` has."""
+    kit, problem = material.kit, material.problem
+    program = Program(
+        named("python", kit.languages), "main.py", tuple(sorted(bundle.files.items()))
+    )
+    jobs = []
+    for subtask in problem.subtasks:
+        if source in (*problem.validators, *subtask.validators):
+            tool = Tool("it", program, (keys_of(problem)[subtask.name],), Protocol.KATTIS)
+            validation = Validation(None, (), (Validator(tool, (), None),), problem.jury_time_ms)
+            inputs = list(
+                dict.fromkeys(material.files_of(t).input for t in material.tests_of(subtask))
+            )
+            inputs.sort(key=lambda digest: kit.store.path(digest).stat().st_size)
+            jobs += [_Trial(validation, digest) for digest in inputs[:_TRIED_TESTS]]
+    stage = f"{problem.name}: validator"
+    failures = list(in_order(material.backend, jobs, len(jobs), stage, material.listener))
+    if failure := next(filter(None, failures), None):
+        raise Unfit(f"without numpy's arrays it fails on a valid test ({failure})")
+
+
+@dataclass(frozen=True)
+class _Trial:
+    validation: Validation
+    given: str
+
+    def run(self, worker: Worker) -> str | None:
+        """The last line of what the validator says, if it does not accept."""
+        try:
+            rejection = self.validation.by_programs(worker, worker.store.path(self.given))
+        except JudgeError as error:
+            return error.message.splitlines()[0]
+        return rejection.message.splitlines()[-1].removeprefix("it says: ") if rejection else None
