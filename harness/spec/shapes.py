@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from harness.model.errors import suggestion
 from harness.model.text import excerpt
 from harness.spec import polynomials as P
-from harness.spec.analysis import Decimals
 from harness.spec.errors import Mistake
 from harness.spec.layout import Layout
 from harness.spec.pins import Pin
-from harness.spec.plan import compile_plan
-from harness.spec.rules import Rule
 from harness.spec.steps import NumberStep, Plan, Shaping
 from harness.spec.targets import (
     NUMBERINGS,
@@ -26,6 +23,8 @@ from harness.spec.targets import (
     targets_of,
 )
 
+Planner = Callable[[tuple[Pin, ...], tuple[str, ...]], Plan]  # of pins, and variables to draw first
+
 _ARRANGEMENTS = (*ORDERS, "gradient", *NUMBERINGS)  # these move what another shape has made
 _Shapes = dict[bool, str]  # by whether the shape is an arrangement
 
@@ -35,15 +34,12 @@ def shapes_of(plan: Plan) -> tuple[str, ...]:
     return _listed(_offers(plan), "")
 
 
-def shaped_plan(
-    layout: Layout, rules: tuple[Rule, ...], decimals: Decimals, pins: Sequence[Pin], text: str
-) -> Plan:
+def shaped_plan(layout: Layout, planner: Planner, pins: tuple[Pin, ...], text: str) -> Plan:
     """The plan under `shape=text`. What fits is judged without the pins, which may be tiny."""
 
-    def plan_for(pins: Sequence[Pin], names: Iterable[str]) -> Plan:
+    def plan_for(pins: tuple[Pin, ...], names: Iterable[str]) -> Plan:
         # A shaped column is drawn first, so that those which are linked to it follow it.
-        leading = [name for name in names if _is_column(layout, name)]
-        return compile_plan(layout, rules, decimals, pins, leading)
+        return planner(pins, tuple(name for name in names if _is_column(layout, name)))
 
     parts = _parts(layout, text)
     try:

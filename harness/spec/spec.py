@@ -6,7 +6,7 @@ import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from harness.model.errors import ConfigError, Place, Written
@@ -15,7 +15,7 @@ from harness.spec.description import parse_description
 from harness.spec.errors import InvalidInput, Mistake
 from harness.spec.expressions import Number
 from harness.spec.layout import Layout
-from harness.spec.pins import parse_pins
+from harness.spec.pins import Pin, parse_pins
 from harness.spec.plan import compile_plan
 from harness.spec.rules import Rule, parse_rules
 from harness.spec.shapes import shaped_plan, shapes_of
@@ -143,10 +143,15 @@ def _plan(spec: Spec, arguments: tuple[tuple[str, str], ...]) -> Plan:
     shapes = [value for key, value in arguments if key == "shape"]
     if len(shapes) > 1:
         raise Mistake("the key 'shape' is given twice; join shapes with '+'")
-    pins = parse_pins(spec.layout, [pair for pair in arguments if pair[0] != "shape"])
+    pins = tuple(parse_pins(spec.layout, [pair for pair in arguments if pair[0] != "shape"]))
     if shapes:
-        return shaped_plan(spec.layout, spec.rules, spec.decimals, pins, shapes[0])
-    return compile_plan(spec.layout, spec.rules, spec.decimals, pins)
+        return shaped_plan(spec.layout, partial(_compiled, spec), pins, shapes[0])
+    return _compiled(spec, pins, ())
+
+
+@lru_cache(maxsize=256)
+def _compiled(spec: Spec, pins: tuple[Pin, ...], leading: tuple[str, ...]) -> Plan:
+    return compile_plan(spec.layout, spec.rules, spec.decimals, pins, leading)
 
 
 @lru_cache(maxsize=1024)
