@@ -39,8 +39,8 @@ def measure(label: str, folder: str) -> int:
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
     print(
-        f"{label}: {time.monotonic() - began:.1f} s, {cpu:.0f} s of CPU, exit {process.returncode}; "
-        f"peak {own:.0f} MiB in the command, {host:.0f} MiB in a worker"
+        f"{label}: {time.monotonic() - began:.1f} s, {cpu:.0f} s of CPU, "
+        f"exit {process.returncode}; peak {own:.0f} MiB in the command, {host:.0f} MiB in a worker"
     )
     return process.returncode
 

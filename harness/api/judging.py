@@ -97,12 +97,9 @@ def report_local_files(session: Session, source: str, program: Program) -> None:
     given = {os.path.basename(name) for name in program.graders}
     for path in program.withheld:
         if os.path.basename(path) not in given:
-            session.listener(
-                Notice(
-                    f"{source} does not get {os.path.relpath(path)}: a source only gets headers and "
-                    "modules from its own folder, and none that is being judged or is the problem's"
-                )
-            )
+            rule = "only its own folder's headers and modules, and no other solution"
+            name = os.path.relpath(path)
+            session.listener(Notice(f"{source} does not get {name}: a source gets {rule}"))
 
 
 def _with_shrink_command(

@@ -23,6 +23,7 @@ class ProgressView:
         self._bar: tqdm[NoReturn] | None = None
         self._stage = ""
         self._closed = threading.Event()
+        self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
         return self
@@ -47,7 +48,7 @@ class ProgressView:
             from tqdm import tqdm
 
             # Its default lock is for several processes, and would leak a semaphore on a kill.
-            tqdm.set_lock(threading.RLock())
+            tqdm.set_lock(self._lock)
             self._stage = progress.stage
             self._bar = tqdm(
                 desc=printable(progress.stage),
@@ -59,21 +60,20 @@ class ProgressView:
                 bar_format=_BAR,
             )
             self._closed = threading.Event()
-            threading.Thread(target=_tick, args=(self._bar, self._closed), daemon=True).start()
+            threading.Thread(target=self._tick, args=(self._bar, self._closed), daemon=True).start()
         self._bar.unit = note
         self._bar.update(progress.done - self._bar.n)
 
     def _close(self) -> None:
         if self._bar is not None:
-            with self._bar.get_lock():
+            with self._lock:
                 self._closed.set()
                 self._bar.close()
             self._bar = None
 
-
-def _tick(bar: tqdm[NoReturn], closed: threading.Event) -> None:
-    """Keeps the bar's clock going through a long step."""
-    while not closed.wait(1):
-        with bar.get_lock():
-            if not closed.is_set():
-                bar.refresh()
+    def _tick(self, bar: tqdm[NoReturn], closed: threading.Event) -> None:
+        """Keeps the bar's clock going through a long step."""
+        while not closed.wait(1):
+            with self._lock:
+                if not closed.is_set():
+                    bar.refresh()
