@@ -34,8 +34,12 @@ def with_stress(
     submission: Submission,
     *,
     reuse: bool,
+    seconds: float | None = None,
 ) -> Submission:
-    """The submission with its `stress`, where it is owed one. A failure misses its expectation."""
+    """The submission with its `stress`, where it is owed one. A failure misses its expectation.
+
+    `seconds` bounds the search, and then the shrinking. `was_cut` says if it fell short.
+    """
     problem, brute = kit.problem, kit.problem.brute
     is_owed = submission.as_expected and _must_pass(solution, problem) and not problem.interactor
     if not (is_owed and entry.launch and brute and brute != solution.path):
@@ -47,7 +51,9 @@ def with_stress(
     from harness.search.hunt import Quota
     from harness.search.schedule import Reach
 
-    quest = Quest(wanted, entry.source, Building(sanitize=entry.launch.program.sanitize))
+    building = Building(sanitize=entry.launch.program.sanitize)
+    budget_ms = None if seconds is None else max(1, round(seconds * 1000))
+    quest = Quest(wanted, entry.source, building, budget_ms=budget_ms)
     stage = Stage(session, quest, kit, backend, entry.launch, None)
     homes = [home for home in staging.brute_homes(problem) if staging.own_sources(kit, home)]
     chosen = [scope for scope in stage.chosen if not homes or scope in homes]
@@ -64,14 +70,22 @@ def with_stress(
         return replace(
             submission, stress=replace(Search(**saved), source=entry.source, sizes=sizes)
         )
-    search = stage.searched(hunt, scopes, Quota(ITERATIONS, _MOST_DRAWS, SECONDS))
-    if search.stopped_by == "interrupt":
-        raise KeyboardInterrupt
+    if seconds == 0:
+        return replace(submission, stress=replace(stage.summary(hunt, 0), stopped_by="budget"))
+    quota = Quota(ITERATIONS, _MOST_DRAWS, min(SECONDS, seconds or SECONDS))
+    search = stage.searched(hunt, scopes, quota)
     if search.failure:
         surprise = f"passes the tests, but stress found an input that gets {search.failure.verdict}"
         return replace(submission, stress=search, as_expected=False, surprises=(surprise,))
-    kit.store.write_record(key, asdict(search))
+    if not was_cut(search, seconds):
+        kit.store.write_record(key, asdict(search))
     return replace(submission, stress=search)
+
+
+def was_cut(search: Search, seconds: float | None) -> bool:
+    """Whether Ctrl-C, or a bound of so many seconds, ended it before its usual time."""
+    is_short = seconds is not None and search.stopped_by == "budget" and search.seconds < SECONDS
+    return is_short or search.stopped_by == "interrupt"
 
 
 def _must_pass(solution: Solution, problem: Problem) -> bool:

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 
 from harness.cli.counterexamples import show_counterexample
 from harness.cli.judgements import show_failures, show_grid, show_heading, show_tests
-from harness.cli.terminal import Part, say, styled
-from harness.model.results import Judgement
+from harness.cli.terminal import Part, say, say_wrapped, show_table, styled
+from harness.model.errors import Place
+from harness.model.limits import format_duration
+from harness.model.results import Audit, Finding, Judgement
 from harness.model.text import counted
+
+_CATCH_ROWS = 8
 
 
 def show_verified(judgement: Judgement, *, verbose: bool) -> None:
+    audit = judgement.audit or Audit()
     show_heading(judgement)
     if judgement.submissions:
         show_grid(judgement.submissions)
-    else:
+    elif audit.stopped_by != "interrupt":
         say("Every test is valid. There are no solutions to run.")
     for submission in judgement.submissions:
         if verbose:
@@ -26,12 +32,19 @@ def show_verified(judgement: Judgement, *, verbose: bool) -> None:
             show_failures(submission, every_subtask=True)
         if submission.stress and submission.stress.failure:
             show_counterexample(submission.stress.failure, submission.source)
-    searches = [one.stress for one in judgement.submissions if one.stress]
+    _show_catches(judgement, audit, verbose=verbose)
+    _show_time_range(judgement, audit)
+    searches = [one.stress for one in judgement.submissions if one.stress and one.stress.iterations]
     if agreed := [search.iterations for search in searches if not search.failure]:
         inputs = f"{'at least ' * (min(agreed) < max(agreed))}{counted(min(agreed), 'small input')}"
         say(f"Stress: {counted(len(agreed), 'solution')} matched the brute force on {inputs}.")
     for finding in judgement.findings:
-        say(styled("warning: ", "yellow"), finding.message)
+        _show_finding(finding)
+    if audit.undone:
+        causes = {"budget": " when the budget ran out", "interrupt": " when interrupted"}
+        say_wrapped(
+            f"Left undone{causes.get(audit.stopped_by or '', '')}: {', '.join(audit.undone)}."
+        )
     if judgement.reused_runs == judgement.runs > 0:
         say(f"Nothing changed: reused the results of all {counted(judgement.runs, 'run')}.")
     elif judgement.reused_runs:
@@ -39,7 +52,7 @@ def show_verified(judgement: Judgement, *, verbose: bool) -> None:
     say()
 
 
-def show_conclusion(judgements: Sequence[Judgement]) -> None:
+def show_conclusion(judgements: Sequence[Judgement], *, strict: bool) -> None:
     marks = [one.as_expected for judgement in judgements for one in judgement.submissions]
     parts: list[Part] = [f"{counted(len(judgements), 'problem')}: "]
     parts.append(styled(f"{counted(marks.count(True), 'solution')} as expected", "green"))
@@ -47,4 +60,71 @@ def show_conclusion(judgements: Sequence[Judgement]) -> None:
         parts += [", ", styled(f"{missed} NOT as expected", "bold red")]
     if skipped := marks.count(None):
         parts += [", ", styled(f"{skipped} skipped", "yellow")]
+    if warnings := sum(len(judgement.findings) for judgement in judgements):
+        parts += [", ", styled(counted(warnings, "warning"), "bold red" if strict else "yellow")]
+    if any(judgement.audit and judgement.audit.undone for judgement in judgements):
+        parts += [", ", styled("audit incomplete", "yellow")]
     say(*parts)
+
+
+def _show_finding(finding: Finding) -> None:
+    place = str(Place(finding.file, finding.line))
+    say(
+        styled("warning: ", "yellow"), f"{place} " * bool(place), styled(f"[{finding.kind}]", "dim")
+    )
+    for line in (*finding.message.splitlines(), finding.advice):
+        say_wrapped(line, "  ")
+    if finding.recipe:
+        say("    - ", styled(finding.recipe, "bold"))
+
+
+def _show_catches(judgement: Judgement, audit: Audit, *, verbose: bool) -> None:
+    """A row for each test that catches something, with the solutions that it catches."""
+    shared = os.path.dirname(os.path.commonprefix([one.source for one in judgement.submissions]))
+    victims: dict[str, list[str]] = {}
+    for catch in audit.catches:
+        victims.setdefault(catch.test, []).append(catch.source[len(shared) :].lstrip("/"))
+    if not victims:
+        return
+    tests = list(victims) if verbose else _covering(victims)
+    order = [test.name for one in judgement.submissions for test in one.tests]
+    scope = (
+        "every test was run" if audit.all_tests else "first in each subtask; --all-tests for all"
+    )
+    say()
+    say(f"Tests that catch wrong solutions ({scope}):")
+    show_table(
+        ["", ""],
+        [[f"  {test}", ", ".join(victims[test])] for test in sorted(tests, key=order.index)],
+    )
+    if hidden := len(victims) - len(tests):
+        say(f"  and {counted(hidden, 'more test')}, which -v and --json list")
+
+
+def _covering(victims: dict[str, list[str]]) -> list[str]:
+    """The tests to show: enough to name every solution, then those that catch the most."""
+    ranked = sorted(victims, key=lambda test: -len(victims[test]))
+    needed: list[str] = []
+    named: set[str] = set()
+    for test in ranked:
+        if not named.issuperset(victims[test]):
+            needed.append(test)
+            named.update(victims[test])
+    return list(dict.fromkeys(needed + ranked))[: max(len(needed), _CATCH_ROWS)]
+
+
+def _show_time_range(judgement: Judgement, audit: Audit) -> None:
+    right, slow = audit.slowest_right, audit.fastest_slow
+    if right is None:
+        return
+    low = format_duration(right.time_ms)
+    text = f"Time limit: the right solutions need {low} ({os.path.basename(right.source)})"
+    if slow:
+        high = f"at least {format_duration(slow.time_ms)}"
+        text = (
+            f"Time limit: any from {low} ({os.path.basename(right.source)}) to {high} "
+            f"({os.path.basename(slow.source)}) separates the right solutions from the slow ones"
+        )
+    if any(one.time_limit_ms != judgement.time_limit_ms for one in judgement.submissions):
+        text += "; times are divided by their languages' factors"
+    say_wrapped(text + ".")

@@ -127,15 +127,64 @@ class Submission:
 
 @dataclass(frozen=True)
 class Finding:
-    """Something about a problem that its setter should look at."""
+    """Something about a problem that its setter should look at, and what to do about it.
+
+    `kind` never changes between releases. `recipe` is a line to add to the `subtask`'s tests.
+    """
 
     kind: str
     message: str
+    advice: str = ""
+    file: str | None = None
+    line: int | None = None
+    subtask: str | None = None
+    recipe: str | None = None
+
+
+@dataclass(frozen=True)
+class Catch:
+    """A test on which a solution fails, and the subtasks that the test counts in."""
+
+    source: str
+    test: str
+    verdict: Verdict
+    subtasks: tuple[str, ...]
+    recipe: str | None = None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """A run's CPU time, divided by its language's time factor."""
+
+    source: str
+    test: str
+    time_ms: int
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What `verify` learned beside its findings.
+
+    `catches` has every failure with `all_tests`, and otherwise those up to each subtask's end. A
+    time limit separates the solutions if it lies from `slowest_right` to below `fastest_slow`,
+    which may take longer than was seen. `stopped_by` is `budget` or `interrupt` where one of them
+    left something `undone`.
+    """
+
+    catches: tuple[Catch, ...] = ()
+    all_tests: bool = False
+    slowest_right: Timing | None = None
+    fastest_slow: Timing | None = None
+    undone: tuple[str, ...] = ()
+    stopped_by: str | None = None
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """Submissions on one problem. `reused_runs` of the `runs` came from the cache."""
+    """Submissions on one problem. `reused_runs` of the `runs` came from the cache.
+
+    Only `verify` sets `audit`.
+    """
 
     problem: str
     title: str
@@ -145,3 +194,4 @@ class Judgement:
     findings: tuple[Finding, ...] = ()
     runs: int = 0
     reused_runs: int = 0
+    audit: Audit | None = None

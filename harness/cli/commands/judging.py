@@ -18,20 +18,30 @@ if TYPE_CHECKING:
 @click.argument("problems", nargs=-1, metavar="[PROBLEM]...")
 @options.together(options.subtasks, options.all_tests, options.limits, options.sanitize)
 @click.option("--fresh", is_flag=True, help="Run every solution again, though nothing changed.")
+@click.option("--strict", is_flag=True, help="Fail if the audit has a warning.")
+@click.option(
+    "--budget",
+    "budget_ms",
+    type=options.Quantity("time"),
+    help="Audit and stress for this long at most, such as 30s.",
+)
 @options.together(options.seed, options.verbose, options.running)
 def verify(
     problems: tuple[str, ...],
     all_tests: bool,
     sanitize: bool,
     fresh: bool,
+    strict: bool,
+    budget_ms: int | None,
     verbose: bool,
     as_json: bool,
     **shared: Any,
 ) -> Exit:
-    """Hold a problem's solutions to what its config expects.
+    """Hold a problem's solutions to its config, and audit it.
 
-    Generates and validates every test, then runs every solution. With no PROBLEM it takes all of
-    the workspace's, or else the bundled ones.
+    Generates and validates every test, runs every solution, and warns of weak tests, generators,
+    validators and checkers. With no PROBLEM it takes all of the workspace's, or else the bundled
+    ones.
 
     \b
     Example:
@@ -40,20 +50,31 @@ def verify(
     from harness.api import verifying
     from harness.cli import verifications
 
+    how = verifying.Verification(all_tests, fresh, sanitize, budget_ms)
     done = []
-    with options.session_with(shared) as session:
-        for one in verifying.verify(
-            session, problems, verifying.Verification(all_tests, fresh, sanitize)
-        ):
-            done.append(one)
-            if not as_json:
-                verifications.show_verified(one, verbose=verbose)
+    try:
+        with options.session_with(shared) as session:
+            for one in verifying.verify(session, problems, how):
+                done.append(one)
+                if not as_json:
+                    verifications.show_verified(one, verbose=verbose)
+    except KeyboardInterrupt:
+        if not done:
+            raise
+        click.echo("interrupted", err=True)
+        if as_json:
+            error = {"message": "interrupted", "file": None, "line": None}
+            options.print_json({"problems": done, "error": error})
+        else:
+            verifications.show_conclusion(done, strict=strict)
+        return Exit.INTERRUPTED
     if as_json:
         options.print_json({"problems": done})
     else:
-        verifications.show_conclusion(done)
+        verifications.show_conclusion(done, strict=strict)
     submissions = [submission for one in done for submission in one.submissions]
-    return _exit(submissions, any(one.as_expected is False for one in submissions))
+    has_missed = any(one.as_expected is False for one in submissions)
+    return _exit(submissions, has_missed or (strict and any(one.findings for one in done)))
 
 
 @click.command()

@@ -1,0 +1,111 @@
+"""Finds limits that no test reaches, links that are never tight, and values with no bound."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from harness.model.errors import Place
+from harness.model.results import Finding
+from harness.problem.definition import Subtask
+from harness.search.audit.auditor import Auditor
+from harness.search.audit.goals import Goal, goals_of, open_ends
+from harness.search.audit.reaching import Survey, Witness
+from harness.spec import Spec
+from harness.spec.expressions import show_number
+
+
+@dataclass(frozen=True)
+class _Miss:
+    subtask: Subtask
+    spec: Spec
+    goal: Goal
+    nearest: Fraction | None
+
+
+def unreached_limits(auditor: Auditor) -> Iterator[Finding]:
+    """Each scored subtask answers for its limits. A link need be tight in only one of them."""
+    problem, misses = auditor.problem, _misses(auditor)
+    witnesses = (
+        Witness(
+            miss.spec,
+            miss.goal,
+            auditor.kit.validation(auditor.homes(miss.subtask)),
+            problem.seed,
+            problem.random_version,
+        )
+        for miss in misses
+    )
+    told = set()
+    for miss, witness in zip(misses, auditor.each(witnesses), strict=True):
+        if witness["found"] and miss.goal not in told:
+            told |= {miss.goal} if miss.goal.is_link else set()
+            yield _finding(auditor, miss, witness["recipe"])
+
+
+def _misses(auditor: Auditor) -> list[_Miss]:
+    scored = [(one, one.spec) for one in auditor.tests.plan.subtasks if one.points and one.spec]
+    surveys = []
+    for subtask, spec in scored:
+        specimens = sorted(auditor.specimens_of(subtask), key=lambda one: one.input_bytes)
+        inputs = tuple(dict.fromkeys(one.files.input for one in specimens))
+        surveys.append(Survey(spec, tuple(goals_of(spec)), inputs))
+    misses, tight = [], set()
+    for (subtask, spec), survey, record in zip(scored, surveys, auditor.each(surveys), strict=True):
+        for goal, text in zip(survey.goals, record["nearest"], strict=True):
+            nearest = None if text is None else Fraction(text)
+            if not goal.is_met_by(nearest):
+                misses.append(_Miss(subtask, spec, goal, nearest))
+            elif goal.is_link:
+                tight.add(goal.key)
+    shared = auditor.problem.spec.rules if auditor.problem.spec else ()
+    return [
+        miss
+        for miss in misses
+        if not miss.goal.is_link
+        # A subtask that was left out may be the one that makes the problem's own link tight.
+        or (miss.goal.key not in tight and (auditor.is_whole or miss.goal.rule not in shared))
+    ]
+
+
+def _finding(auditor: Auditor, miss: _Miss, recipe: str | None) -> Finding:
+    goal, subtask = miss.goal, miss.subtask.name
+    if goal.is_link and goal.rule:
+        kind = "never-tight"
+        message = f"'{goal.rule.text}' is never tight: no scored test has {goal.text}"
+    else:
+        kind = "unreached-limit"
+        limit, best = ("lower", "least") if goal.end == "min" else ("upper", "greatest")
+        message = f"no test of '{subtask}' reaches the {limit} limit {goal.text}"
+        if miss.nearest is not None:
+            message += f"; the {best} is {show_number(miss.nearest)}"
+    advice = f"Add this line to the tests of '{subtask}':"
+    if not recipe:
+        advice = f"Give '{subtask}' a test with {goal.text}, from a generator or a file."
+    place = goal.rule.place if goal.rule else Place(auditor.config)
+    return Finding(kind, message, advice, place.file, place.line, subtask, recipe)
+
+
+def unbounded_values(auditor: Auditor) -> Iterator[Finding]:
+    """A validator may hold any bound, so a subtask that has one is passed over."""
+    lacking: dict[tuple[str, str], list[str]] = {}
+    subtasks = auditor.tests.plan.subtasks
+    scored = [one for one in subtasks if one.points] or subtasks
+    for subtask in scored:
+        if subtask.spec and not (auditor.problem.validators or subtask.validators):
+            for gap in open_ends(subtask.spec):
+                lacking.setdefault(gap, []).append(subtask.name)
+    for (quantity, end), names in lacking.items():
+        side, example = ("lower", f"0 <= {quantity}")
+        if end == "max":
+            side, example = ("upper", f"{quantity} <= 1000")
+        subtask_name = None if len(names) == len(scored) else names[0]
+        where = f" in '{subtask_name}'" if subtask_name else ""
+        yield Finding(
+            "unbounded-variable",
+            f"{quantity} has no {side} bound{where}, so no test can be held to one",
+            f"Add the statement's bound to `constraints`, in the form `{example}`.",
+            auditor.config,
+            subtask=subtask_name,
+        )

@@ -1,0 +1,139 @@
+import re
+import signal
+
+import pytest
+
+from harness.search.audit.checkers import DamageOutputs
+from harness.search.audit.generators import Regenerate
+from harness.search.audit.reaching import Survey, Witness
+from harness.search.audit.timing import Retime
+from tests.audit.sound import CONFIG, SOUND, audited, findings, only
+from tests.support import eventually, finished
+
+RIGHT, OTHER = "solutions/sum/right.py", "solutions/sum/other.py"
+BUSY = """\
+import time
+n = int(input())
+a = list(map(int, input().split()))
+while time.process_time() < ({seconds}):
+    pass
+print(sum(a))
+"""
+
+
+def add_solution(space, source, expectation):
+    space.write({OTHER: source})
+    space.add(f"solutions: {{{RIGHT}: AC, {OTHER}: {expectation}}}")
+
+
+def test_an_unlisted_solution_fails_only_a_strict_run(sound):
+    sound.write({OTHER: SOUND[RIGHT], "solutions/sum/notes.md": "", "solutions/sum/part.py": ""})
+    sound.write({RIGHT: "import part\n" + SOUND[RIGHT]})
+    assert only(sound, "unlisted-solution")["file"] == OTHER
+    ran = sound.run("verify", "--strict")
+    assert ran.code == 1
+    assert f"warning: {OTHER} [unlisted-solution]" in ran.out
+    assert "1 solution as expected, 1 warning" in ran.out
+
+
+def test_the_tests_that_catch_a_wrong_solution(sound):
+    add_solution(sound, "input()\nprint(sum(map(int, input().split()[:3])))", "WA")
+    first = audited(sound)["audit"]
+    assert [(one["source"], one["verdict"], one["subtasks"]) for one in first["catches"]] == [
+        (OTHER, "WA", ["full"])
+    ]
+    every = audited(sound, "--all-tests")["audit"]
+    assert (len(every["catches"]), first["all_tests"], every["all_tests"]) == (2, False, True)
+    out = sound.run("verify").out
+    assert "first in each subtask" in out
+    assert re.search(rf"{first['catches'][0]['test']} +other.py", out)
+    assert max(map(len, out.splitlines())) <= 80
+
+
+def test_the_range_of_time_limits_minds_time_factors(sound):
+    sound.edit("time: 5s", "time: 100ms, time_factor: {python: 5}")
+    add_solution(sound, BUSY.format(seconds="9 * (n > 3)"), "{small: AC, full: TLE}")
+    problem = audited(sound)
+    audit = problem["audit"]
+    assert problem["findings"] == []
+    assert (audit["fastest_slow"]["source"], audit["fastest_slow"]["time_ms"]) == (OTHER, 200)
+    passed = [x for one in problem["submissions"] for x in one["tests"] if x["verdict"] == "AC"]
+    assert audit["slowest_right"]["time_ms"] == pytest.approx(
+        max(test["cpu_ms"] for test in passed) / 5, abs=1
+    )
+    assert "to at least 200 ms (other.py)" in " ".join(sound.run("verify").out.split())
+
+
+@pytest.mark.parametrize(
+    ("seconds", "expectation", "words"),
+    [("0.77 * (n == 1)", "AC", "should pass"), ("1.03 * (n == 1)", "TLE", "should be too slow")],
+)
+def test_a_thin_margin(sound, seconds, expectation, words):
+    sound.edit("time: 5s", "time: 1s")
+    add_solution(sound, BUSY.format(seconds=seconds), expectation)
+    finding = only(sound, "thin-margin")
+    assert finding["file"] == OTHER
+    assert words in finding["message"]
+
+
+def test_a_later_test_may_widen_the_margin(sound):
+    sound.edit("time: 5s", "time: 500ms")
+    add_solution(sound, BUSY.format(seconds="{1: 0, 3: 0.52, 50: 9}[n]"), "TLE")
+    assert findings(sound) == []
+
+
+def test_an_unchanged_audit_runs_no_probe(sound, monkeypatch):
+    sound.edit("noise n=max", "noise n=49")
+    sound.write({"check.py": "def check(_, output, answer): return output.word() == answer.word()"})
+    sound.add("checker: check.py")
+    before = findings(sound)
+    for probe in (Survey, Witness, Regenerate, DamageOutputs, Retime):
+        monkeypatch.setattr(probe, "run", lambda *_: 1 / 0)
+    assert findings(sound) == before != []
+    assert sound.run("verify", "--fresh").code == 3
+
+
+STALLING_CHECKER = """\
+import pathlib, time
+
+def check(given, output, answer):
+    if output.at_end():
+        pathlib.Path({mark!r}).touch()
+        time.sleep(15)
+    return output.integer() == answer.integer()
+"""
+
+
+def stall_the_audit(space):
+    mark = space.folder / "stalled"
+    space.write({"check.py": STALLING_CHECKER.format(mark=str(mark)), OTHER: ""})
+    space.add("checker: check.py")
+    return mark
+
+
+def test_the_budget_says_what_it_left_and_caches_none_of_it(sound, own_cache):
+    sound.write({"brute.py": SOUND[RIGHT], OTHER: ""})
+    sound.add("brute: brute.py")
+    ran = sound.run("verify", "--budget", "1ms", "--json")
+    (problem,) = ran.json["problems"]
+    assert (ran.code, problem["audit"]["stopped_by"]) == (0, "budget")
+    assert {"limits", "determinism", f"stress of {RIGHT}"} <= set(problem["audit"]["undone"])
+    assert [one["kind"] for one in problem["findings"]] == ["unlisted-solution"]
+    assert problem["submissions"][0]["as_expected"]
+    assert "Left undone when the budget ran out: " in sound.run("verify", "--budget", "1ms").out
+    assert audited(sound)["submissions"][0]["stress"]["iterations"] > 0
+
+
+def test_ctrl_c_reports_what_was_found(sound):
+    sound.write({"configs/first.yaml": SOUND[CONFIG].replace("noise", "random")})
+    mark = stall_the_audit(sound)
+    process = sound.start("verify", "first", "sum", "--json", interruptible=True)
+    eventually(mark.exists)
+    process.send_signal(signal.SIGINT)
+    ran = finished(process)
+    assert (ran.code, ran.err.strip()) == (130, "interrupted")
+    first, second = ran.json["problems"]
+    assert (first["submissions"][0]["as_expected"], first["audit"]["stopped_by"]) == (True, None)
+    assert [one["kind"] for one in second["findings"]] == ["unlisted-solution"]
+    assert second["audit"]["stopped_by"] == "interrupt"
+    assert second["audit"]["undone"] == ["checker", "determinism", "the solutions' runs"]
