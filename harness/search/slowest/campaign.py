@@ -110,11 +110,8 @@ class Campaign:
             scout.run(is_over)
         finally:
             self.screened = scout.inputs
-        climb.proposer.insist(
-            replace(lineage, maker=screening.rescaled(lineage.maker, small, spec))
-            for entry in scout.pool.entries[:_PROMOTED]
-            if isinstance((lineage := entry.specimen.lineage).maker, Recipe)
-        )
+        best = [entry.specimen.lineage for entry in scout.pool.entries[:_PROMOTED]]
+        climb.proposer.insist(screening.promoted(best, small, spec))
 
     def _climb(self, forge: Forge, makers: Sequence[Recipe | Tool]) -> Climb:
         # Only a validator can tell whether other parameters still give a valid input.

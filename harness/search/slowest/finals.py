@@ -47,8 +47,8 @@ def finals_for(pool: Pool, seconds: float) -> Finals:
             for one in group[:each]
             if one.cost >= _CLOSE * group[0].cost
         )
-        finals = Finals(entries, 1 if pool.is_capped else rounds)
-        if finals.seconds <= seconds:
+        finals = Finals(entries, rounds)
+        if finals.seconds <= seconds and not pool.is_capped:  # stopped runs cannot be told apart
             break
     return finals
 

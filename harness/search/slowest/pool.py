@@ -12,7 +12,7 @@ _MOST_OF_A_TEST = 3
 _REMEMBERED_READINGS = 4
 _TRUSTED_READINGS = 3
 _CLEAR_LEAD = 2
-_TOLL_A_MOVE = 0.995  # of two inputs that cost the same, the one that is simpler to make wins
+_TOLL_A_MOVE = 0.98  # of two inputs that cost the same, the one that is simpler to make wins
 
 
 @dataclass(eq=False)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.model.errors import ConfigError, Written
 from harness.problem.definition import Recipe
 from harness.search.scaling import rank_of, size_names
-from harness.search.slowest.recipes import limit_of
+from harness.search.slowest.lineage import Lineage
+from harness.search.slowest.recipes import enlarged, limit_of
 from harness.spec import Spec, parse_number
 from harness.spec.expressions import names_in, walk
 
@@ -48,3 +50,13 @@ def rescaled(recipe: Recipe, before: Spec, after: Spec) -> Recipe:
             text = str(max(number * new // old, min(_SMALL, new)))
         arguments.append((key, text))
     return replace(recipe, arguments=tuple(arguments))
+
+
+def promoted(lineages: Sequence[Lineage], small: Spec, full: Spec) -> list[Lineage]:
+    """The lineages at full size. One that was short of a limit may owe that to noise alone."""
+    found = []
+    for lineage in lineages:
+        assert isinstance(lineage.maker, Recipe)
+        recipe = rescaled(lineage.maker, small, full)
+        found += [replace(lineage, maker=maker) for maker in (enlarged(recipe, full), recipe)]
+    return list(dict.fromkeys(found))

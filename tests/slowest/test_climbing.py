@@ -1,0 +1,94 @@
+"""The search itself, on costs that are counted and not timed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from harness.execution.backend import LocalBackend
+from harness.execution.validating import Validation
+from harness.search.slowest.campaign import Campaign
+from harness.search.slowest.course import Course
+from harness.search.slowest.finals import best_of
+from harness.search.slowest.jobs import Forge
+from harness.search.slowest.lineage import Reading
+from harness.spec import Spec
+from harness.store import Store, default_folder
+from tests.spec.formats import spec_of
+
+
+@dataclass(frozen=True)
+class Counted:
+    """Stands where a gauge does. Reading the input also shows that it is valid."""
+
+    spec: Spec
+    count: Callable[..., int]
+    goal: int
+    by_memory = False
+
+    def quickly(self, worker, specimen):
+        cost = self.count(**self.spec.read(specimen.data))
+        return Reading(cost, cost, 0, 0, is_capped=cost >= self.goal)
+
+    coldly = quickly
+
+
+def searched(spec, count, goal, prepare=lambda campaign: None):
+    forge = Forge(spec, Validation(spec, (), (), 20_000), None, 1, 20_000)
+    course = Course(Counted(spec, count, goal), forge, [], [], seed=0, budget_seconds=200)
+    with Store(default_folder()) as store, LocalBackend(store, 1, []) as backend:
+        campaign = Campaign(course, backend, lambda event: None)
+        prepare(campaign)
+        winner = best_of(campaign.run())
+    assert campaign.stopped_by == "cap"
+    return spec.read(winner.specimen.data), campaign
+
+
+def tree_steps(n, a):
+    children, steps = {}, 0
+    for value in a.tolist():
+        node = int(a[0])
+        while node != value:
+            node, steps = children.setdefault((node, value < node), value), steps + 1
+    return steps
+
+
+def scanned(n, q, a, x, **ends):
+    rows = zip(ends["l"], ends["r"], x, strict=True)
+    return sum(int(np.argmax([*(a[low - 1 : high] >= least), True])) for low, high, least in rows)
+
+
+@pytest.mark.parametrize("rule", ["0 <= a <= 10^9", "permutation(a)"])
+def test_an_unbalanced_tree_is_made_a_path(rule):
+    values, _ = searched(spec_of("n; a[n]", f"1 <= n <= 200; {rule}"), tree_steps, 200 * 199 // 2)
+    assert len(set(values["a"])) == 200
+
+
+def test_a_scan_is_kept_from_its_early_exit():
+    limits = "1 <= n, q <= 50; 1 <= a, x <= 10^9; 1 <= l <= r <= n"
+    values, _ = searched(spec_of("n q; a[n]; repeat q: l r x", limits), scanned, 50 * 50)
+    assert values["a"].max() < values["x"].min()
+
+
+def test_numbers_climb_to_a_peak_that_lies_at_no_limit():
+    def closeness(k, j):
+        return 10**9 / (1000 + abs(k - 31_000) + abs(j - 700_000))
+
+    values, _ = searched(spec_of("k j", "0 <= k, j <= 10^6"), closeness, 250_000)
+    assert abs(values["k"] - 31_000) + abs(values["j"] - 700_000) <= 3000
+
+
+def test_what_is_found_on_small_inputs_is_made_again_at_full_size():
+    def falls(n, a):
+        share = np.mean(a[1:] < a[:-1]) if n > 1 else 0
+        return n * (1000 if share > 0.99 else 1)
+
+    def make_runs_look_dear(campaign):
+        campaign.climb.longest_seconds = 50
+
+    spec = spec_of("n; a[n]", "1 <= n <= 32000; 0 <= a <= 10^9")
+    values, campaign = searched(spec, falls, 32_000_000, make_runs_look_dear)
+    assert values["n"] == 32_000
+    assert campaign.screened > 0
+    assert campaign.climb.inputs == 2
