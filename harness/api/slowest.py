@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.api.judging import source_path
+from harness.api.judging import report_local_files, source_path
 from harness.api.keeping import hold_keepable, keep, write_new
 from harness.api.overriding import with_description
 from harness.api.replaying import command_line, run_options
@@ -64,6 +64,7 @@ def slowest(session: Session, wish: Wish) -> Slowest:
     _warn_of_free_sizes(session, problem, scope)
     source = source_path(wish.source, problem)
     subject = kit.launch(kit.solution(source, wish.language))
+    report_local_files(session, wish.source, subject.program)
     budget_ms = wish.budget_ms or BUDGET_MS
     course = course_for(session.kit(problem), kit, scope, subject, budget_ms, wish.by_memory)
     with session.backend([problem], [source]) as backend:

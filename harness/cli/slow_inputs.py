@@ -65,7 +65,10 @@ def _findings(result: Slowest, winner: Measured) -> list[str]:
     by_memory, test = result.measure == "memory", result.best_test
     sentences = []
     if test and test == winner:
-        sentences.append("No input was found to beat the tests.")
+        was_searched = winner.capped or result.inputs > result.tests
+        sentences.append(
+            "No input was found to beat the tests." if was_searched else "Only tests were run."
+        )
     elif test:
         ours, theirs = (one.memory_kib if by_memory else one.cpu_ms for one in (winner, test))
         ratio, what = ours / max(theirs, 1), "memory" if by_memory else "time"

@@ -34,14 +34,14 @@ class Counted:
     coldly = quickly
 
 
-def searched(spec, count, goal, prepare=lambda campaign: None):
+def searched(spec, count, goal, *, seem_dear=False, ending="cap"):
     forge = Forge(spec, Validation(spec, (), (), 20_000), None, 1, 20_000)
     course = Course(Counted(spec, count, goal), forge, [], [], seed=0, budget_seconds=200)
     with Store(default_folder()) as store, LocalBackend(store, 1, []) as backend:
         campaign = Campaign(course, backend, lambda event: None)
-        prepare(campaign)
+        campaign.climb.longest_seconds = 50 * seem_dear
         winner = best_of(campaign.run())
-    assert campaign.stopped_by == "cap"
+    assert campaign.stopped_by == ending
     return spec.read(winner.specimen.data), campaign
 
 
@@ -79,16 +79,26 @@ def test_numbers_climb_to_a_peak_that_lies_at_no_limit():
     assert abs(values["k"] - 31_000) + abs(values["j"] - 700_000) <= 3000
 
 
+LONG_ROW = spec_of("n; a[n]", "1 <= n <= 32000; 0 <= a <= 10^9")
+
+
+def falls(n, a):
+    return n * (1000 if np.sum(a[1:] < a[:-1]) > 0.99 * n else 1)
+
+
 def test_what_is_found_on_small_inputs_is_made_again_at_full_size():
-    def falls(n, a):
-        share = np.mean(a[1:] < a[:-1]) if n > 1 else 0
-        return n * (1000 if share > 0.99 else 1)
-
-    def make_runs_look_dear(campaign):
-        campaign.climb.longest_seconds = 50
-
-    spec = spec_of("n; a[n]", "1 <= n <= 32000; 0 <= a <= 10^9")
-    values, campaign = searched(spec, falls, 32_000_000, make_runs_look_dear)
+    values, campaign = searched(LONG_ROW, falls, 32_000_000, seem_dear=True)
     assert values["n"] == 32_000
     assert campaign.screened > 0
     assert campaign.climb.inputs == 2
+
+
+def test_ctrl_c_keeps_what_was_found_on_small_inputs():
+    def interrupted(n, a):
+        if falls(n, a) == 32_000_000:
+            raise KeyboardInterrupt
+        return falls(n, a)
+
+    values, campaign = searched(LONG_ROW, interrupted, 10**9, seem_dear=True, ending="interrupt")
+    assert falls(**values) == 2_000_000
+    assert campaign.climb.pool.leader.specimen.lineage.recipe.endswith("# under n <= 2000")

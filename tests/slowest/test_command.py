@@ -63,30 +63,21 @@ def test_the_winner_is_shown_beside_the_slowest_test_and_kept(good):
     assert "nothing was kept" in again.err
 
 
-def test_a_recipes_parameters_are_changed(good):
-    # Only the generator knows this pattern, and no test asks it for the right step.
+@pytest.mark.parametrize("recipe", ["squares factor=7", "run: squares.py 7"])
+def test_a_generators_parameters_are_changed(good, recipe):
+    # No edit makes this pattern, and the one test that has it is quick.
+    row = "[i * i * factor % 101 for i in range(50)]"
+    good.edit("same n=max value=7", recipe)
     good.write(
         {
-            "generators/sum.py": "def same(rng, n, value):\n"
-            "    return {'n': n, 'a': [i * i * value % 101 for i in range(n)]}",
-            "mine.py": program("n > 9 and a[1] not in (0, 7) and a == [i * i * a[1] % 101 for i in range(n)]"),
-        }
-    )  # fmt: skip
-    winner = good.run("slowest", "sum", "mine.py", *LONG, "--json").json["winner"]
-    assert winner["capped"]
-    assert winner["recipe"].startswith("same ") and "value=7 " not in winner["recipe"]
-
-
-def test_a_generator_programs_arguments_are_changed(good):
-    good.edit("same n=max value=7", "run: gen.py 7")
-    good.write(
-        {
-            "gen.py": "import sys\nprint(9)\nprint(*[int(sys.argv[1]), 3, 1, 4, 1, 5, 9, 2, 6])",
-            "mine.py": program("a == [14, 3, 1, 4, 1, 5, 9, 2, 6]"),
+            "generators/sum.py": f"def squares(rng, factor):\n    return dict(n=50, a={row})",
+            "squares.py": f"import sys\nfactor = int(sys.argv[1])\nprint(50)\nprint(*{row})",
+            "mine.py": program(f"any(a == {row} for factor in range(1, 100) if factor != 7)"),
         }
     )
-    found = good.run("slowest", "sum", "mine.py", *LONG, "--json").json
-    assert row_of(found["input_file"])[0] == 14
+    winner = good.run("slowest", "sum", "mine.py", *LONG, "--json").json["winner"]
+    assert (winner["capped"], winner["test"], winner["edits"]) == (True, None, [])
+    assert "squares" in winner["recipe"]
 
 
 @pytest.mark.parametrize("validator", ["valid.py", "{run: valid_program.py}"])
@@ -211,3 +202,11 @@ def test_a_generator_that_fails_on_a_test_is_a_judge_error(good):
     ran = good.run("slowest", "sum", RIGHT)
     assert ran.code == 3
     assert "ZeroDivisionError" in ran.err and "test: full/same" in ran.err
+
+
+def test_a_validator_that_crashes_is_a_judge_error_with_its_input(good):
+    good.add("validator: valid.py")
+    good.write({"valid.py": "def validate(values):\n    assert sum(values['a']) < 5000"})
+    ran = good.run("slowest", "sum", RIGHT, *LONG)
+    assert ran.code == 3
+    assert row_of(ran.err.rpartition("input: ")[2].strip()) == [100] * 50

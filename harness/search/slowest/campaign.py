@@ -17,6 +17,7 @@ from harness.search.slowest.climbing import Climb, Tally
 from harness.search.slowest.course import Course
 from harness.search.slowest.finals import Finals, Standing, finals_for, held
 from harness.search.slowest.jobs import Forge
+from harness.search.slowest.pool import Entry
 from harness.search.slowest.proposals import Proposer
 
 _STAGE = "slowest"
@@ -36,6 +37,7 @@ class Campaign:
         self.climb = self._climb(course.forge, course.makers)
         self.screened = 0
         self.stopped_by = "budget"
+        self._best_small: Entry | None = None
 
     @property
     def seconds(self) -> float:
@@ -66,6 +68,10 @@ class Campaign:
                 self._screen()
             climb.run(self._is_over)
         finally:
+            # A small input is valid too, and wins if the search ends before it is made larger.
+            small, leader = self._best_small, climb.pool.leader
+            if small and leader and small.cost > leader.cost:
+                climb.pool.add(small)
             self._listener(Progress(_STAGE, 1, 1))
         if not self.tally.inputs:
             why = f": {self.tally.last_skip}" if self.tally.last_skip else ""
@@ -110,6 +116,10 @@ class Campaign:
             scout.run(is_over)
         finally:
             self.screened = scout.inputs
+            if found := scout.pool.leader:
+                under = tuple(text for text in small.constraints if text not in spec.constraints)
+                lineage = replace(found.specimen.lineage, under=under)
+                self._best_small = replace(found, specimen=replace(found.specimen, lineage=lineage))
         best = [entry.specimen.lineage for entry in scout.pool.entries[:_PROMOTED]]
         climb.proposer.insist(screening.promoted(best, small, spec))
 

@@ -21,6 +21,8 @@ from harness.model.limits import KIB, MIB
 from harness.model.results import Check, Verdict
 from harness.problem.definition import RANDOM
 from harness.search.duel import quick_run
+from harness.search.hunt import located
+from harness.search.samples import Sample
 from harness.search.slowest.editing import Edit
 from harness.search.slowest.lineage import Lineage, Reading, Specimen
 from harness.spec import Spec
@@ -64,7 +66,7 @@ class Gauge:
                 files = path, store.path(specimen.answer or store.add_bytes(b""))
                 talk = self.interactor.talk(worker, subject.program, subject.limits, files)
                 if talk.check.verdict is Verdict.JE:
-                    raise JudgeError(talk.check.message)
+                    raise located(JudgeError(talk.check.message), Sample(specimen.data, 0), store)
                 run, failure = talk.run, None if talk.check.share else talk.check
             else:
                 attempt = subject.attempt(worker, path)
@@ -119,7 +121,10 @@ class Forge:
     def rejection(self, worker: Worker, data: bytes) -> str | None:
         with worker.store.draft() as path:
             path.write_bytes(data)
-            rejection = self.validation.rejection(worker, path)
+            try:
+                rejection = self.validation.rejection(worker, path)
+            except JudgeError as error:
+                raise located(error, Sample(data, 0), worker.store) from None
         return f"the input is {rejection}" if rejection else None
 
     def _source(self, lineage: Lineage) -> Generated:

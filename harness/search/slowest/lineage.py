@@ -29,12 +29,16 @@ class Move:
 
 @dataclass(frozen=True)
 class Lineage:
-    """`moves` on the existing `test` of that name, or else on what `maker` gives for `seed`."""
+    """`moves` on the existing `test` of that name, or else on what `maker` gives for `seed`.
+
+    `under` are the constraints of a screening, which decide what a recipe's `max` means.
+    """
 
     maker: Recipe | Tool | None
     seed: int = 0
     moves: tuple[Move, ...] = ()
     test: str | None = None
+    under: tuple[str, ...] = ()
 
     @property
     def is_test(self) -> bool:
@@ -50,7 +54,8 @@ class Lineage:
     def recipe(self) -> str | None:
         if isinstance(self.maker, Tool):
             return f"run: {shlex.join([self.maker.name, *self.words])}"
-        return f"{self.maker} seed={self.seed}" if self.maker else None
+        comment = f"  # under {', '.join(self.under)}" if self.under else ""
+        return f"{self.maker} seed={self.seed}{comment}" if self.maker else None
 
 
 @dataclass(frozen=True)

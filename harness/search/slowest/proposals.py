@@ -105,6 +105,7 @@ class Proposer:
             (Lineage(recipe, self._seed()) for recipe in shapes),
             (Lineage(recipe, self._seed()) for recipe in dict.fromkeys(own)),
             (self._uniform(sizes) for sizes in others),
+            (self._varied(maker) for maker in self._makers[::-1]),
         ]
         for turn in itertools.zip_longest(*groups):
             yield from filter(None, turn)
@@ -166,14 +167,19 @@ class Proposer:
         """A fresh input, which may lie beyond a plateau that no one change crosses."""
         chance, spec = self._chance, self._spec
         if self._makers and (spec is None or chance.random() < 0.5):
-            maker = chance.choice(self._makers)
-            if spec and isinstance(maker, Recipe):
-                maker = recipes.enlarged(maker, spec)
-            return Proposal(Lineage(maker, self._seed()), "restart")
+            return Proposal(self._varied(chance.choice(self._makers)), "restart")
         sizes = chance.choice([self._sizes[0], *self._sizes, ()])
         count = chance.randint(0, 3) if self._movable else 0
         moves = tuple(self._move() for _ in range(count))
         return Proposal(Lineage(Recipe(RANDOM, sizes), self._seed(), moves), "restart")
+
+    def _varied(self, maker: Recipe | Tool) -> Lineage:
+        """A test's recipe at full size, with a new seed and one parameter changed."""
+        if self._spec and isinstance(maker, Recipe):
+            maker = recipes.enlarged(maker, self._spec)
+        if self._may_vary:
+            maker = recipes.changed(maker, self._spec, self._makers, self._chance)
+        return Lineage(maker, self._seed())
 
     def _move(self) -> Move:
         assert self._spec is not None
