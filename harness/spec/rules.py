@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -135,6 +136,12 @@ def _indexed(layout: Layout, expr: Expr) -> Expr:
 
 def parse_alphabet(alphabet: str) -> str:
     """The printable letters of an alphabet such as `a-z0-9_`."""
+    ranges = re.findall(r"(.)-(.)", alphabet)
+    if ranges and alphabet.startswith("[") and alphabet.endswith("]"):
+        raise Mistake(f'an alphabet takes no brackets: write "{alphabet[1:-1]}"')
+    for first, last in ranges:
+        if first < last < "~" and not (first.isalnum() or last.isalnum()):
+            raise Mistake(f"'{first}-{last}' would be a range of signs; put a plain '-' last")
     try:
         letters = letters_of(alphabet, MAX_LETTERS)
     except ValueError as error:

@@ -68,11 +68,13 @@ def parse_size(text: str) -> Expr:
 
 
 def parse_conditions(text: str) -> Expr:
-    """A line of constraints. Commas that do not list names separate constraints."""
+    """A line of constraints. Semicolons separate them, as do commas that list no names."""
     parser = _Parser(text)
     parts = [parser.disjunction()]
-    while parser.accept(","):
+    while parser.accept(",", ";"):
         parts.append(parser.disjunction())
+        if parts[-1].op == "number":
+            raise Mistake("a comma starts another constraint; write a number as 1500, not 1,500")
     return parser.whole(_joined("and", parts))
 
 
@@ -267,7 +269,11 @@ class _Parser:
         if re.match(r"\.?[0-9]", token):
             self.at += 1
             if re.match(r"0[0-9]", token):
-                raise Mistake(f"'{excerpt(token)}' starts with 0; write 1000 with no comma")
+                hint = "1000 with no comma" if self.tokens[self.at - 2] == "," else "it without"
+                raise Mistake(f"'{excerpt(token)}' starts with 0; write {hint}")
+            if re.fullmatch(r"[1-9][0-9]{0,2}\.000", token):
+                whole = token.removesuffix(".000")
+                raise Mistake(f"'{token}' could be {whole} or {whole}000; write one of those")
             if (value := parse_number(token.replace("_", ""))) is None:
                 raise Mistake(f"the number {excerpt(token)} has too many digits")
             return number(value)

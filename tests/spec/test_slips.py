@@ -1,0 +1,31 @@
+"""Spellings that would otherwise mean something that their author did not."""
+
+import pytest
+
+from harness.model.errors import ConfigError, Written
+from harness.spec import Spec
+
+
+def parsed(constraint):
+    return Spec.parse([Written("n s:word")], [Written(constraint)])
+
+
+@pytest.mark.parametrize(
+    ("constraint", "words"),
+    [
+        ("1 <= n <= 1,500", "not 1,500"),
+        ("1 <= n <= 100,000", "no comma"),
+        ("1 <= n <= 010", "write it without"),
+        ("1 <= n <= 200.000", "could be 200 or 200000"),
+        ('s in "+-/"', "range of signs"),
+        ('s in "[a-z]"', "no brackets"),
+    ],
+)
+def test_a_slip_is_refused(constraint, words):
+    with pytest.raises(ConfigError, match=words):
+        parsed(constraint)
+
+
+def test_what_looks_like_one_is_not():
+    assert parsed('n in (1,500); s in "()[]"').read(b"500 [(\n")["n"] == 500
+    assert parsed('s in "!-~"').read(b"0 {a}\n")["s"] == "{a}"
