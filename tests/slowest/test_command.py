@@ -80,7 +80,7 @@ def test_a_generators_parameters_are_changed(good, recipe):
     assert "squares" in winner["recipe"]
 
 
-@pytest.mark.parametrize("validator", ["valid.py", "{run: valid_program.py}"])
+@pytest.mark.parametrize("validator", ["valid.py", "{run: valid_program.py, protocol: testlib}"])
 def test_no_input_that_a_validator_rejects_is_run(good, validator):
     good.add(f"validator: {validator}")
     good.write(
@@ -154,7 +154,7 @@ def test_an_interactive_solution_is_measured_in_its_dialogue(space):
                 input: x
                 constraints: 1 <= x <= 1000
                 interactor: talk.py
-                subtasks: [{name: all, points: 1, tests: [random x=5]}]
+                subtasks: [{name: all, points: 1, tests: ["random x=5"]}]
                 """,
             "talk.py": "def interact(given, solution):\n"
             "    solution.send(x := given.integer())\n    return solution.integer() == x",

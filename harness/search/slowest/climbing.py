@@ -17,7 +17,7 @@ from harness.search.slowest.pool import Entry, Pool
 from harness.search.slowest.proposals import Proposal, Proposer
 
 _REMEMBERED_INPUTS = 4000
-_MOST_SKIPS_IN_A_ROW = 400
+_MOST_SKIPS_IN_A_ROW = 200
 _CHECK_LEADER_EVERY = 16
 
 _Work = tuple[Job[Any], Callable[[Any], object]]
