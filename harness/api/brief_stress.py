@@ -77,7 +77,8 @@ def with_stress(
     if search.failure:
         surprise = f"passes the tests, but stress found an input that gets {search.failure.verdict}"
         return replace(submission, stress=search, as_expected=False, surprises=(surprise,))
-    if not was_cut(search, seconds):
+    # On a busy machine the time can pass before the first input is tried.
+    if (search.iterations or search.skipped) and not was_cut(search, seconds):
         kit.store.write_record(key, asdict(search))
     return replace(submission, stress=search)
 

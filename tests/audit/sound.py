@@ -1,5 +1,7 @@
 """The files of a sound problem, and ways to look at what `verify` finds in it."""
 
+from tests.support import Space
+
 CONFIG = "configs/sum.yaml"
 DESCRIPTION = "input: |\n  n\n  a[n]\nconstraints: |\n  1 <= n <= 50\n  0 <= a <= 100\n"
 SOUND = {
@@ -46,6 +48,18 @@ def only(space, kind, *options):
     assert [one["kind"] for one in found] == [kind]
     assert found[0]["advice"]
     return found[0]
+
+
+def variants(space, change, cases):
+    """The findings in a changed copy of the problem for each case. One command is quicker."""
+    copies = [Space(space.folder / str(index), None) for index in range(len(cases))]
+    for copy, case in zip(copies, cases, strict=True):
+        copy.write(SOUND)
+        change(copy, *case)
+    ran = space.run("verify", "-j1", "--json", *(copy.folder / CONFIG for copy in copies))
+    assert ran.code == 0, ran.err
+    assert not any(one["audit"]["undone"] for one in ran.json["problems"])
+    return [one["findings"] for one in ran.json["problems"]]
 
 
 def written_at(space, finding):

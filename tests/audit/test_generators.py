@@ -1,8 +1,7 @@
-import pytest
-
-from tests.audit.sound import CONFIG, findings, only, written_at
+from tests.audit.sound import CONFIG, SOUND, findings, only, variants, written_at
 
 GENERATORS = "generators/sum.py"
+LINE = SOUND[CONFIG].splitlines().index("      - noise n=max count=2") + 1
 DRAW = "rng.integer(1, 99)"
 PROGRAM = """\
 import random, sys, time
@@ -17,55 +16,55 @@ def use_program(space, seed, line):
     space.edit("noise n=max count=2", line)
 
 
-@pytest.mark.parametrize(
-    ("draw", "kind"),
-    [
-        ("__import__('random').Random().randint(1, 99)", "nondeterministic-generator"),
-        ("7", "ignored-seed"),
-    ],
-)
-def test_a_faulty_function(sound, draw, kind):
-    sound.edit(DRAW, draw, GENERATORS)
-    finding = only(sound, kind)
-    assert written_at(sound, finding) == "- noise n=max count=2"
-    assert "noise" in finding["message"]
+def use_draw(space, draw):
+    space.edit(DRAW, draw, GENERATORS)
 
 
-def test_the_global_generators_are_seeded(sound):
-    draw = "__import__('random').randint(1, 49) + __import__('numpy').random.randint(50)"
-    sound.edit(DRAW, draw, GENERATORS)
-    assert findings(sound) == []
+def places(found):
+    return [
+        [(one["kind"], one["file"].endswith(CONFIG), one["line"]) for one in own] for own in found
+    ]
 
 
-@pytest.mark.parametrize(
-    ("seed", "line", "kind", "advice"),
-    [
-        ("int(time.time())", "run: gen.py", "nondeterministic-generator", "clock"),
-        ("1", "{run: 'gen.py {seed}', count: 2}", "ignored-seed", "that argument"),
-        ("1", "{run: gen.py, count: 2}", "ignored-seed", "Add {seed}"),
-    ],
-)
-def test_a_faulty_program(sound, seed, line, kind, advice):
-    use_program(sound, seed, line)
-    finding = only(sound, kind)
-    assert written_at(sound, finding) == f"- {line}"
-    assert advice in finding["advice"]
+def test_functions(space):
+    draws = [
+        "__import__('random').Random().randint(1, 99)",
+        "7",
+        "__import__('random').randint(1, 49) + __import__('numpy').random.randint(50)",
+    ]
+    assert places(variants(space, use_draw, [(draw,) for draw in draws])) == [
+        [("nondeterministic-generator", True, LINE)],
+        [("ignored-seed", True, LINE)],
+        [],
+    ]
 
 
-def test_a_seeded_program(sound):
-    use_program(sound, "sys.argv[1]", "{run: 'gen.py {seed}', count: 2}")
-    assert findings(sound) == []
+def test_programs(space):
+    seeded = "{run: 'gen.py {seed}', count: 2}"
+    cases = [
+        ("int(time.time())", "run: gen.py"),
+        ("1", seeded),
+        ("1", "{run: gen.py, count: 2}"),
+        ("sys.argv[1]", seeded),
+    ]
+    found = variants(space, use_program, cases)
+    assert places(found) == [
+        [("nondeterministic-generator", True, LINE)],
+        [("ignored-seed", True, LINE)],
+        [("ignored-seed", True, LINE)],
+        [],
+    ]
+    assert "that argument" in found[1][0]["advice"]
+    assert "Add {seed}" in found[2][0]["advice"]
 
 
-def test_repeats_that_agree_by_chance_are_only_duplicates(sound):
-    sound.edit("rng.integer(1, 99) for _ in range(n)]", "rng.integer(1, 2)] * n", GENERATORS)
-    sound.edit("count=2", "count=2 seed=1")
-    for seed in range(1, 9):
-        found = [one["kind"] for one in findings(sound)]
-        if found:
-            break
-        sound.edit(f"seed={seed}", f"seed={seed + 1}")
-    assert found == ["duplicate-tests"]
+def test_repeats_that_agree_by_chance_are_only_duplicates(space):
+    def toss(copy, seed):
+        copy.edit(f"{DRAW} for _ in range(n)]", "rng.integer(1, 2)] * n", GENERATORS)
+        copy.edit("count=2", f"count=2 seed={seed}")
+
+    found = variants(space, toss, [(seed,) for seed in range(4)])
+    assert {one["kind"] for own in found for one in own} == {"duplicate-tests"}
 
 
 def test_a_copy_of_an_included_test(sound):

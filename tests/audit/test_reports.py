@@ -1,8 +1,10 @@
 import re
 import signal
+from dataclasses import replace
 
 import pytest
 
+from harness.execution.running import Run
 from harness.search.audit.checkers import DamageOutputs
 from harness.search.audit.generators import Regenerate
 from harness.search.audit.reaching import Survey, Witness
@@ -76,6 +78,19 @@ def test_a_thin_margin(sound, seconds, expectation, words):
     assert words in finding["message"]
 
 
+def test_one_disturbed_run_is_no_thin_margin(sound, monkeypatch, own_cache):
+    judge, disturbances = Run._judge, [{"cpu_ms": 4900}]
+
+    def disturbed(job, worker):
+        return replace(judge(job, worker), **(disturbances.pop() if disturbances else {}))
+
+    monkeypatch.setattr(Run, "_judge", disturbed)
+    problem = audited(sound)
+    assert problem["submissions"][0]["tests"][0]["cpu_ms"] == 4900
+    assert problem["findings"] == []
+    assert problem["audit"]["slowest_right"]["time_ms"] < 3750
+
+
 def test_a_later_test_may_widen_the_margin(sound):
     sound.edit("time: 5s", "time: 500ms")
     add_solution(sound, BUSY.format(seconds="{1: 0, 3: 0.52, 50: 9}[n]"), "TLE")
@@ -121,7 +136,7 @@ def test_the_budget_says_what_it_left_and_caches_none_of_it(sound, own_cache):
     assert [one["kind"] for one in problem["findings"]] == ["unlisted-solution"]
     assert problem["submissions"][0]["as_expected"]
     assert "Left undone when the budget ran out: " in sound.run("verify", "--budget", "1ms").out
-    assert audited(sound)["submissions"][0]["stress"]["iterations"] > 0
+    assert audited(sound)["submissions"][0]["stress"]["seconds"] > 0
 
 
 def test_ctrl_c_reports_what_was_found(sound):

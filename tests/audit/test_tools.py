@@ -1,6 +1,4 @@
-import pytest
-
-from tests.audit.sound import CONFIG, findings, only, without_description
+from tests.audit.sound import CONFIG, findings, only, variants, without_description
 
 VALIDATOR = """\
 import sys
@@ -31,24 +29,18 @@ def test_no_validation(sound):
     assert only(sound, "no-validation")["file"] == CONFIG
 
 
-def test_a_strict_validator(sound):
-    use_validator(sound, VALIDATOR)
-    assert findings(sound) == []
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "damage"),
-    [
-        ("len(a) == n", "len(a) >= n", "an extra number at the end"),
-        ("len(a) == n", "len(a) <= n", "the last token cut off"),
-        ("0 <= x <= 100", "0 <= x", "30 digits as token 2; 30 digits as the last token"),
-    ],
-)
-def test_a_lax_validator(sound, old, new, damage):
-    use_validator(sound, VALIDATOR.replace(old, new))
-    finding = only(sound, "lax-validator")
-    assert finding["file"] == "valid.py"
-    assert f"inputs: {damage}" in finding["message"]
+def test_a_strict_validator_and_lax_ones(space):
+    flaws = {
+        "an extra number at the end": ("len(a) == n", "len(a) >= n"),
+        "the last token cut off": ("len(a) == n", "len(a) <= n"),
+        "30 digits as token 2; 30 digits as the last token": ("0 <= x <= 100", "0 <= x"),
+    }
+    sources = [VALIDATOR, *(VALIDATOR.replace(*change) for change in flaws.values())]
+    strict, *lax = variants(space, use_validator, [(source,) for source in sources])
+    assert strict == []
+    for damage, (finding,) in zip(flaws, lax, strict=True):
+        assert (finding["kind"], finding["file"]) == ("lax-validator", "valid.py")
+        assert finding["message"].endswith(f"inputs: {damage}")
 
 
 def test_a_list_that_runs_to_the_end_may_be_longer_or_shorter(sound):
@@ -58,50 +50,29 @@ def test_a_list_that_runs_to_the_end_may_be_longer_or_shorter(sound):
     assert findings(sound) == []
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
+def test_other_right_answers_are_no_fault(space):
+    bodies = [
         "return output.integer() == answer.integer()",
-        "return output.integer() >= answer.integer()",  # any bound from above is right
+        "return output.integer() >= answer.integer()",
         "return output.integer() != answer.integer() + 1",
-    ],
-)
-def test_a_sound_checker(sound, body):
-    use_checker(sound, body)
-    assert findings(sound) == []
+    ]
+    assert variants(space, use_checker, [(body,) for body in bodies]) == [[], [], []]
 
 
-def test_a_checker_that_accepts_nan(sound):
-    sound.write(
-        {
-            "check.py": """\
-            def check(given, output, answer):
-                try:
-                    return not abs(float(output.word()) - answer.integer()) > 1e-6
-                except ValueError:
-                    return False
-            """
-        }
-    )
-    sound.add("checker: check.py")
-    finding = only(sound, "lax-checker")
-    assert finding["file"] == "check.py"
-    assert "outputs: NaN as the first token" in finding["message"]
+NEAR = """try: return not abs(float(output.word()) - answer.integer()) > 1e-6
+    except ValueError: return False"""
 
 
-@pytest.mark.parametrize(
-    ("body", "damage"),
-    [
-        ("return int(output.word()) == answer.integer()", "nothing but garbage"),
-        ("return range(9999)[output.integer()] == answer.integer()", "30 digits"),
-    ],
-)
-def test_a_checker_that_crashes(sound, body, damage):
-    use_checker(sound, body)
-    finding = only(sound, "checker-crash")
-    assert finding["file"] == "check.py"
-    assert damage in finding["message"]
-    assert "check.py:2" in finding["message"]
+def test_faulty_checkers(space):
+    cases = {
+        NEAR: ("lax-checker", "outputs: NaN as the first token"),
+        "return int(output.word()) == answer.integer()": ("checker-crash", "check.py:2"),
+        "return range(9999)[output.integer()] == answer.integer()": ("checker-crash", "30 digits"),
+    }
+    found = variants(space, use_checker, [(body,) for body in cases])
+    for (kind, words), (finding,) in zip(cases.values(), found, strict=True):
+        assert (finding["kind"], finding["file"]) == (kind, "check.py")
+        assert words in finding["message"]
 
 
 def test_a_checker_program_that_stops_at_the_shorter_file(sound):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from harness.model.errors import Place
@@ -13,7 +13,7 @@ from harness.search.audit.auditor import Auditor
 from harness.search.audit.goals import Goal, goals_of, open_ends
 from harness.search.audit.reaching import Survey, Witness
 from harness.spec import Spec
-from harness.spec.expressions import show_number
+from harness.spec.expressions import names_in, show_number
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,19 @@ def unreached_limits(auditor: Auditor) -> Iterator[Finding]:
         )
         for miss in misses
     )
-    told = set()
+    links: set[Goal] = set()
+    recipes: set[tuple[str, str]] = set()
     for miss, witness in zip(misses, auditor.each(witnesses), strict=True):
-        if witness["found"] and miss.goal not in told:
-            told |= {miss.goal} if miss.goal.is_link else set()
-            yield _finding(auditor, miss, witness["recipe"])
+        if not witness["found"] or miss.goal in links:
+            continue
+        finding = _finding(auditor, miss, witness["recipe"])
+        if (miss.subtask.name, finding.recipe) in recipes:
+            finding = replace(finding, advice="One copy of this line mends this too:")
+        elif finding.recipe:
+            recipes.add((miss.subtask.name, finding.recipe))
+        if miss.goal.is_link:
+            links.add(miss.goal)
+        yield finding
 
 
 def _misses(auditor: Auditor) -> list[_Miss]:
@@ -83,7 +91,10 @@ def _finding(auditor: Auditor, miss: _Miss, recipe: str | None) -> Finding:
     advice = f"Add this line to the tests of '{subtask}':"
     if not recipe:
         advice = f"Give '{subtask}' a test with {goal.text}, from a generator or a file."
-    place = goal.rule.place if goal.rule else Place(auditor.config)
+    names = set(names_in(goal.quantity))
+    related = (rule for rule in reversed(miss.spec.rules) if names & set(names_in(rule.expr)))
+    rule = goal.rule or next(related, None)
+    place = rule.place if rule else Place(auditor.config)
     return Finding(kind, message, advice, place.file, place.line, subtask, recipe)
 
 
