@@ -13,6 +13,7 @@ from harness.formats.export.package import Package
 from harness.formats.export.python_sources import foreign_imports, too_new
 from harness.judging.kit import Kit
 from harness.languages import gather, language_of
+from harness.model.rules import Protocol
 from harness.problem.definition import Command, PythonFile
 from harness.store import key_of
 
@@ -20,6 +21,7 @@ _HERE = Path(__file__).absolute().parent
 _AUTHORING = _HERE.parent.parent / "authoring"
 _CHECKER_HALF = ("__init__", "_calling", "_outcome", "_reader")
 _COMPILERS = {"c": "gcc", "cpp": "g++"}
+_PROTOCOLS = (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS)
 _ENTRY = '''\
 #!/usr/bin/env python3
 """Written by `harness export`. It needs Python 3.9 or later, and no other package."""
@@ -35,7 +37,8 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as file:
 
 {ending}
 '''
-_RUN_SCRIPT = '#!/bin/sh\nexec python3 "$(dirname "$0")/main.py" "$@"\n'
+# Without scripts a judge picks the interpreter, and PyPy takes several times as long to start.
+_RUN_SCRIPT = '#!/bin/sh\nexec python3 -S "$(dirname "$0")/main.py" "$@"\n'
 
 
 class Unfit(Exception):
@@ -84,9 +87,9 @@ class Bundle:
         self._add("settings.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
     def add_to(self, package: Package, folder: str, *, scripts: bool) -> None:
-        """With `scripts`, a bundle with a program to compile gets Kattis's `build` and `run`."""
+        """With `scripts`, it gets Kattis's `build` and `run`."""
         package.add_folder(folder, self.files)
-        if scripts and self._builds:
+        if scripts:
             build = "\n".join(["#!/bin/sh", "set -e", *self._builds, ""])
             for name, text in (("build", build), ("run", _RUN_SCRIPT)):
                 package.add_text(f"{folder}/{name}", text)
@@ -107,6 +110,9 @@ class Bundle:
 
     def _program(self, command: Command, folder: str) -> tuple[dict[str, str], dict[str, object]]:
         kit = self.kit
+        if command.protocol not in _PROTOCOLS:
+            known = ", ".join(_PROTOCOLS)
+            raise Unfit(f"its protocol is {command.protocol}, and only {known} can be exported")
         language = language_of(command.path, kit.languages)
         program = gather(command.path, language, kit.store, trusted=True)
         files, build, run = program.layout, [], ["{}/built"]

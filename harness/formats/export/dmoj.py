@@ -18,7 +18,13 @@ from harness.problem.definition import Problem, Scoring, Subtask
 
 _OPENING = "sys.dont_write_bytecode = True\n\nfrom standalone import for_dmoj\n\n"
 _CHECKER = _OPENING + "check = for_dmoj.checker(FOLDER, SETTINGS)"
-_GRADER = _OPENING + "Grader = for_dmoj.grader(FOLDER, SETTINGS)"
+_GRADER = f"""{_OPENING}from dmoj.graders.interactive import InteractiveGrader
+
+
+class Grader(InteractiveGrader):
+    def interact(self, case, interactor):
+        options = case.config["subtask"], bool(case.config["whole"])
+        return for_dmoj.interact(FOLDER, SETTINGS, case, interactor.process, *options)"""
 _HEADERS = (".h", ".hpp")
 
 _Node = dict[str, object]
@@ -158,7 +164,7 @@ def _test_cases(package: Package, paths: dict[str, dict[str, str]]) -> list[_Nod
         gates = _gates(problem, subtask) if subtask.points else []
         needed = [name for name in subtask.requires if name not in {gate.name for gate in gates}]
         earlier = sorted(number for name in needed for number in batches.get(name, ()))
-        dependencies = {"dependencies": earlier} if earlier else {}
+        dependencies = {"dependencies": earlier} if earlier and subtask.points else {}
         own = cases(subtask, whole=_is_first(problem, subtask))
         if subtask.scoring is Scoring.MIN or not subtask.points:
             # A batch earns its least case's points, so a required test in it is a gate.

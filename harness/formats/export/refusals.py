@@ -38,7 +38,8 @@ def hold_common(problem: Problem, judge: str) -> None:
             make = field.default_factory
             default = field.default if make is dataclasses.MISSING else make()
             if getattr(part, field.name) != default:
-                refuse(problem, field.name, f"a package for {judge} has no place for it")
+                reason = f"this setting of another judge's is not carried over to {judge}"
+                refuse(problem, field.name, reason)
 
 
 def _parts(problem: Problem) -> Iterator[Problem | Subtask | Test | Command | Comparison]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from harness.checking.protocols import Call, rejection
 from harness.execution.tools import Tool
-from harness.execution.validating import Validation, Validator
 from harness.execution.worker import Worker
 from harness.formats.export.bundles import Bundle, Unfit
 from harness.formats.export.description import plain_layout, plain_rules
@@ -88,13 +88,12 @@ def _try_on_tests(material: Material, source: PythonFile, bundle: Bundle) -> Non
     jobs = []
     for subtask in problem.subtasks:
         if source in (*problem.validators, *subtask.validators):
-            tool = Tool("it", program, (keys_of(problem)[subtask.name],), Protocol.KATTIS)
-            validation = Validation(None, (), (Validator(tool, (), None),), problem.jury_time_ms)
+            tool = Tool("main.py", program, (keys_of(problem)[subtask.name],))
             inputs = list(
                 dict.fromkeys(material.files_of(t).input for t in material.tests_of(subtask))
             )
             inputs.sort(key=lambda digest: kit.store.path(digest).stat().st_size)
-            jobs += [_Trial(validation, digest) for digest in inputs[:_TRIED_TESTS]]
+            jobs += [_Trial(tool, digest, problem.jury_time_ms) for digest in inputs[:_TRIED_TESTS]]
     stage = f"{problem.name}: validator"
     failures = list(in_order(material.backend, jobs, len(jobs), stage, material.listener))
     if failure := next(filter(None, failures), None):
@@ -103,13 +102,15 @@ def _try_on_tests(material: Material, source: PythonFile, bundle: Bundle) -> Non
 
 @dataclass(frozen=True)
 class _Trial:
-    validation: Validation
+    tool: Tool
     given: str
+    time_ms: int
 
     def run(self, worker: Worker) -> str | None:
         """The last line of what the validator says, if it does not accept."""
         try:
-            rejection = self.validation.by_programs(worker, worker.store.path(self.given))
+            reply = self.tool.ask(worker, Call((), worker.store.path(self.given)), self.time_ms)
         except JudgeError as error:
             return error.message.splitlines()[0]
-        return rejection.message.splitlines()[-1].removeprefix("it says: ") if rejection else None
+        reason = rejection(Protocol.KATTIS, reply)
+        return reason and reason.splitlines()[-1]

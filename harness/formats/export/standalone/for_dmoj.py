@@ -33,23 +33,25 @@ def checker(folder: str, settings: Mapping[str, Any]) -> Callable[..., Any]:
     return check
 
 
-def grader(folder: str, settings: Mapping[str, Any]) -> type:
-    """A case's `subtask` and `whole` are keys of its own in init.yml."""
-
-    def interact(_: object, test: Any, interactor: Any) -> Any:
-        args = settings["args"].get(test.config["subtask"], {})
-        case = ruling.Case(test.input_data(), test.output_data(), args, bool(test.config["whole"]))
-        pipes = interactor.process.stdout, interactor.process.stdin
-        try:
-            with _as_our_fault():
-                return _result(ruling.interact(folder, settings, case, pipes)[0], test.points)
-        finally:
-            for pipe in pipes:
-                with contextlib.suppress(OSError):
-                    pipe.close()
-
-    base = importlib.import_module("dmoj.graders.interactive").InteractiveGrader
-    return type("Grader", (base,), {"interact": interact})
+def interact(
+    folder: str,
+    settings: Mapping[str, Any],
+    test: Any,
+    process: Any,
+    subtask: str | None,
+    whole: bool,
+) -> Any:
+    """Talks with the submission's `process`, on one of DMOJ's cases."""
+    args = settings["args"].get(subtask, {})
+    case = ruling.Case(test.input_data(), test.output_data(), args, whole)
+    pipes = process.stdout, process.stdin
+    try:
+        with _as_our_fault():
+            return _result(ruling.interact(folder, settings, case, pipes)[0], test.points)
+    finally:
+        for pipe in pipes:
+            with contextlib.suppress(OSError):
+                pipe.close()
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from harness.authoring._outcome import Invalid
 from .constraints import hold
 from .reading import read_table
 
-_VALID, _INVALID, _MISUSED = 42, 43, 2
+_VALID, _INVALID, _FAILED, _MISUSED = 42, 43, 1, 2
 
 
 def main(folder: str, settings: Mapping[str, Any]) -> int:
@@ -25,6 +25,9 @@ def main(folder: str, settings: Mapping[str, Any]) -> int:
     except Invalid as reason:
         sys.stderr.write(f"invalid: {reason}\n")
         return _INVALID
+    except Exception as error:
+        sys.stderr.write(f"the validator failed: {type(error).__name__}: {error}\n")
+        return _FAILED
     return _VALID
 
 

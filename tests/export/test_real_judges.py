@@ -1,0 +1,74 @@
+"""Kattis's verifyproblem and DMOJ's judge give exported problems the scores that we give."""
+
+from pathlib import Path
+
+import pytest
+
+from harness.problem.workspace import bundled_workspace
+from tests.export.judges import dmoj_cli, needs_judges, verifyproblem
+from tests.export.problems import EXAMPLES, add_statement
+
+pytestmark = needs_judges
+
+
+def export(space, problem, format_name):
+    ran = space.run("export", problem, "--format", format_name, "--out", problem, "--json")
+    assert ran.code == 0, ran.err
+    return {one["source"]: Path(problem, one["path"]) for one in ran.json["solutions"]}
+
+
+def our_scores(space, problem, sources):
+    ran = space.run("judge", problem, *sources, "--json")
+    return {Path(one["source"]).name: one["score"] for one in ran.json["submissions"]}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_kattis_scores_each_kind_of_problem(space, tmp_path, name):
+    EXAMPLES[name].write(space)
+    export(space, "p", "kattis")
+    parts = "config", "validators", "data", "submissions"
+    assert verifyproblem(Path("p"), tmp_path, "-t", "5", "-p", *parts) == EXAMPLES[name].scores
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_dmoj_scores_each_kind_of_problem(space, tmp_path, name):
+    EXAMPLES[name].write(space)
+    filed = export(space, "p", "dmoj")
+    assert dmoj_cli(Path("p"), tmp_path, [*filed.values()], 5) == EXAMPLES[name].scores
+
+
+def test_kattis_compiles_a_statement_full_of_special_characters(good, tmp_path):
+    add_statement(good)
+    export(good, "sum", "kattis")
+    verifyproblem(Path("sum"), tmp_path, "-p", "config", "statement")
+
+
+# PyPy runs Python at another speed, so these pass other subtasks in time there than here.
+SPEED_DECIDES = ("brute.py", "paint_matches.cpp", "row_deques.cpp")
+
+
+@pytest.mark.parametrize("problem", ["coffee", "logo", "triangle"])
+def test_verifyproblem_finds_no_error_in_a_bundled_problem(space, tmp_path, problem):
+    filed = export(space, problem, "kattis")
+    judged = {source: path for source, path in filed.items() if "submissions" in path.parts}
+    theirs = verifyproblem(Path(problem), tmp_path, "-j", "2")
+    assert theirs.keys() == {path.name for path in judged.values()}
+    compared = [
+        bundled_workspace() / source for source in judged if not source.endswith(SPEED_DECIDES)
+    ]
+    ours = our_scores(space, problem, compared)
+    assert {name: theirs[name] for name in ours} == ours
+    assert {0, 100} <= set(ours.values())
+
+
+@pytest.mark.parametrize(
+    ("problem", "scores"),
+    [
+        ("logo", {"optimized.cpp": 100, "small_grid.py": 30, "one_axis.py": 0}),
+        ("coffee", {"optimized.cpp": 100, "short_sums.cpp": 20, "one_per_corner.py": 0}),
+    ],
+)
+def test_dmoj_scores_a_bundled_problem(space, tmp_path, problem, scores):
+    sources = [path for path in export(space, problem, "dmoj").values() if path.name in scores]
+    assert dmoj_cli(Path(problem), tmp_path, sources, 3) == scores
+    assert our_scores(space, problem, sources) == scores
