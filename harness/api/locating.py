@@ -8,9 +8,13 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
+from harness.execution.backend import LocalBackend, usable_cores
 from harness.formats.plain import read_plain
+from harness.formats.recognising import format_of, read_package
+from harness.judging.kit import Kit
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.events import Listener
 from harness.model.manifest import MANIFEST_FORMAT
 from harness.model.results import Finding
 from harness.problem.definition import Problem
@@ -18,6 +22,7 @@ from harness.problem.workspace import CONFIG_SUFFIXES, bundled_workspace, config
 from harness.store import Store
 
 LANGUAGES_FILE = "languages.yaml"
+_ZIP_SUFFIXES = (".zip", ".kpp")
 
 
 def workspace_configs() -> dict[str, Path]:
@@ -34,18 +39,32 @@ def known_configs() -> dict[str, Path]:
 
 
 def find_problem(
-    wanted: str, store: Store, languages: Collection[str], seed: int | None
+    wanted: str,
+    store: Store,
+    languages: Collection[str],
+    seed: int | None,
+    *,
+    is_timed: bool = True,
 ) -> Problem:
-    """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's."""
+    """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's.
+
+    If it `is_timed`, a package without a time limit gets the one that its solutions give.
+    """
     path = Path(os.path.abspath(wanted))
     fault = "there is no such problem, file or folder"
     namesake = known_configs().get(wanted) if "/" not in wanted and path.is_dir() else None
     if wanted and os.path.exists(path) and not (namesake and _belongs_to(path, namesake)):
+        if _describes_package(path):
+            path = path.parent
         if path.suffix.lower() in CONFIG_SUFFIXES and not path.is_dir():
             return _from_config(path, languages, seed)
         fault = "this is not a YAML config, a folder or a zip"
-        if path.is_dir() or path.suffix.lower() == ".zip":
-            if problem := read_plain(_folder_of(path, store), path):
+        if path.is_dir() or path.suffix.lower() in _ZIP_SUFFIXES:
+            folder = _folder_of(path, store)
+            if problem := read_package(folder, path, store, known_languages()) or read_plain(
+                folder, path
+            ):
+                problem = timed(problem, store) if is_timed else problem
                 return _noting(problem, namesake) if namesake else problem
             fault = "it holds no .in files"
     configs = known_configs()
@@ -60,6 +79,29 @@ def find_problem(
         return _from_config(configs[wanted], languages, seed)
     hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
     raise ConfigError(fault + hint, Place(wanted))
+
+
+def timed(
+    problem: Problem, store: Store, jobs: int | None = None, listener: Listener = lambda event: None
+) -> Problem:
+    """The problem with its time limit, for which its own solutions may have to run."""
+    if problem.timing is None:
+        return problem
+    from harness.judging.timing import with_time_limit
+
+    hidden = [store.location, bundled_workspace(), Path.cwd(), problem.root, problem.source]
+    return with_time_limit(
+        Kit(problem, store, known_languages()),
+        lambda: LocalBackend(store, jobs or usable_cores(), hidden),
+        listener,
+    )
+
+
+def _describes_package(path: Path) -> bool:
+    """Whether this is the file that makes its folder a package, and not a config of ours."""
+    if path.name not in ("problem.yaml", "problem.xml", "init.yml") or not path.is_file():
+        return False
+    return format_of(path.parent) is not None and b"subtasks:" not in path.read_bytes()
 
 
 def _belongs_to(folder: Path, config: Path) -> bool:
@@ -77,11 +119,12 @@ def _noting(problem: Problem, namesake: Path) -> Problem:
 
 
 def _folder_of(path: Path, store: Store) -> Path:
-    if path.is_dir():
-        return path
-    from harness.formats.archive import unpacked
+    from harness.formats.archive import unpacked, unwrapped
 
-    return unpacked(path, store)
+    if not path.is_dir():
+        return unpacked(path, store)
+    inner = unwrapped(path) if os.access(path, os.R_OK) else path
+    return inner if format_of(inner) else path
 
 
 def _from_config(path: Path, languages: Collection[str], seed: int | None) -> Problem:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import decimal
+import itertools
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 from harness.checking import streams
 from harness.checking.difference import first_mismatch, rejected_bytes, rejected_token
 from harness.model.results import ACCEPTED, Check, Verdict
-from harness.model.rules import Comparison, Method
+from harness.model.rules import Comparison, Method, Spacing
 from harness.model.text import excerpt
 
 _NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
@@ -21,14 +22,54 @@ _NAN = re.compile(rb"(?<!\S)[+-]?nan(?:\(\w*\))?(?!\S)", re.IGNORECASE)
 
 def compare(rule: Comparison, output: Path, answer: Path) -> Check:
     """Rules on an output by comparing it with the answer."""
-    if rule.method is Method.FLOATS and (nan := _nan_ruling(output, answer)):
+    if (
+        rule.method is Method.FLOATS
+        and not rule.is_bytewise
+        and (nan := _nan_ruling(output, answer))
+    ):
         return nan
     if streams.are_equal(streams.chunks(output), streams.chunks(answer)):
         return ACCEPTED
-    fold = streams.folded if rule.ignore_case else bytes
+    check = _compare_content(rule, output, answer)
+    if rule.spacing is None or check.verdict is not Verdict.AC:
+        return check
+    return _compare_spacing(rule.spacing, output, answer)
+
+
+def _compare_spacing(spacing: Spacing, output: Path, answer: Path) -> Check:
+    shapes = itertools.zip_longest(_shapes(output, spacing), _shapes(answer, spacing))
+    for got, expected in shapes:
+        if not got or not expected or got[1] != expected[1]:
+            where = f"line {got[0]}" if got else "the end"
+            what = "white space differs" if spacing is Spacing.EXACT else "line breaks differ"
+            return Check(Verdict.WA, message=f"{where}: the tokens are right, but the {what}")
+    return ACCEPTED
+
+
+def _shapes(path: Path, spacing: Spacing) -> Iterator[tuple[int, object]]:
+    """The number of each line that counts, with what must match of it."""
+    newline = "\n" if spacing is Spacing.EXACT else None
+    with open(path, encoding="latin-1", newline=newline) as file:
+        for number, text in enumerate(file, 1):
+            line = text.encode("latin-1")
+            if spacing is Spacing.EXACT:
+                yield number, re.sub(rb"\S+", b"x", line)
+            elif line.strip(None if spacing is Spacing.ROWS else b"\n"):
+                yield number, len(line.split())
+
+
+def _compare_content(rule: Comparison, output: Path, answer: Path) -> Check:
+    fold: Callable[[bytes], bytes] = bytes
+    if rule.ignore_case:
+        fold = bytes.lower if rule.is_bytewise else streams.folded
     if rule.method is Method.UNORDERED:
         return _compare_unordered(output, answer, fold, rule.by_tokens)
-    both = [streams.chunks(path, fold_case=rule.ignore_case) for path in (output, answer)]
+    both = [
+        map(fold, streams.chunks(path))
+        if rule.is_bytewise
+        else streams.chunks(path, fold_case=rule.ignore_case)
+        for path in (output, answer)
+    ]
     if rule.method is Method.EXACT:
         equal = streams.are_equal(*map(streams.with_lf, both))
         return ACCEPTED if equal else rejected_bytes(output, answer, fold)

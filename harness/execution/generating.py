@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 MOST_DRAWS = 1000
 MOST_REJECTED_BYTES = 256 * MIB
+_ANSWER_FILE = "harness-answer"
+_REPORT_BYTES = 4096
 
 
 @dataclass(frozen=True)
@@ -144,19 +146,46 @@ class _Generate:
 
 @dataclass(frozen=True)
 class Printed:
-    """A program that prints an input."""
+    """A program that prints an input, or writes it to its file `output_name`.
+
+    `stdin` is a digest. If it `prints_answer`, it does so to stderr.
+    """
 
     tool: Tool
     time_ms: int
+    stdin: str | None = None
+    output_name: str | None = None
+    prints_answer: bool = False
 
     def key(self, worker: Worker) -> object:
-        return "program", self.tool.key(worker)
+        return "program", self.tool.key(worker), self.stdin, self.output_name, self.prints_answer
 
     def write(self, worker: Worker, path: Path) -> int:
-        reply = self.tool.ask(worker, Call(()), self.time_ms)
-        self.tool.hold(worker, reply.run, jury_limits(self.time_ms))
-        shutil.copyfile(worker.jury.stdout, path)
+        self.write_both(worker, path)
         return 0
+
+    def write_both(self, worker: Worker, path: Path) -> bytes | None:
+        """Writes the input, and returns the answer if the program prints one."""
+        limits, jury = jury_limits(self.time_ms), worker.jury
+        call = Call((), worker.store.path(self.stdin) if self.stdin else None)
+        request = self.tool.request(worker, call, limits, ())
+        if self.prints_answer:  # The sandbox keeps only the ends of stderr.
+            argv = ("/bin/sh", "-c", f'exec "$@" 2>{_ANSWER_FILE}', "sh", *request.argv)
+            readable = (*request.readable, Path(request.argv[0]))
+            request = replace(request, argv=argv, readable=readable)
+        run = jury.run(request)
+        stderr = jury.produced(_ANSWER_FILE) if self.prints_answer else None
+        answer = stderr.read_bytes() if stderr else None
+        if answer and run.exit_code != 0:
+            run = replace(
+                run, stderr_head=answer[-_REPORT_BYTES:], stderr_tail=answer[-_REPORT_BYTES:]
+            )
+        self.tool.hold(worker, run, limits)
+        written = jury.produced(self.output_name) if self.output_name else jury.stdout
+        if written is None:
+            raise JudgeError(f"it wrote no file {self.output_name}", Place(self.tool.name))
+        shutil.copyfile(written, path)
+        return answer
 
 
 Generated = Drawn | Authored | Printed

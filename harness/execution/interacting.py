@@ -13,6 +13,7 @@ from harness.execution.worker import Worker
 from harness.languages import Program
 from harness.model.limits import Limits
 from harness.model.results import Check, Verdict
+from harness.model.rules import passes
 from harness.model.text import printable
 from harness.sandbox import Dialogue, Measurement, Stop, converse
 
@@ -47,7 +48,7 @@ class Interactor:
         bounds = bounds_for(limits, waiting_ms=_WAITING_MS + limits.time_ms)
         own_limits = jury_limits(self.time_ms)
         own = tool.request(
-            worker, protocols.interactor_call(tool.protocol, *files), own_limits, files
+            worker, protocols.interactor_call(tool.protocol, *files, tool.layout), own_limits, files
         )
         dialogue = converse(
             (worker.sandbox, built.request(bounds)),
@@ -55,7 +56,7 @@ class Interactor:
             accepting_codes=protocols.accepting_codes(tool.protocol),
         )
         ruling = protocols.ruling(
-            tool.protocol, reply_of(worker.jury, dialogue.interactor), tool.full_score
+            tool.protocol, reply_of(worker.jury, dialogue.interactor), tool.full_score, tool.points
         )
         if dialogue.interactor.stopped and (
             overrun := failure_of(tool.build(worker), dialogue.interactor, own_limits)
@@ -76,7 +77,7 @@ def decide(ruling: Check, failure: Check | None, interactor_saw_end: bool) -> Ch
     An interactor that gave up without meeting the end of the solution's output did so for reasons
     of its own, and whatever the solution did next follows from that.
     """
-    if failure is None or (not ruling.share and not interactor_saw_end):
+    if failure is None or (not passes(ruling.verdict) and not interactor_saw_end):
         return ruling
     return failure
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from harness.execution.generating import Generated
+from harness.execution.generating import Generated, Printed
+from harness.execution.interacting import Interactor
 from harness.execution.ruling import Checker, TestFiles
 from harness.execution.running import Launch
 from harness.execution.tools import Tool
@@ -16,29 +17,42 @@ from harness.execution.worker import Worker
 from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned
 from harness.model.errors import JudgeError, Place
 from harness.model.results import Verdict
-from harness.model.rules import Comparison, Method
+from harness.model.rules import Comparison, Method, passes
+from harness.problem.definition import Form
 from harness.store import key_of
 
 
 @dataclass(frozen=True)
 class Saved:
-    """A person's files, by digest, as they were saved."""
+    """A person's files, by digest, as they were saved. Final ones need no tidying."""
 
     input: str
     answer: str | None
+    is_final: bool = False
 
 
 @dataclass(frozen=True)
 class Reference:
-    """The solution that writes the answers. `name` is its file, as the config has it."""
+    """The solution that writes the answers. `name` is its file, as the config has it.
+
+    With an `interactor`, the answer is what that leaves for the checker.
+    """
 
     name: str
     launch: Launch
     role: str = "reference"
+    interactor: Interactor | None = None
 
     def answer(self, worker: Worker, given: str) -> str:
         """The digest of its answer to an input."""
         self.build(worker)
+        if self.interactor:
+            files = TestFiles(given, None).paths(worker.store)
+            talk = self.interactor.talk(worker, self.launch.program, self.launch.limits, files)
+            if passes(talk.check.verdict):
+                return worker.store.add_bytes(talk.left_for_checker)
+            why = f"{talk.check.verdict}: {talk.check.message}"
+            raise JudgeError(f"the {self.role} failed with {why}", Place(self.name))
         attempt = self.launch.attempt(worker, worker.store.path(given), cap=1)
         if attempt.check or not attempt.output:
             why = f"{attempt.check.verdict}: {attempt.check.message}" if attempt.check else ""
@@ -47,7 +61,7 @@ class Reference:
 
     def key(self, worker: Worker) -> object:
         self.build(worker)
-        return self.launch.key(worker)
+        return self.launch.key(worker), self.interactor and self.interactor.key(worker)
 
     def build(self, worker: Worker) -> None:
         """A reference that does not compile is the problem's fault, like any tool."""
@@ -73,13 +87,18 @@ class TestFault(JudgeError):
 
 @dataclass(frozen=True)
 class MakeTest:
-    """`checkers` has one for each set of `args` that the test counts under."""
+    """`checkers` has one for each set of `args` that the test counts under.
+
+    `answer` is the digest of a generated input's saved answer.
+    """
 
     source: Generated | Saved
     validation: Validation
     reference: Reference | None
     checkers: tuple[Checker, ...]
     version: str
+    answer: str | None = None
+    form: Form = Form.TIDY
 
     def run(self, worker: Worker) -> MadeTest:
         steps = _Steps(worker, self.version)
@@ -104,11 +123,19 @@ class MakeTest:
 
         def generate() -> dict[str, Any]:
             with store.draft() as path:
+                if isinstance(source, Printed) and source.prints_answer:
+                    answer = store.add_bytes(
+                        in_form(source.write_both(worker, path) or b"", self.form)
+                    )
+                    return {"file": store.add_file(path), "rejected": 0, "answer": answer}
                 rejected = source.write(worker, path)
                 return {"file": store.add_file(path), "rejected": rejected}
 
-        record = steps.once("input", source.key(worker), generate)
-        return MadeTest(TestFiles(record["file"], None), record["rejected"])
+        record = steps.once("input", (source.key(worker), self.form), generate)
+        given = record["file"]
+        if self.form is Form.SPACED:
+            given = tidy(worker, Saved(given, None), self.validation).files.input
+        return MadeTest(TestFiles(given, record.get("answer", self.answer)), record["rejected"])
 
     def _validate(self, worker: Worker, given: str) -> dict[str, Any]:
         if rejection := self.validation.rejection(worker, worker.store.path(given)):
@@ -128,7 +155,9 @@ class MakeTest:
 
         def confirm(checker: Checker) -> dict[str, Any]:
             check = checker.rule(worker, answered, worker.store.path(output))
-            if check.verdict is Verdict.AC:
+            if check.verdict is Verdict.AC or (
+                passes(check.verdict) and self.form is not Form.TIDY
+            ):
                 return {}
             if check.verdict is Verdict.JE:
                 raise JudgeError(f"{check.message}\nwhile checking the reference's answer")
@@ -146,8 +175,18 @@ class MakeTest:
         return answered
 
 
+def in_form(data: bytes, form: Form) -> bytes:
+    """A file of a test that keeps its spacing."""
+    if form is Form.LINES:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        return data + b"\n" if data[-1:] not in b"\n" else data
+    return cleaned(data, keep_spacing=True)[0] if form is Form.SPACED else data
+
+
 def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     """A person's test as a clean one."""
+    if saved.is_final:
+        return MadeTest(TestFiles(saved.input, saved.answer))
     store = worker.store
 
     def stored(data: bytes, original: bytes, digest: str) -> str:
@@ -175,10 +214,10 @@ class _Steps:
     worked: bool = False
 
     def once(self, kind: str, parts: object, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
-        """The step's record, from the cache if its `file`, where it has one, is there too."""
+        """The step's record, from the cache if its `file` and `answer`, if any, are there too."""
         store, key = self.worker.store, key_of(kind, self.version, parts)
         record: dict[str, Any] | None = store.read_record(key)
-        if record is None or ("file" in record and not store.has(record["file"])):
+        if record is None or not all(store.has(record[k]) for k in {"file", "answer"} & {*record}):
             record = work()
             store.write_record(key, record)
             self.worked = True

@@ -44,11 +44,12 @@ class TestFiles:
 
 @dataclass(frozen=True)
 class Checker:
-    """A checker with one subtask's `args`."""
+    """A checker with one subtask's `args`. It may give points to runs that did not end well."""
 
     method: Comparison | Code | Tool
     arguments: Arguments
     time_ms: int
+    rules_failed_runs: bool = False
 
     def key(self, worker: Worker) -> object:
         method = self.method
@@ -75,10 +76,11 @@ class Checker:
             if isinstance(method, Code):
                 return worker.host.call(_Check(method, files, self.arguments), self.time_ms)
             tool = replace(method, arguments=(*method.arguments, *flags(self.arguments)))
-            reply = tool.ask(worker, checker_call(tool.protocol, *files), self.time_ms, files)
+            call = checker_call(tool.protocol, *files, tool.layout)
+            reply = tool.ask(worker, call, self.time_ms, files)
         except JudgeError as error:
             return Check(Verdict.JE, message=str(error))
-        return blamed(ruling(tool.protocol, reply, tool.full_score), "checker", tool)
+        return blamed(ruling(tool.protocol, reply, tool.full_score, tool.points), "checker", tool)
 
 
 def blamed(check: Check, role: str, tool: Tool) -> Check:

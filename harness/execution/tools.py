@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from harness.checking.protocols import Call, Reply
+from harness.checking.protocols import Call, Layout, Reply
 from harness.checking.runs import bounds_for, run_failure
 from harness.execution.worker import Worker
 from harness.languages import Build, CompileFailed, Program
 from harness.model.errors import JudgeError, Place
 from harness.model.limits import GIB, Limits
 from harness.model.results import Check, Verdict
-from harness.model.rules import Protocol
+from harness.model.rules import Points, Protocol
 from harness.model.text import printable
 from harness.sandbox import Measurement, Request, Sandbox
 
@@ -31,6 +31,8 @@ class Tool:
     arguments: tuple[str, ...] = ()
     protocol: Protocol = Protocol.TESTLIB
     full_score: Fraction | None = None
+    points: Points = Points.SHARE
+    layout: Layout = None
 
     def build(self, worker: Worker) -> Build:
         try:
@@ -41,7 +43,8 @@ class Tool:
 
     def key(self, worker: Worker) -> object:
         """What its behaviour depends on."""
-        return self.build(worker).key, self.arguments, self.protocol, str(self.full_score)
+        scoring = str(self.full_score), self.points
+        return self.build(worker).key, self.arguments, self.protocol, scoring, self.layout
 
     def request(
         self, worker: Worker, call: Call, limits: Limits, readable: Sequence[Path]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import lzma
+import os
 import shutil
 import stat
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
 
+from harness.formats.links import hold_links, leaving
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import GIB, format_size
 from harness.model.text import excerpt
@@ -16,22 +19,39 @@ from harness.store import Store, digest_of, key_of
 
 MAX_UNPACKED_BYTES = 4 * GIB
 MAX_ENTRIES = 250_000
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+_MAX_NAME_LENGTH = 1000
+_MAX_DEPTH = 50
+_MEANINGFUL_HIDDEN_FILES = (".timelimit",)
+_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, NotImplementedError, UnicodeDecodeError),
+)
 
 
 def unpacked(path: Path, store: Store) -> Path:
     """The folder that holds the zip's files, inside any folders that only wrap them."""
-    place = Place(str(path))
+    return unwrapped(extracted(path, store, Place(str(path))))
+
+
+def extracted(path: Path, store: Store, place: Place) -> Path:
+    """The folder that holds the zip's files under their full names."""
     try:
-        folder = store.folder(key_of("zip", digest_of(path)), lambda to: _unpack(path, to, place))
+        return store.folder(key_of("archive", digest_of(path)), lambda to: _unpack(path, to, place))
     except _DAMAGE as error:
         raise ConfigError(f"cannot read the zip: {error}", place) from None
-    while len(entries := list(folder.iterdir())) == 1 and entries[0].is_dir():
-        folder = entries[0]
+
+
+def unwrapped(folder: Path) -> Path:
+    """`folder`, or the one inside it if it holds nothing else, and so on."""
+    while len(names := [name for name in os.listdir(folder) if not is_litter(name)]) == 1:
+        if os.path.islink(folder / names[0]) or not os.path.isdir(folder / names[0]):
+            break
+        folder /= names[0]
     return folder
 
 
 def _unpack(path: Path, folder: Path, place: Place) -> None:
+    links: dict[PurePosixPath, str] = {}
     with zipfile.ZipFile(path) as archive:
         entries = archive.infolist()
         if len(entries) > MAX_ENTRIES:
@@ -43,7 +63,7 @@ def _unpack(path: Path, folder: Path, place: Place) -> None:
             )
         for entry in entries:
             name = _safe_name(entry, place)
-            if entry.filename.endswith(("/", "\\")) or any(map(is_litter, name.parts)):
+            if entry.filename.endswith(("/", "\\")) or _is_unwanted(name):
                 continue
             try:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -53,6 +73,28 @@ def _unpack(path: Path, folder: Path, place: Place) -> None:
                 raise ConfigError(
                     f"the zip holds '{excerpt(str(name), 100)}' twice", place
                 ) from None
+            if stat.S_ISLNK(entry.external_attr >> 16):
+                links[name] = _target(folder, name, place)
+    # Until now each link was a plain file, so nothing can have been written through one.
+    for name, link_target in links.items():
+        (folder / name).unlink()
+        (folder / name).symlink_to(link_target)
+    hold_links(unwrapped(folder), place)
+
+
+def _is_unwanted(name: PurePosixPath) -> bool:
+    parts = name.parts[:-1] if name.name in _MEANINGFUL_HIDDEN_FILES else name.parts
+    return any(map(is_litter, parts))
+
+
+def _target(folder: Path, name: PurePosixPath, place: Place) -> str:
+    with open(folder / name, "rb") as file:
+        target = os.fsdecode(file.read(_MAX_NAME_LENGTH + 1))
+    if not target or "\0" in target or len(os.fsencode(target)) > _MAX_NAME_LENGTH:
+        raise ConfigError(f"the zip's link '{excerpt(str(name), 100)}' is damaged", place)
+    if os.path.normpath(name.parent / target).split("/")[0] in ("", ".."):
+        raise leaving(str(name), target, place)
+    return target
 
 
 def _safe_name(entry: zipfile.ZipInfo, place: Place) -> PurePosixPath:
@@ -61,9 +103,9 @@ def _safe_name(entry: zipfile.ZipInfo, place: Place) -> PurePosixPath:
         fault = "would land outside the package"
     elif entry.flag_bits & 1:
         fault = "is encrypted"
-    elif stat.S_ISLNK(entry.external_attr >> 16):
-        fault = "is a link"
-    elif len(entry.filename) > 1000 or any(len(part.encode()) > 255 for part in name.parts):
+    elif len(name.parts) > _MAX_DEPTH:
+        fault = f"lies more than {_MAX_DEPTH} folders deep"
+    elif len(entry.filename) > _MAX_NAME_LENGTH or any(len(p.encode()) > 255 for p in name.parts):
         fault = "has too long a name"
     else:
         return name

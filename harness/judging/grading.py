@@ -5,14 +5,16 @@ from __future__ import annotations
 import queue
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from harness.execution.backend import Backend
 from harness.execution.running import Launch, Outcome, Run
+from harness.execution.salvaging import Salvage
 from harness.judging.kit import Kit, harness_version
 from harness.judging.scoring import Tally
 from harness.judging.testset import TestSet
 from harness.model.events import Listener, Progress
+from harness.problem.definition import Form
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,13 @@ class Grading:
 
 @dataclass
 class _Lane:
-    """One submission's way through the cases."""
+    """One submission's way through the cases. `known` are outcomes by a case's twin."""
 
     launch: Launch
     tally: Tally
     next_case: int = 0
     running: int = 0
+    known: dict[int, Outcome] = field(default_factory=dict)
 
 
 def grade(
@@ -49,6 +52,14 @@ def grade(
         arguments: (kit.checker(arguments), kit.interactor(arguments))
         for arguments in {case.arguments for case in cases}
     }
+    # Packages repeat a test in each group that it counts in. The first such case is the twin.
+    firsts: dict[object, int] = {}
+    twins = [
+        index
+        if case.test.form is Form.TIDY
+        else firsts.setdefault((tests.made[case.test.name].files, tools[case.arguments]), index)
+        for index, case in enumerate(cases)
+    ]
     version = harness_version() if grading.save else None
     unfinished = lanes[:]
     running: dict[Future[Outcome], tuple[_Lane, int]] = {}
@@ -66,10 +77,15 @@ def grade(
             if not lane.tally.counts(index):
                 done += 1
                 continue
+            if known := lane.known.get(twins[index]):
+                lane.tally.record(index, known)
+                done += 1
+                continue
             case = cases[index]
             files, keep = tests.made[case.test.name].files, lane.tally.may_fail_first(index)
             job = Run(lane.launch, files, *tools[case.arguments], keep, version, grading.reuse)
-            future = backend.submit(job)
+            is_salvaged = job.checker and job.checker.rules_failed_runs
+            future = backend.submit(Salvage(job) if is_salvaged else job)
             running[future] = lane, index
             lane.running += 1
             future.add_done_callback(finished.put)
@@ -80,4 +96,5 @@ def grade(
         lane, index = running.pop(future)
         lane.running -= 1
         lane.tally.record(index, future.result())
+        lane.known[twins[index]] = future.result()
         done += 1

@@ -13,19 +13,22 @@ from harness.checking.protocols import flags
 from harness.execution.code import Code, gather_code, needed_files
 from harness.execution.generating import Authored, Drawn, Generated, Printed
 from harness.execution.interacting import Interactor
-from harness.execution.making import Reference, Saved
+from harness.execution.making import Reference, Saved, in_form
 from harness.execution.ruling import Checker
 from harness.execution.running import Launch
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.validating import Validation, Validator
+from harness.judging.assembling import addition_for, assemble, language_in
 from harness.languages import Language, Program, gather, language_of
 from harness.model.errors import ConfigError, Place
-from harness.model.limits import Limits
+from harness.model.limits import Limits, format_size
 from harness.model.rules import Arguments, Comparison, Protocol
+from harness.problem.assembly import Assembly
 from harness.problem.definition import (
     RANDOM,
     Command,
     FixedFiles,
+    Form,
     Problem,
     PythonFile,
     Subtask,
@@ -35,6 +38,7 @@ from harness.store import Store, digest_of
 
 _PACKAGE = Path(__file__).absolute().parent.parent
 _REFERENCE_TIME_FACTOR = 5
+_DMOJ_POINTS = 100
 
 
 @cache
@@ -53,19 +57,31 @@ class Kit:
         self.languages = languages
         self._programs: dict[Path, Program] = {}
         self._codes: dict[Path, Code] = {}
+        self._functions: dict[Path, tuple[str, Program]] = {}
 
     def checker(self, arguments: Arguments) -> Checker | None:
-        method = self.problem.checker
+        method, variants = self.problem.checker, self.problem.variants
+        if arguments in variants:
+            # A checker that was put in the place of the problem's own replaces its variants too.
+            method = variants[arguments].checker if method == variants[()].checker else method
+            arguments = ()
         if method is None:
             return None
-        tool = method if isinstance(method, Comparison) else self._code_or_tool(method)
-        return Checker(tool, arguments, self.problem.jury_time_ms)
+        if isinstance(method, Command) and method.protocol is Protocol.DMOJ:
+            tool = self._dmoj_function(method, arguments)
+            return Checker(tool, (), self.problem.jury_time_ms, method.rules_failed_runs)
+        rule = method if isinstance(method, Comparison) else self._code_or_tool(method)
+        return Checker(rule, arguments, self.problem.jury_time_ms)
 
     def interactor(self, arguments: Arguments) -> Interactor | None:
         source = self.problem.interactor
+        if variant := self.problem.variants.get(arguments):
+            source, arguments = variant.interactor, ()
         if source is None:
             return None
-        if isinstance(source, Command):
+        if isinstance(source, Command) and source.protocol is Protocol.DMOJ:
+            tool = self._dmoj_function(source, arguments)
+        elif isinstance(source, Command):
             tool = self.tool(replace(source, arguments=(*source.arguments, *flags(arguments))))
         else:
             main, program = self._python_interactor
@@ -82,12 +98,34 @@ class Kit:
         extra = files | _authoring_files()
         return next(iter(files)), gather(runner, python, self.store, extra=extra, trusted=True)
 
+    def _dmoj_function(self, command: Command, arguments: Arguments) -> Tool:
+        """The program that calls a DMOJ checker or grader, with a stand-in for its package."""
+        if command.path not in self._functions:
+            files = needed_files(command.path, self.problem.root)
+            stand_in = sorted((_PACKAGE / "checking" / "dmoj").glob("*.py"))
+            runner = _PACKAGE / "checking" / "dmoj" / "runner.py"
+            paths = [_PACKAGE / "__init__.py", _PACKAGE / "checking" / "__init__.py", *stand_in]
+            extra = files | {f"harness/{path.relative_to(_PACKAGE)}": path for path in paths}
+            python = language_of(runner, self.languages, "python")
+            program = gather(runner, python, self.store, extra=extra, trusted=True)
+            self._functions[command.path] = next(iter(files)), program
+        main, program = self._functions[command.path]
+        full = _DMOJ_POINTS if command.full_score is None else command.full_score
+        points = {"point_value": int(full) if full == int(full) else float(full)}
+        keywords = json.dumps(json.loads(command.keywords) | dict(arguments) | points)
+        name = self.problem.shown(command.path)
+        return Tool(name, program, (main, keywords), Protocol.DMOJ, points=command.points)
+
     def validation(self, subtasks: Sequence[Subtask]) -> Validation:
         """What an input must meet to count in all of `subtasks`, or in the problem if none."""
         problem = self.problem
         calls: dict[tuple[PythonFile | Command, Arguments], str | None] = {}
-        for arguments in [subtask.arguments for subtask in subtasks] or [()]:
-            calls |= {(source, arguments): None for source in problem.validators}
+        for arguments, scope in [(one.arguments, one.name) for one in subtasks] or [((), "")]:
+            if variant := problem.variants.get(arguments):
+                for own in variant.validators:
+                    calls[own, ()] = None if own in problem.validators else scope
+            else:
+                calls |= {(source, arguments): None for source in problem.validators}
         for subtask in subtasks:
             for source in subtask.validators:
                 calls.setdefault((source, subtask.arguments), subtask.name)
@@ -106,10 +144,11 @@ class Kit:
         """Where the test's input comes from."""
         problem, source = self.problem, test.source
         if isinstance(source, FixedFiles):
-            answer = self.stored(source.answer) if source.answer else None
-            return Saved(self.stored(source.input), answer)
+            return self.saved(test)
         if isinstance(source, Command):
-            return Printed(self.tool(source), problem.jury_time_ms)
+            stdin = self.stored(source.stdin) if source.stdin else None
+            ways = stdin, source.output_name, source.prints_answer
+            return Printed(self.tool(source), problem.jury_time_ms, *ways)
         assert test.seed is not None
         if source.generator == RANDOM:
             assert owner.spec is not None
@@ -121,10 +160,16 @@ class Kit:
         code = self.code(problem.generators)
         return Authored(code, owner.spec, source, test.seed, problem.jury_time_ms, test.place)
 
-    def stored(self, path: Path) -> str:
+    def saved(self, test: Test) -> Saved:
+        files, form = test.source, test.form
+        assert isinstance(files, FixedFiles)
+        answer = self.stored(files.answer, form) if files.answer else None
+        return Saved(self.stored(files.input, form), answer, is_final=form is not Form.TIDY)
+
+    def stored(self, path: Path, form: Form = Form.BINARY) -> str:
         """Puts a user's file into the cache."""
         try:
-            return self.store.add_bytes(path.read_bytes())
+            return self.store.add_bytes(in_form(path.read_bytes(), form))
         except OSError as error:
             place = Place(self.problem.shown(path))
             raise ConfigError(f"cannot read it: {error.strerror}", place) from None
@@ -132,8 +177,19 @@ class Kit:
     @cached_property
     def reference(self) -> Reference | None:
         """None also for an interactive problem, which has no answers to write."""
+        return None if self.problem.interactor else self._reference
+
+    def answerer(self, arguments: Arguments) -> Reference | None:
+        """What writes a test's answer, also where an interactor's output goes to a checker."""
         problem = self.problem
-        if problem.reference is None or problem.interactor:
+        if not (problem.interactor and problem.checker and problem.trusts_answers):
+            return self.reference
+        return self._reference and replace(self._reference, interactor=self.interactor(arguments))
+
+    @cached_property
+    def _reference(self) -> Reference | None:
+        problem = self.problem
+        if problem.reference is None:
             return None
         program = self.solution(problem.reference)
         time_ms = _REFERENCE_TIME_FACTOR * self.limits(program.language).time_ms
@@ -155,7 +211,7 @@ class Kit:
         Only the problem's own solutions may include or import from beyond their folder.
         """
         problem = self.problem
-        chosen = language_of(path, self.languages, language)
+        chosen = language_in(problem, path, self.languages, language)
         graders = problem.graders.get(chosen.name) or problem.graders.get(chosen.family, ())
         if problem.graders and not graders and chosen.family != "executable":
             raise ConfigError(
@@ -163,10 +219,22 @@ class Kit:
                 Place(str(path)),
             )
         trusted = path in self._own_solutions
-        return gather(
+        most_bytes = problem.source_limit_bytes
+        if (
+            most_bytes
+            and not trusted
+            and chosen.family != "executable"
+            and _size(path) > most_bytes
+        ):
+            raise ConfigError(
+                f"a source may be at most {format_size(most_bytes)}", Place(str(path))
+            )
+        return assemble(
+            problem,
             path,
             chosen,
             self.store,
+            addition_for(problem, path, chosen),
             graders=graders,
             sanitize=sanitize,
             trusted=trusted,
@@ -209,12 +277,20 @@ class Kit:
     def tool(self, command: Command) -> Tool:
         path = command.path
         if path not in self._programs:
-            language = language_of(path, self.languages)
+            language = language_in(self.problem, path, self.languages)
             wants_authoring = language.family == "python" and b"harness" in path.read_bytes()
             extra = _authoring_files() if wants_authoring else {}
-            self._programs[path] = gather(path, language, self.store, extra=extra, trusted=True)
+            addition = Assembly(files=tuple(extra.items()))
+            self._programs[path] = assemble(
+                self.problem, path, language, self.store, addition, trusted=True
+            )
         name, program = self.problem.shown(path), self._programs[path]
-        return Tool(name, program, command.arguments, command.protocol, command.full_score)
+        scoring = command.full_score, command.points
+        return Tool(name, program, command.arguments, command.protocol, *scoring, command.layout)
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.is_file() else 0
 
 
 def _authoring_files() -> dict[str, Path]:

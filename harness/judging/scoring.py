@@ -12,8 +12,9 @@ from fractions import Fraction
 
 from harness.execution.running import Outcome
 from harness.model.results import SubtaskResult, Verdict
+from harness.model.rules import passes
 from harness.problem.cases import Plan
-from harness.problem.definition import Scoring
+from harness.problem.definition import Scoring, Subtask
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Tally:
                 continue
             _lower(self._first_failure, subtask.name, index)
             # A partial share ends nothing, as a later test may be worse.
-            is_lost = subtask.scoring is Scoring.MIN and not check.share
+            is_lost = subtask.scoring is Scoring.MIN and not passes(check.verdict)
             if not self.all_tests and (is_lost or check.verdict is Verdict.JE):
                 _lower(self._ended_at, subtask.name, index)
 
@@ -69,13 +70,11 @@ def subtask_results(tally: Tally) -> tuple[SubtaskResult, ...]:
     plan = tally.plan
     counted = {subtask.name: tally.counted(subtask.name) for subtask in plan.subtasks}
     failures = {name: first_failure(outcomes) for name, outcomes in counted.items()}
-    results = []
+    requirements, results = unmet_requirements(tally), []
     for subtask in plan.subtasks:
         outcomes, failure = counted[subtask.name], failures[subtask.name]
-        shares = [outcome.check.share for outcome in outcomes.values()]
-        size = sum(subtask.name in case.subtasks for case in plan.cases)
-        share = min(shares) if subtask.scoring is Scoring.MIN else sum(shares, Fraction()) / size
-        unmet = [name for name in subtask.requires if failures[name] is not None]
+        share, unmet = _share(plan, subtask, outcomes), requirements[subtask.name]
+        needed = "full points on" if subtask.requires_points else "passing"
         results.append(
             SubtaskResult(
                 name=subtask.name,
@@ -84,11 +83,44 @@ def subtask_results(tally: Tally) -> tuple[SubtaskResult, ...]:
                 max_score=subtask.points,
                 cpu_ms=max(outcome.cpu_ms for outcome in outcomes.values()),
                 memory_kib=max(outcome.memory_kib for outcome in outcomes.values()),
-                message=f"scores 0 without full points on {', '.join(unmet)}" if unmet else "",
+                message=f"scores 0 without {needed} {', '.join(unmet)}" if unmet else "",
                 failed_test=None if failure is None else plan.cases[failure].name,
             )
         )
     return tuple(results)
+
+
+def _share(plan: Plan, subtask: Subtask, outcomes: Mapping[int, Outcome]) -> Fraction:
+    own = [index for index, case in enumerate(plan.cases) if subtask.name in case.subtasks]
+    checks = {index: outcome.check for index, outcome in outcomes.items()}
+    if subtask.scoring is Scoring.MIN:
+        # A failure may have points, but it ends the subtask, and the tests after it have none.
+        is_cut = any(not passes(checks[index].verdict) for index in checks if index != own[-1])
+        return Fraction(0) if is_cut else min(check.share for check in checks.values())
+    weights = {index: plan.cases[index].test.weight for index in own}
+    earned = sum((checks[index].share * weights[index] for index in checks), Fraction())
+    return earned / (sum(weights.values()) or 1)
+
+
+def unmet_requirements(tally: Tally) -> dict[str, list[str]]:
+    """For each subtask, those that it requires in vain."""
+    cases = tally.plan.cases
+    verdicts: dict[str, set[Verdict]] = {subtask.name: set() for subtask in tally.plan.subtasks}
+    # A run after its subtask's end adds nothing, since a failure came before it.
+    for index, outcome in tally.outcomes.items():
+        for name in cases[index].subtasks:
+            verdicts[name].add(outcome.check.verdict)
+    return {
+        subtask.name: [
+            name
+            for name in subtask.requires
+            if not all(
+                verdict is Verdict.AC if subtask.requires_points else passes(verdict)
+                for verdict in verdicts[name]
+            )
+        ]
+        for subtask in tally.plan.subtasks
+    }
 
 
 def first_failure(outcomes: Mapping[int, Outcome]) -> int | None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from harness.execution.aggregating import Aggregate, Standing
 from harness.execution.backend import Backend
 from harness.execution.running import Compile, Launch, Outcome
 from harness.judging.batches import in_order
@@ -14,10 +15,11 @@ from harness.judging.grading import Grading, grade
 from harness.judging.kit import Kit
 from harness.judging.scoring import Tally, first_failure, subtask_results
 from harness.judging.testset import TestSet
+from harness.judging.trees import rescored, standings_of, total_of
 from harness.model.events import Listener
 from harness.model.results import Check, Submission, SubtaskResult, TestResult, Verdict
 from harness.problem.cases import Case
-from harness.problem.definition import FixedFiles
+from harness.problem.definition import Command, FixedFiles
 
 
 @dataclass(frozen=True)
@@ -31,12 +33,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class Judged:
-    """A result, with the verdicts that decided each subtask and how many runs it took."""
+    """A result, with the verdicts that decided each subtask and how many runs it took.
+
+    `standings` are those of the groups in the problem's tree.
+    """
 
     submission: Submission
     verdicts: dict[str, set[Verdict]]
     runs: int = 0
     reused_runs: int = 0
+    standings: dict[str, Standing] = field(default_factory=dict)
 
 
 def compiled(
@@ -62,7 +68,7 @@ def judge_entries(
     return [
         _refused(kit, tests, entry, entry.refusal)
         if entry.refusal
-        else _scored(kit, tests, entry, next(tallies))
+        else _scored(kit, tests, entry, next(tallies), backend)
         for entry in entries
     ]
 
@@ -76,7 +82,7 @@ def _refused(kit: Kit, tests: TestSet, entry: Entry, refusal: Check) -> Judged:
     return Judged(_submission(kit, entry, refusal.verdict, refusal.message, subtasks, ()), verdicts)
 
 
-def _scored(kit: Kit, tests: TestSet, entry: Entry, tally: Tally) -> Judged:
+def _scored(kit: Kit, tests: TestSet, entry: Entry, tally: Tally, backend: Backend) -> Judged:
     outcomes = {index: one for index, one in tally.outcomes.items() if tally.counts(index)}
     results = tuple(
         _test_result(kit, tests, case, outcomes[index], tally.may_fail_first(index))
@@ -95,7 +101,21 @@ def _scored(kit: Kit, tests: TestSet, entry: Entry, tally: Tally) -> Judged:
     }
     reused = sum(outcome.reused for outcome in outcomes.values())
     submission = _submission(kit, entry, verdict, message, subtasks, results)
-    return Judged(submission, verdicts, len(outcomes), reused)
+    tree = kit.problem.tree
+    if tree is None:
+        return Judged(submission, verdicts, len(outcomes), reused)
+
+    def ask(program: Command, members: tuple[Standing, ...]) -> Standing:
+        job = Aggregate(kit.tool(program), members, kit.problem.jury_time_ms)
+        return backend.submit(job).result()
+
+    standings = standings_of(tree, tally, ask)
+    submission = _submission(
+        kit, entry, verdict, message, rescored(subtasks, tree, standings), results
+    )
+    if tree.name in standings:
+        submission = replace(submission, score=total_of(tree, standings))
+    return Judged(submission, verdicts, len(outcomes), reused, standings)
 
 
 def _submission(
@@ -106,13 +126,16 @@ def _submission(
     subtasks: tuple[SubtaskResult, ...],
     tests: tuple[TestResult, ...],
 ) -> Submission:
-    launch = entry.launch
+    launch, tree = entry.launch, kit.problem.tree
+    most = sum((subtask.max_score for subtask in subtasks), Fraction())
+    if tree and [one.name for one in subtasks] == [one.name for one in kit.problem.subtasks]:
+        most = tree.max_score
     return Submission(
         source=entry.source,
         language=launch.program.language.name if launch else None,
         verdict=verdict,
         score=sum((subtask.score for subtask in subtasks), Fraction()),
-        max_score=sum((subtask.max_score for subtask in subtasks), Fraction()),
+        max_score=most,
         message=message,
         time_limit_ms=(launch or kit.problem).limits.time_ms,
         subtasks=subtasks,

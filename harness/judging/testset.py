@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
+from harness.execution.ruling import Checker
+from harness.execution.validating import Validation
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit, harness_version
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice
-from harness.model.rules import Comparison
+from harness.model.rules import Arguments, Comparison
 from harness.model.text import counted
 from harness.problem.cases import Plan, counting
-from harness.problem.definition import FixedFiles, Problem, Test
+from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Test
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,30 @@ def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:
         if not wanted:
             continue
         subtasks = [owner, *(one for one in counting(owner, problem.subtasks) if one is not owner)]
-        validation = kit.validation(subtasks)
-        checkers = map(kit.checker, dict.fromkeys(subtask.arguments for subtask in subtasks))
-        checks = tuple(filter(None, checkers))
+        tools = {own: _tools(kit, subtasks, own) for own in {test.arguments for test in wanted}}
         for test in wanted:
-            yield MakeTest(kit.source(test, owner), validation, kit.reference, checks, version)
+            validation, checkers = tools[test.arguments]
+            is_answered = problem.trusts_answers and _has_answer(test)
+            reference = None if is_answered else kit.answerer(test.arguments or owner.arguments)
+            answer = kit.stored(test.answer, test.form) if test.answer else None
+            source = kit.source(test, owner)
+            yield MakeTest(source, validation, reference, checkers, version, answer, test.form)
+
+
+def _tools(
+    kit: Kit, subtasks: list[Subtask], own: Arguments | None
+) -> tuple[Validation, tuple[Checker, ...]]:
+    """For a test that counts in these subtasks, and may have `args` of its own."""
+    subtasks = [replace(subtask, arguments=own or subtask.arguments) for subtask in subtasks]
+    checkers = map(kit.checker, dict.fromkeys(subtask.arguments for subtask in subtasks))
+    return kit.validation(subtasks), tuple(filter(None, checkers))
+
+
+def _has_answer(test: Test) -> bool:
+    source = test.source
+    if isinstance(source, FixedFiles):
+        return source.answer is not None
+    return test.answer is not None or (isinstance(source, Command) and source.prints_answer)
 
 
 def _hold_answer(problem: Problem, test: Test) -> None:
@@ -67,11 +88,12 @@ def _hold_answer(problem: Problem, test: Test) -> None:
         problem.reference and not problem.interactor
     ):
         return
+    if _has_answer(test):
+        return
     if not isinstance(test.source, FixedFiles):
         raise ConfigError("a generated test needs a `reference` to write its answer", test.place)
-    if test.source.answer is None:
-        answer = problem.shown(test.source.input.with_suffix(".ans"))
-        raise ConfigError(f"there is no {answer}, and no `reference` to write it", test.place)
+    answer = problem.shown(test.source.input.with_suffix(".ans"))
+    raise ConfigError(f"there is no {answer}, and no `reference` to write it", test.place)
 
 
 def _explained(kit: Kit, test: Test, fault: TestFault) -> JudgeError:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from harness.execution.backend import Backend
+from harness.judging.demands import hold_probes, unmet_demands
 from harness.judging.expectations import surprises
 from harness.judging.grading import Grading
 from harness.judging.kit import Kit
@@ -39,6 +40,8 @@ def verify_entries(
     Saved outcomes may confirm an expectation but never break one: a solution that misses with
     their help runs afresh, so one disturbed run cannot fail every later `verify`.
     """
+    hold_probes(kit, backend, listener)
+    grading = replace(grading, all_tests=grading.all_tests or kit.problem.verifies_all_tests)
     solutions = solutions_of(kit.problem)
     is_whole = len(tests.plan.subtasks) == len(kit.problem.subtasks)
 
@@ -61,7 +64,10 @@ def _held(judged: Judged, solution: Solution, is_whole: bool) -> Judged:
     submission = judged.submission
     if submission.verdict is Verdict.SKIPPED:
         return judged
-    found = surprises(solution.expectations, judged.verdicts, is_whole=is_whole)
+    if solution.demands:
+        found = unmet_demands(solution.demands, submission, judged.standings, is_whole=is_whole)
+    else:
+        found = surprises(solution.expectations, judged.verdicts, is_whole=is_whole)
     if not found and any(Verdict.JE in verdicts for verdicts in judged.verdicts.values()):
         found = ("got JE",)
     return replace(judged, submission=replace(submission, as_expected=not found, surprises=found))

@@ -25,6 +25,9 @@ class Language:
     self_test: str = ""
 
 
+SCRIPTS = Language("scripts", (), family="scripts")
+"""Of a problem's own program that is a folder with `build` and `run` scripts."""
+
 PLAIN_PYTHON_TEST = "print(2 * int(input()))"
 
 BUILT_IN: tuple[Language, ...] = (

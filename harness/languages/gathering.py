@@ -67,6 +67,7 @@ _SUFFIXES = {
     "go": ".go",
     "javascript": ".js",
     "executable": "",
+    "scripts": "",
 }
 
 
@@ -80,12 +81,14 @@ def gather(
     sanitize: bool = False,
     trusted: bool = False,
     forbidden: Collection[Path] = (),
+    within: Path | None = None,
 ) -> Program:
     """Stores `source` with the headers or modules that it names, and theirs in turn.
 
     An untrusted source gets only headers or modules in or below its own folder, and none through
-    a link. No source gets a file in `forbidden`. What is refused is left out, so the compiler
-    reports it as missing. `graders` and `extra` go beside the source and replace its own files.
+    a link. No source gets a file in `forbidden`, and a trusted one none from beyond `within`.
+    What is refused is left out, so the compiler reports it as missing.
+    `graders` and `extra` go beside the source and replace its own files.
     """
     source = _absolute(source)
     paths = [source]
@@ -99,7 +102,8 @@ def gather(
                 and path.suffix.lower() in extensions
                 and path.resolve() == path
             )
-            if (trusted or own) and not _is_within(path, forbidden):
+            is_near = within is None or path.resolve().is_relative_to(within)
+            if ((trusted and is_near) or own) and not _is_within(path, forbidden):
                 return True
             withheld.append(str(path))
             return False

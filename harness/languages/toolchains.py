@@ -159,7 +159,7 @@ def _needs(language: Language) -> list[Sequence[str]]:
     if language.family == "commands":
         commands = (language.compile, language.run)
         return [words[:1] for words in commands if words and "{" not in words[0]]
-    if language.family == "executable":
+    if language.family in ("executable", "scripts"):
         return []
     return [language.compilers or language.interpreters or (sys.executable,)]
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
+
+from harness.model.results import Verdict
 
 Value = bool | int | float | str
 Arguments = tuple[tuple[str, Value], ...]
@@ -21,15 +24,30 @@ class Method(StrEnum):
     UNORDERED = "unordered"
 
 
+class Spacing(StrEnum):
+    """What the white space must be like, in an output whose tokens are right."""
+
+    ROWS = "rows"
+    """The same line breaks, blank lines aside."""
+    FILLED_LINES = "filled lines"
+    """The same line breaks, empty lines aside."""
+    EXACT = "exact"
+
+
 @dataclass(frozen=True)
 class Comparison:
-    """A built-in checker. The tolerances serve `floats`, and `by_tokens` serves `unordered`."""
+    """A built-in checker. The tolerances serve `floats`, and `by_tokens` serves `unordered`.
+
+    If it `is_bytewise`, only ASCII letters have a case, and NaN is a word like any other.
+    """
 
     method: Method = Method.TOKENS
     ignore_case: bool = False
     absolute: Decimal = Decimal(0)
     relative: Decimal = Decimal(0)
     by_tokens: bool = False
+    spacing: Spacing | None = None
+    is_bytewise: bool = False
 
 
 class Protocol(StrEnum):
@@ -38,3 +56,35 @@ class Protocol(StrEnum):
     TESTLIB = "testlib"
     KATTIS = "kattis"
     CMS = "cms"
+    DMOJ = "dmoj"
+    """A Python file with a function `check`, or with a class `Grader` that interacts."""
+    DMOJ_PLAIN = "dmoj-default"
+    DMOJ_TESTLIB = "dmoj-testlib"
+    DMOJ_PEG = "dmoj-peg"
+
+
+class Points(StrEnum):
+    """What a score means that a checker or an interactor gives to an output that it accepts."""
+
+    SHARE = "share"
+    """From 0, which is WA, to the full score."""
+    BOUNDED = "bounded"
+    """From 0 to the full score, and the test is passed even at 0."""
+    OPEN = "open"
+    """As BOUNDED, and it may exceed the full score."""
+    DEMANDED = "demanded"
+    """As OPEN, and giving none is a fault."""
+    IGNORED = "ignored"
+    REFUSED = "refused"
+    """The test has no score, so that giving one is a fault."""
+
+
+def passes(verdict: Verdict) -> bool:
+    """Whether a test's output was accepted, if for fewer points."""
+    return verdict in (Verdict.AC, Verdict.PARTIAL)
+
+
+def snapped(number: Fraction) -> Fraction:
+    """The simple fraction that a number written with six or more decimals stands for, if any."""
+    simple = number.limit_denominator(1000)
+    return simple if abs(simple - number) <= Fraction(1, 10**6) and simple else number

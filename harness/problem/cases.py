@@ -52,7 +52,8 @@ def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
             if names:
                 suffix = "" if arguments == owner.arguments else f"@{names[0]}"
                 cases += [
-                    Case(test.name + suffix, test, arguments, tuple(names)) for test in owner.tests
+                    Case(test.name + suffix, test, test.arguments or arguments, tuple(names))
+                    for test in owner.tests
                 ]
     return Plan(chosen, tuple(cases))
 

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING
 from harness.model.errors import Place
 from harness.model.limits import Limits
 from harness.model.results import Finding, Verdict
-from harness.model.rules import Arguments, Comparison, Protocol
+from harness.model.rules import Arguments, Comparison, Points, Protocol
+from harness.problem.assembly import Assembling
+from harness.problem.groups import Group
 
 if TYPE_CHECKING:
     from harness.spec import Spec
@@ -32,12 +34,25 @@ class PythonFile:
 
 @dataclass(frozen=True)
 class Command:
-    """A program of the problem's own, with its arguments."""
+    """A program of the problem's own, with its arguments.
+
+    Of a checker or an interactor: `layout` replaces its protocol's arguments, and has `{input}`,
+    `{output}` and `{answer}` for the files. `keywords` is a JSON object for a DMOJ function.
+    Of a generator: it writes its input to the file `output_name` if it has one, and with
+    `prints_answer` its stderr is the answer.
+    """
 
     path: Path
     arguments: tuple[str, ...] = ()
     protocol: Protocol = Protocol.TESTLIB
     full_score: Fraction | None = None
+    points: Points = Points.SHARE
+    layout: tuple[str, ...] | None = None
+    keywords: str = "{}"
+    rules_failed_runs: bool = False
+    stdin: Path | None = None
+    output_name: str | None = None
+    prints_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,9 +74,25 @@ class FixedFiles:
     answer: Path | None
 
 
+class Form(StrEnum):
+    """How a test's files are mended. All but BINARY get LF line ends."""
+
+    TIDY = "tidy"
+    """Trailing spaces go, unless they prove to be data. A generator's input stays as it is."""
+    SPACED = "spaced"
+    """The spacing of files stays. A generator's input is tidied."""
+    LINES = "lines"
+    """The spacing of files stays, and their last line gets its newline."""
+    BINARY = "binary"
+
+
 @dataclass(frozen=True)
 class Test:
-    """A test that has yet to be made. `name` is `SUBTASK/TEST`; `recipe` is for people."""
+    """A test that has yet to be made. `name` is `SUBTASK/TEST`; `recipe` is for people.
+
+    `weight` is its part in a `sum`. `arguments` replace its subtask's. `answer` is the saved one
+    of a generated input.
+    """
 
     __test__ = False  # not one of pytest's
 
@@ -70,6 +101,10 @@ class Test:
     recipe: str | None = None
     seed: int | None = None
     place: Place = field(default_factory=Place)
+    weight: Fraction = Fraction(1)
+    arguments: Arguments | None = None
+    answer: Path | None = None
+    form: Form = Form.TIDY
 
 
 class Scoring(StrEnum):
@@ -79,7 +114,10 @@ class Scoring(StrEnum):
 
 @dataclass(frozen=True)
 class Subtask:
-    """`tests` are its own. `includes` is transitive. `spec` has the problem's constraints too."""
+    """`tests` are its own. `includes` is transitive. `spec` has the problem's constraints too.
+
+    Without `requires_points`, it is enough to pass each test of the subtasks that it `requires`.
+    """
 
     name: str
     points: Fraction
@@ -90,6 +128,7 @@ class Subtask:
     spec: Spec | None = None
     validators: tuple[PythonFile | Command, ...] = ()
     arguments: Arguments = ()
+    requires_points: bool = True
 
 
 @dataclass(frozen=True)
@@ -101,16 +140,77 @@ class Expectation:
 
 
 @dataclass(frozen=True)
+class Demand:
+    """What a `label` asks of a solution, on some `tests` or on all. An empty field asks nothing.
+
+    Each verdict must be `permitted`, one must be `required`, and one test's message must hold
+    `message`. `score` has the least and the most for the `group`, or for the problem. `overall`
+    are the verdicts allowed at the root of the problem's tree.
+    """
+
+    label: str
+    tests: frozenset[str] | None = None
+    permitted: tuple[Verdict, ...] = ()
+    required: tuple[Verdict, ...] = ()
+    message: str = ""
+    score: tuple[Fraction, Fraction] | None = None
+    group: str | None = None
+    overall: tuple[Verdict, ...] = ()
+    is_below_full: bool = False
+
+
+@dataclass(frozen=True)
 class Solution:
-    """A solution that `verify` runs."""
+    """A solution that `verify` runs. With `demands`, it is held to those alone."""
 
     path: Path
     expectations: tuple[Expectation, ...]
+    demands: tuple[Demand, ...] = ()
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The tools that one set of `args` stands for, in place of the problem's own."""
+
+    checker: Comparison | Command | None
+    interactor: Command | None = None
+    validators: tuple[Command, ...] = ()
+
+
+@dataclass(frozen=True)
+class Probe:
+    """An input that the validators must reject, or an `output` for the checker to rule on."""
+
+    files: FixedFiles
+    output: Path | None
+    is_right: bool
+    arguments: Arguments = ()
+
+
+@dataclass(frozen=True)
+class Timed:
+    """A solution that must be in time on these tests, or on all."""
+
+    path: Path
+    tests: frozenset[str] | None = None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """A time limit that has yet to be found: `factor` times the slowest run, in whole steps."""
+
+    runs: tuple[Timed, ...]
+    factor: Fraction
+    step_ms: int
 
 
 @dataclass(frozen=True)
 class Problem:
-    """`source` is what the user named; `root` is the folder that its files lie in."""
+    """`source` is what the user named; `root` is the folder that its files lie in.
+
+    With a `tree`, that gives the scores. If it `trusts_answers`, the reference only writes those
+    that are missing. `variants` has the problem's own tools under `()`, if it has any others.
+    """
 
     name: str
     title: str
@@ -135,6 +235,14 @@ class Problem:
     seed: int = 0
     random_version: int = 1
     findings: tuple[Finding, ...] = ()
+    tree: Group | None = None
+    variants: Mapping[Arguments, Variant] = field(default_factory=dict)
+    assembling: Assembling = field(default_factory=Assembling)
+    probes: tuple[Probe, ...] = ()
+    timing: Timing | None = None
+    source_limit_bytes: int | None = None
+    trusts_answers: bool = False
+    verifies_all_tests: bool = False
 
     def shown(self, path: Path) -> str:
         """A file of the problem, as its author would name it."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -16,11 +15,20 @@ from harness.problem.outline import outline_of
 
 DEFAULT_TOLERANCE = Decimal("1e-6")
 _OPTIONS = {Method.FLOATS: ("absolute", "relative"), Method.UNORDERED: ("by",)}
+BRIDGED_TYPES = {
+    "default": Protocol.DMOJ_PLAIN,
+    "testlib": Protocol.DMOJ_TESTLIB,
+    "coci": Protocol.DMOJ_TESTLIB,
+    "peg": Protocol.DMOJ_PEG,
+    "cms": Protocol.CMS,
+}
+"""The protocols of DMOJ's bridged programs, by their `type`."""
 _PROTOCOLS = {
-    "check": tuple(Protocol),
+    "check": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS, Protocol.DMOJ),
     "validate": (Protocol.TESTLIB, Protocol.KATTIS),
     "interact": (Protocol.TESTLIB, Protocol.KATTIS),
 }
+_MORE_KEYS = {"check": ("full_score", "type"), "validate": (), "interact": ("full_score",)}
 
 
 def read_checker(node: Node, root: Path) -> Comparison | PythonFile | Command:
@@ -55,10 +63,17 @@ def _comparison(method: Method, entries: dict[str, Node]) -> Comparison:
 def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
     """A Python file that defines `function`, or a program that does its job."""
     if isinstance(node.value, dict):
-        known: Collection[str] = ("run", "protocol", "full_score")[: 2 + (function != "validate")]
-        entries = node.as_map(known, ("run", "protocol"))
+        entries = node.as_map(("run", "protocol", *_MORE_KEYS[function]), ("run", "protocol"))
         path, arguments = read_command(entries["run"], root)
         protocol = entries["protocol"].as_choice(_PROTOCOLS[function], "protocol")
+        if "type" in entries:
+            if protocol is not Protocol.DMOJ:
+                entries["type"].fail_at_key("only the dmoj protocol has types")
+            protocol = BRIDGED_TYPES[entries["type"].as_choice(BRIDGED_TYPES, "type")]
+        elif protocol is Protocol.DMOJ and not _is_dmoj_function(path, entries["run"].as_text()):
+            protocol = Protocol.DMOJ_TESTLIB
+        elif protocol is Protocol.DMOJ and arguments:
+            entries["run"].fail("a function takes no arguments; give it a subtask's `args`")
         full_score = entries.get("full_score")
         return Command(
             path, arguments, protocol, Fraction(full_score.as_positive()) if full_score else None
@@ -70,6 +85,13 @@ def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
             f"for a program, write {{run: {name}, protocol: testlib}}"
         )
     return PythonFile(path)
+
+
+def _is_dmoj_function(path: Path, shown: str) -> bool:
+    """Whether DMOJ would call the file's `check`, and not run it as a bridged program."""
+    if path.suffix != ".py" or not outline_of(path, shown).may_define("check"):
+        return False
+    return b"argv" not in path.read_bytes()
 
 
 def read_command(node: Node, root: Path) -> tuple[Path, tuple[str, ...]]:

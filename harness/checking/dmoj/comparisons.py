@@ -1,0 +1,118 @@
+"""The checkers that DMOJ has built in, each called as `check` is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from harness.checking.dmoj.library import CheckerResult, InternalError
+
+
+def _lines(data: bytes) -> list[bytes]:
+    """The lines that are not empty."""
+    return re.findall(rb"[^\r\n]+", data)
+
+
+def _rows(data: bytes) -> list[list[bytes]]:
+    return [line.split() for line in _lines(data)]
+
+
+def _standard(process_output: bytes, judge_output: bytes, **_: Any) -> bool:
+    return [*filter(None, _rows(process_output))] == [*filter(None, _rows(judge_output))]
+
+
+def _identical(process_output: bytes, judge_output: bytes, **_: Any) -> bool:
+    return process_output == judge_output
+
+
+def _easy(process_output: bytes, judge_output: bytes, **_: Any) -> bool:
+    got, wanted = (b"".join(data.lower().split()) for data in (process_output, judge_output))
+    return len(got) == len(wanted) and all(got.count(c) == wanted.count(c) for c in set(wanted))
+
+
+def _rstripped(
+    process_output: bytes, judge_output: bytes, filter_new_line: bool = False, **_: Any
+) -> bool:
+    split = _lines if filter_new_line else re.compile(rb"[\r\n]").split
+    got, wanted = ([*map(bytes.rstrip, split(data))] for data in (process_output, judge_output))
+    return got == wanted
+
+
+def _sorted(process_output: bytes, judge_output: bytes, split_on: str = "lines", **_: Any) -> bool:
+    if split_on == "lines":
+        return sorted(_rows(process_output)) == sorted(_rows(judge_output))
+    if split_on == "whitespace":
+        return sorted(process_output.split()) == sorted(judge_output.split())
+    raise InternalError("`split_on` is `lines` or `whitespace`")
+
+
+def _floats(
+    process_output: bytes,
+    judge_output: bytes,
+    precision: int = 6,
+    error_mode: str = "default",
+    **_: Any,
+) -> bool:
+    def agree(got: bytes, wanted: bytes) -> bool:
+        try:
+            size = abs(float(wanted))
+        except ValueError:
+            return got == wanted
+        scale = {"absolute": 1, "relative": size, "default": max(1, size)}[error_mode]
+        return abs(float(got) - float(wanted)) <= scale * 10.0 ** -int(precision)
+
+    try:
+        rows = zip(_rows(process_output), _rows(judge_output), strict=True)
+        return all(agree(*pair) for row in rows for pair in zip(*row, strict=True))
+    except ValueError:
+        return False
+
+
+def _linecount(
+    process_output: bytes, judge_output: bytes, point_value: float, **_: Any
+) -> CheckerResult | bool:
+    got, wanted = _lines(process_output), _lines(judge_output)
+    if len(got) > len(wanted) or not wanted:
+        return got == wanted
+    right = sum(one.strip() == other.strip() for one, other in zip(got, wanted, strict=False))
+    message = f"{right} of {len(wanted)} lines are right"
+    return CheckerResult(right == len(wanted), point_value * right / len(wanted), message)
+
+
+def _linematches(
+    process_output: bytes,
+    judge_output: bytes,
+    point_value: float = 1,
+    point_distribution: Sequence[float] = (1,),
+    filler_lines_required: bool = True,
+    **_: Any,
+) -> CheckerResult | bool:
+    got, wanted = _lines(process_output), _lines(judge_output)
+    if len(wanted) != len(point_distribution) or not sum(point_distribution):
+        raise InternalError("`point_distribution` needs points for each line of the answer")
+    if filler_lines_required and len(got) != len(wanted):
+        return False
+    lines = zip(got, wanted, point_distribution, strict=False)
+    earned = sum(points for one, other, points in lines if one == other)
+    return CheckerResult(earned > 0, point_value * earned / sum(point_distribution))
+
+
+CHECKERS: dict[str, Callable[..., CheckerResult | bool]] = {
+    "standard": _standard,
+    "identical": _identical,
+    "easy": _easy,
+    "rstripped": _rstripped,
+    "sorted": _sorted,
+    "unordered": partial(_sorted, split_on="whitespace"),
+    "floats": _floats,
+    "floatsabs": partial(_floats, error_mode="absolute"),
+    "floatsrel": partial(_floats, error_mode="relative"),
+    "linecount": _linecount,
+    "linematches": _linematches,
+}
+
+
+def check(process_output: bytes, judge_output: bytes, comparison: str, **keywords: Any) -> object:
+    return CHECKERS[comparison](process_output, judge_output, **keywords)

@@ -1,0 +1,26 @@
+"""A run whose checker gives points for what it wrote even if it then crashed or was stopped."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from harness.execution.running import Outcome, Run
+from harness.execution.worker import Worker
+from harness.model.results import Verdict
+
+_FAILED_RUNS = (Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
+
+
+@dataclass(frozen=True)
+class Salvage:
+    """The verdict stays the run's own."""
+
+    job: Run
+
+    def run(self, worker: Worker) -> Outcome:
+        job = replace(self.job, keep_output=True)
+        outcome = job.run(worker)
+        if outcome.check.verdict not in _FAILED_RUNS or not (job.checker and outcome.output):
+            return outcome
+        check = job.checker.rule(worker, job.test, worker.store.path(outcome.output))
+        return replace(outcome, check=replace(outcome.check, share=check.share))

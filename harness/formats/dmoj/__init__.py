@@ -1,0 +1,1 @@
+"""Reads the problem folders of the DMOJ judge."""

@@ -1,0 +1,89 @@
+"""Finds the cases of a problem that lists none, by the names of the files in its archive."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+from collections import defaultdict
+
+from harness.formats.dmoj.settings import Files, Settings
+from harness.formats.package import text_of
+from harness.model.errors import ConfigError, Place
+from harness.problem.document import Node
+from harness.problem.files import files_below
+
+# A name starts with the word or has it after a dot, and ends with a case's number, or a batch's
+# and a case's.
+_NUMBERS = r".*?(?:(?:^|\W)(?P<batch>\d+)[^\d\s]+)?(?P<case>\d+)[^\d\s]*$"
+_USUAL = {side: rf"(?={side}|.*\.{side}){_NUMBERS}" for side in ("in", "out")}
+_MATCHING_SECONDS = 20
+_MATCHER = """\
+import json, re, sys
+pattern, names = json.load(sys.stdin)
+try:
+    matches = [re.match(pattern, name, re.IGNORECASE) for name in names]
+except (re.error, RecursionError, OverflowError) as error:
+    sys.exit(str(error))
+json.dump([match and match.groupdict() for match in matches], sys.stdout)
+"""
+_Key = tuple[bool, int, str]
+
+
+def cases_by_name(files: Files, settings: Settings, place: Place) -> list[Node]:
+    """The cases as `test_cases` would list them."""
+    if files.archive is None:
+        raise ConfigError("without a list of `test_cases`, there must be an `archive`", place)
+    names = [str(path.relative_to(files.archive)) for path in files_below(files.archive)]
+    found: dict[_Key, dict[_Key, Settings]] = defaultdict(lambda: defaultdict(dict))
+    batches = set()
+    for side, key in (("in", "input_format"), ("out", "output_format")):
+        pattern = settings.get(key) or Node(_USUAL[side], place)
+        for name, groups in zip(names, _matches(pattern, names), strict=True):
+            if groups is None:
+                continue
+            case, batch = groups.get("case"), groups.get("batch")
+            if case is None:
+                pattern.fail(f"the pattern finds no `case` in '{name}'")
+            batches |= set() if batch is None else {_key(batch)}
+            found[_key(case if batch is None else batch)][_key(case)][side] = Node(name, place)
+    points = settings["case_points"].as_list() if "case_points" in settings else []
+    if 0 < len(points) < len(found):
+        settings["case_points"].fail(f"there are {len(found)} cases or batches to give points to")
+    listed = []
+    for index, number in enumerate(sorted(found)):
+        cases = [found[number][case] for case in sorted(found[number])]
+        for case_files in cases:
+            if "in" in case_files and "out" not in case_files and "interactive" not in settings:
+                _hold_answer(case_files["in"], settings)
+        batched = Node([Node(one, place) for one in cases], place)
+        own = {"batched": batched} if number in batches else cases[0]
+        listed.append(Node(own | ({"points": points[index]} if points else {}), place))
+    return listed
+
+
+def _hold_answer(given: Node, settings: Settings) -> None:
+    if not {"checker", "custom_judge", "generator", "out"} & set(settings):
+        given.fail(f"the test '{text_of(given)}' has no answer in the archive")
+
+
+def _key(text: str) -> _Key:
+    """Words come before numbers."""
+    return (True, int(text), "") if text.isdecimal() else (False, 0, text)
+
+
+def _matches(pattern: Node, names: list[str]) -> list[dict[str, str | None] | None]:
+    """A stranger's pattern can take for ever, so a process that can be stopped applies it."""
+    try:
+        done = subprocess.run(
+            [sys.executable, "-I", "-S", "-c", _MATCHER],
+            input=json.dumps([text_of(pattern), names]).encode(),
+            capture_output=True,
+            timeout=_MATCHING_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        pattern.fail(f"the pattern took more than {_MATCHING_SECONDS} s to match the files")
+    if done.returncode:
+        pattern.fail(f"bad pattern: {done.stderr.decode(errors='replace').strip()[-200:]}")
+    matches: list[dict[str, str | None] | None] = json.loads(done.stdout)
+    return matches

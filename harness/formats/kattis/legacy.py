@@ -1,0 +1,175 @@
+"""The legacy version's groups: `testdata.yaml`, and the graders that it sets up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from harness.formats.kattis.data import Folder, files_of, name_in, subtask_name
+from harness.formats.kattis.programs import assembled, programs_in
+from harness.formats.kattis.validators import Validators, words
+from harness.formats.package import PASS_POINTS, Package, all_or_nothing, text_of, unsupported
+from harness.model.rules import Points
+from harness.problem.definition import Command, Form, Scoring, Subtask, Test
+from harness.problem.document import Node
+from harness.problem.groups import Blame, Combining, Group
+
+_BLAMES = {
+    "worst_error": Blame.WORST,
+    "no_errors": Blame.WORST,
+    "first_error": Blame.FIRST,
+    "always_accept": Blame.NONE,
+}
+_STOPS = {"break": True, "first_error": True, "continue": False, "grade": False}
+_Settings = dict[str, Node]
+
+
+@dataclass
+class LegacyReader:
+    """`forced` are the settings that old packages keep in problem.yaml, for every group."""
+
+    package: Package
+    validators: Validators
+    flags: Node | None
+    forced: _Settings
+    is_scoring: bool
+    points: Points
+    subtasks: list[Subtask] = field(default_factory=list)
+    _tests: dict[str, Test] = field(default_factory=dict)
+
+    def read(self, data: Folder) -> Group:
+        """The tree. `subtasks` then holds its tests."""
+        root = self._group(data, {}, None, counts=True)
+        if self.is_scoring:
+            return root
+        ignored = self.subtasks[: root.last_only and len(self.subtasks) > 1]
+        self.subtasks[len(ignored) :] = all_or_nothing(self.subtasks[len(ignored) :])
+        return replace(root, prize=PASS_POINTS, max_score=PASS_POINTS)
+
+    def _group(
+        self, folder: Folder, inherited: _Settings, owner: Folder | None, *, counts: bool
+    ) -> Group:
+        """`owner` is the folder above that is a subtask. Unless it `counts`, it scores nothing."""
+        own = self.package.settings(folder.path / "testdata.yaml")
+        settings = inherited | own | self.forced
+        group = self._rules(folder, settings)
+        is_split = folder.name in ("", "secret") and len(folder.folders) == len(folder.members)
+        owner = owner or (None if is_split else folder)
+        members: list[Group | str] = []
+        scores = []
+        for member in folder.members:
+            counted = counts and not (group.last_only and member is not folder.members[-1])
+            if isinstance(member, Folder):
+                members.append(below := self._group(member, settings, owner, counts=counted))
+                scores += [below.max_score] * counted
+            else:
+                assert owner is not None
+                test = self._test(member, owner, settings, group, len(folder.members), counted)
+                members.append(test.name)
+                scores.append(test.weight)
+        most, stated = group.combining.of(scores), _most(settings)
+        if stated is not None and counts and self.is_scoring:
+            is_opaque = group.program and ("range" in own or not folder.name)
+            most = stated if is_opaque else min(most, stated)
+        group = replace(group, members=tuple(members), max_score=most)
+        return self._as_subtask(group, folder) if owner is folder else group
+
+    def _rules(self, folder: Folder, settings: _Settings) -> Group:
+        flags = words(settings.get("grader_flags"))
+        on_reject = (
+            settings["on_reject"].as_choice(_STOPS, "value") if "on_reject" in settings else ""
+        )
+        group = Group(
+            folder.name,
+            (),
+            Fraction(0),
+            stops=_STOPS.get(on_reject, True),
+            failed_test_score=_score(settings, "reject_score", 0),
+        )
+        if "grading" in settings and (
+            settings["grading"].as_choice(("default", "custom"), "grading") == "custom"
+        ):
+            graders = programs_in(self.package, self.package.root / "graders")
+            if len(graders) != 1:
+                settings["grading"].fail(f"graders/ must hold one program, not {len(graders)}")
+            group = replace(group, program=Command(assembled(self.package, graders[0]), flags))
+        # With a custom grader these only serve to estimate the group's most points.
+        for flag in flags:
+            if flag in _BLAMES:
+                group = replace(group, blame=_BLAMES[flag])
+            elif flag in tuple(Combining):
+                group = replace(group, combining=Combining(flag))
+        return replace(
+            group,
+            last_only="ignore_sample" in flags and not folder.name,
+            passes_with_any="accept_if_any_accepted" in flags,
+        )
+
+    def _test(
+        self, given: Path, owner: Folder, settings: _Settings, group: Group, size: int, counts: bool
+    ) -> Test:
+        weight, points, most = _score(settings, "accept_score", 1), self.points, _most(settings)
+        if points is Points.DEMANDED and counts and "accept_score" not in settings:
+            # The validator's own score counts, so a weight only says which score is a full one.
+            if most is None:
+                message = "the scores have no stated maximum, so the one shown may be exceeded"
+                self.package.note("open-scores", message)
+            else:
+                weight = most / size if group.combining is Combining.SUM else most
+        if points is not Points.REFUSED and not (counts and weight):
+            points = Points.IGNORED
+        variant = self.validators.variant(
+            settings.get("input_validator_flags"),
+            (self.flags, settings.get("output_validator_flags")),
+            points,
+            weight if points in (Points.OPEN, Points.DEMANDED) else None,
+        )
+        test = Test(
+            name_in(owner, given),
+            files_of(self.package, given, needs_answer=not self.validators.is_interactive),
+            place=self.package.place(given),
+            weight=weight if counts and self.is_scoring else Fraction(0),
+            arguments=self.package.arguments(variant),
+            form=Form.SPACED,
+        )
+        self._tests[test.name] = test
+        return test
+
+    def _as_subtask(self, group: Group, folder: Folder) -> Group:
+        tests = tuple(self._tests[name] for name in group.tests())
+        # Runs may end at a failure only if it is sure to end each group up to this one.
+        ends = all(one.stops for one in group.groups()) and not any(
+            one.program or one.passes_with_any or one.blame is Blame.NONE
+            for one in group.groups()
+            if one is not group
+        )
+        subtask = Subtask(
+            subtask_name(folder),
+            group.max_score,
+            tests,
+            Scoring.MIN if ends else Scoring.SUM,
+            arguments=tests[-1].arguments or (),
+        )
+        self.subtasks.append(subtask)
+        return replace(group, subtask=subtask.name) if self.is_scoring else group
+
+
+def _score(settings: _Settings, key: str, default: int) -> Fraction:
+    if key not in settings:
+        return Fraction(default)
+    if text_of(settings[key]).startswith("-") and settings[key].as_number(-(10**40)):
+        unsupported("a negative score", settings[key].place)
+    return Fraction(settings[key].as_number())
+
+
+def _most(settings: _Settings) -> Fraction | None:
+    """The upper end of the group's `range`, if it is finite."""
+    if "range" not in settings:
+        return None
+    node = settings["range"]
+    if len(ends := words(node)) != 2:
+        node.fail("expected the least and the most score, such as `0 100`")
+    if ends[1].lower().lstrip("+") in ("inf", "infinity"):
+        return None
+    return Fraction(replace(node, value=ends[1]).as_number())

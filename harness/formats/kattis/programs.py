@@ -1,0 +1,129 @@
+"""Kattis programs, which are a file or a folder, and the files included with submissions."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness.formats.package import Package, unsupported
+from harness.formats.programs import (
+    MOST_SOURCE_BYTES,
+    UnknownLanguage,
+    language_for,
+    linked_among,
+)
+from harness.languages import Language
+from harness.languages.gathering import MOST_FILES
+from harness.languages.references import HEADER_EXTENSIONS
+from harness.model.errors import ConfigError
+from harness.problem.assembly import ANY_LANGUAGE, Assembly
+
+_LANGUAGE_NAMES = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
+_NO_PROGRAM = (*HEADER_EXTENSIONS, ".md", ".txt", ".yaml", ".pyc", ".class", ".o", ".jar", "~")
+_ENTRY_STEMS = ("__main__", "main")
+_MAIN_FUNCTION = re.compile(rb"\bmain\s*\(|__main__")
+
+
+def our_language(code: str) -> str:
+    return _LANGUAGE_NAMES.get(code, code)
+
+
+def programs_in(package: Package, folder: Path) -> list[Path]:
+    """The files and folders that stand for programs."""
+    return [
+        path
+        for path in package.children(folder)
+        if (
+            package.children(path)
+            if os.path.isdir(path)
+            else not path.name.lower().endswith((*_NO_PROGRAM, "readme", "makefile"))
+        )
+    ]
+
+
+def assembled(
+    package: Package, path: Path, code: str | None = None, entry: str | None = None
+) -> Path:
+    """The program's main file, whose assembly the package then has. Raises UnknownLanguage."""
+    name = our_language(code) if code else None
+    if not os.path.isdir(path):
+        package.programs[path] = Assembly(language_for(package, path, name).name)
+        return path
+    files = _files(package, path)
+    if script := files.get("build") or files.get("run"):
+        package.programs[script] = Assembly(files=tuple(files.items()), is_scripted=True)
+        return script
+    sources = dict(_sources(package, files, name))
+    if not sources:
+        suffixes = ", ".join(sorted({file.suffix for file in files.values()} - {""}))
+        message = f"it has no source in a supported language ({suffixes or 'no extensions'})"
+        raise UnknownLanguage(message, package.place(path))
+    main = _main(package, {source: files[source] for source in sources}, entry)
+    start = os.path.dirname(main)
+    others = {os.path.relpath(key, start): file for key, file in files.items() if key != main}
+    others = {key: file for key, file in others.items() if not key.startswith("../")}
+    linked = linked_among(list(others), sources[main])
+    package.programs[files[main]] = Assembly(sources[main].name, tuple(others.items()), linked)
+    return files[main]
+
+
+def _files(package: Package, folder: Path) -> dict[str, Path]:
+    files, waiting = {}, [folder]
+    for parent in waiting:
+        for path in package.children(parent):
+            if os.path.isdir(path):
+                waiting.append(path)
+            elif os.path.isfile(path):
+                files[str(path.relative_to(folder))] = path
+        if len(files) + len(waiting) > MOST_FILES:
+            message = f"a program may have at most {MOST_FILES:,} files"
+            raise ConfigError(message, package.place(folder))
+    return files
+
+
+def _sources(
+    package: Package, files: dict[str, Path], name: str | None
+) -> Iterator[tuple[str, Language]]:
+    for key, file in files.items():
+        try:
+            language = language_for(package, file)
+        except UnknownLanguage:
+            continue
+        if language.family != "executable":
+            yield key, language_for(package, file, name) if name else language
+
+
+def _main(package: Package, sources: dict[str, Path], entry: str | None) -> str:
+    def rank(name: str) -> tuple[bool, ...]:
+        stem = Path(name).stem
+        starts = _MAIN_FUNCTION.search(package.read(sources[name], MOST_SOURCE_BYTES))
+        return entry in (name, stem), *(stem.lower() == one for one in _ENTRY_STEMS), bool(starts)
+
+    return max(sources, key=rank)
+
+
+def read_includes(package: Package) -> None:
+    """`include/LANGUAGE/` goes with each submission in that language."""
+    codes = {folder.name: folder for folder in package.children(package.root / "include")}
+    endings = [ending for language in package.languages for ending in language.extensions]
+    for code, folder in codes.items():
+        files = _files(package, folder)
+        name = ANY_LANGUAGE if code == "default" else our_language(code)
+        languages = [one for one in package.languages if name in (one.name, ANY_LANGUAGE)]
+        for key, file in files.items() if languages else ():
+            is_prose = key.lower().startswith("readme") or key.endswith(".md")
+            if not is_prose and not key.lower().endswith((*endings, *HEADER_EXTENSIONS)):
+                unsupported("an included file that is not source code", package.place(file))
+        for language in languages if files else ():
+            linked = linked_among(list(files), language) or tuple(
+                key
+                for key in files
+                if Path(key).stem in _ENTRY_STEMS and key.endswith(language.extensions)
+            )
+            addition = Assembly(files=tuple(files.items()), linked=linked)
+            if name != ANY_LANGUAGE:
+                package.additions[name] = addition
+            elif language.family == language.name:
+                package.additions.setdefault(language.name, addition)

@@ -1,0 +1,190 @@
+"""A Kattis package's example submissions, and what their folders and `submissions.yaml` demand."""
+
+from __future__ import annotations
+
+import fnmatch
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+
+from harness.formats.kattis.programs import assembled, programs_in
+from harness.formats.package import Package, entries, text_of
+from harness.formats.programs import UnknownLanguage, pass_over
+from harness.model.errors import ConfigError
+from harness.model.results import Verdict
+from harness.model.text import excerpt
+from harness.problem.definition import Demand, Expectation, Solution, Timed
+from harness.problem.document import Node
+from harness.problem.groups import Group
+
+_PASSING = (Verdict.AC, Verdict.PARTIAL)
+# The format has no verdict for too much output, and judges file it under either of two.
+_VERDICTS = {
+    "AC": _PASSING,
+    "WA": (Verdict.WA, Verdict.OLE),
+    "TLE": (Verdict.TLE,),
+    "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),
+}
+_LEGACY_FOLDERS = {
+    "accepted": "AC",
+    "partially_accepted": "AC",
+    "wrong_answer": "WA",
+    "time_limit_exceeded": "TLE",
+    "run_time_error": "RTE",
+}
+_FOLDERS = {
+    "accepted": {"permitted": "AC"},
+    "rejected": {"required": "RTE TLE WA"},
+    "wrong_answer": {"permitted": "AC WA", "required": "WA"},
+    "time_limit_exceeded": {"permitted": "AC TLE", "required": "TLE"},
+    "run_time_error": {"permitted": "AC RTE", "required": "RTE"},
+    "brute_force": {"permitted": "AC RTE TLE", "required": "RTE TLE"},
+}
+_KEYS = (
+    *("language", "entrypoint", "authors", "model_solution"),
+    *("permitted", "required", "score", "message", "use_for_time_limit"),
+)
+_MOST_ALTERNATIVES = 1000
+
+
+@dataclass
+class Submissions:
+    """`right` are the accepted ones, and `timed` the runs that the time limit must allow."""
+
+    every: list[Solution] = field(default_factory=list)
+    right: list[Solution] = field(default_factory=list)
+    timed: list[Timed] = field(default_factory=list)
+
+    def add(self, path: Path, label: str, demands: list[Demand]) -> None:
+        allowed = (Verdict.AC,) if label == "accepted" else ()
+        solution = Solution(path, (Expectation(None, allowed),) * len(allowed), tuple(demands))
+        self.every.append(solution)
+        self.right += [solution] * len(allowed)
+
+
+def _main(package: Package, path: Path, settings: Mapping[str, Node]) -> Path | None:
+    code, entry = (text_of(settings.get(key)) or None for key in ("language", "entrypoint"))
+    try:
+        return assembled(package, path, code, entry)
+    except UnknownLanguage as error:
+        pass_over(package, "solution", error)
+        return None
+
+
+def legacy_submissions(package: Package, *, is_open: bool) -> Submissions:
+    """Each is held to the verdict of the whole tree. If scores are open, none is full."""
+    found = Submissions()
+    for label, code in _LEGACY_FOLDERS.items():
+        is_partial = label == "partially_accepted" and not is_open
+        demand = Demand(label, overall=_VERDICTS[code], is_below_full=is_partial)
+        for path in programs_in(package, package.root / "submissions" / label):
+            if main := _main(package, path, {}):
+                found.add(main, label, [demand])
+    found.timed = [Timed(solution.path) for solution in found.right]
+    return found
+
+
+def current_submissions(
+    package: Package, names: Mapping[str, str], tree: Group | None
+) -> Submissions:
+    """`names` maps the package's names for its tests to ours."""
+    folder = package.root / "submissions"
+    place = package.place(folder)
+    rules = {
+        label: {
+            key: Node([Node(one, place) for one in codes.split()], place)
+            for key, codes in rule.items()
+        }
+        for label, rule in _FOLDERS.items()
+    }
+    for pattern, node in package.settings(folder / "submissions.yaml").items():
+        rules[pattern] = rules.get(pattern, {}) | entries(node)
+    found = Submissions()
+    for label in package.children(folder):
+        for path in programs_in(package, label):
+            name = f"{label.name}/{path.name}"
+            own = {key: rule for key, rule in rules.items() if _matches(key, name)}
+            merged = {key: node for rule in own.values() for key, node in rule.items()}
+            if (main := _main(package, path, merged)) is None:
+                continue
+            demands = []
+            for pattern, rule in own.items():
+                for demand, settings in _demands(pattern, rule, names, tree):
+                    demands.append(demand)
+                    if _bounds_time(demand, rule | settings):
+                        found.timed.append(Timed(main, demand.tests))
+            found.add(main, label.name, demands)
+    return found
+
+
+def _demands(
+    label: str, rule: dict[str, Node], names: Mapping[str, str], tree: Group | None
+) -> Iterator[tuple[Demand, dict[str, Node]]]:
+    yield _demand(Demand(label), rule), rule
+    for pattern, node in rule.items():
+        if pattern in _KEYS or not isinstance(node.value, dict):
+            continue
+        tests = frozenset(ours for name, ours in names.items() if _matches(pattern, name))
+        if not tests:
+            node.fail_at_key(f"no test or group matches '{pattern}'")
+        settings = entries(node)
+        demand = _demand(Demand(f"{label} on {pattern}", tests), settings)
+        yield replace(demand, score=None), settings
+        groups = [one.name for one in tree.groups()] if tree and demand.score else []
+        for name in groups:
+            if _matches(pattern, name, or_parent=False):
+                yield Demand(f"{label} on {name}", score=demand.score, group=name), {}
+
+
+def _demand(demand: Demand, settings: Mapping[str, Node]) -> Demand:
+    def verdicts(key: str) -> tuple[Verdict, ...]:
+        items = settings[key].as_list() if key in settings else []
+        codes = [item.as_choice(_VERDICTS, "verdict") for item in items]
+        return tuple(dict.fromkeys(verdict for code in codes for verdict in _VERDICTS[code]))
+
+    score = None
+    if node := settings.get("score"):
+        ends = [Fraction(item.as_number()) for item in node.as_list()]
+        if len(ends) not in (1, 2):
+            node.fail("expected a score, or the least and the most")
+        score = ends[0], ends[-1]
+    return replace(
+        demand,
+        permitted=verdicts("permitted"),
+        required=verdicts("required"),
+        score=score,
+        message=text_of(settings.get("message")),
+    )
+
+
+def _bounds_time(demand: Demand, settings: Mapping[str, Node]) -> bool:
+    use = text_of(settings.get("use_for_time_limit")).lower()
+    is_quick = bool(demand.permitted) and Verdict.TLE not in demand.permitted
+    return use == "lower" or (is_quick and use not in ("false", "upper"))
+
+
+def _matches(pattern: str, name: str, *, or_parent: bool = True) -> bool:
+    """Whether a glob matches a path, or a folder above it. `*` stays within one name."""
+    parts = name.split("/")
+    for alternative in _expanded(pattern):
+        wanted = re.sub(r"[\[?]", r"[\g<0>]", alternative.strip("/")).split("/")
+        fits = len(wanted) == len(parts) or (or_parent and len(wanted) < len(parts))
+        if fits and all(map(fnmatch.fnmatchcase, parts, wanted)):
+            return True
+    return False
+
+
+def _expanded(pattern: str) -> Iterator[str]:
+    waiting = [pattern]
+    for _ in range(_MOST_ALTERNATIVES):
+        if not waiting:
+            return
+        text = waiting.pop()
+        if braces := re.search(r"\{([^{}]*)\}", text):
+            start, end = text[: braces.start()], text[braces.end() :]
+            waiting += [start + choice + end for choice in braces[1].split(",")]
+        else:
+            yield text
+    raise ConfigError(f"'{excerpt(pattern)}' has more than {_MOST_ALTERNATIVES:,} alternatives")

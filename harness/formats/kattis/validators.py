@@ -1,0 +1,125 @@
+"""A Kattis package's validators, and the tools that each test gets from its flags."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+
+from harness.formats.kattis.programs import assembled, programs_in
+from harness.formats.package import Package, entries, text_of, unsupported
+from harness.formats.programs import UnknownLanguage, pass_over, usable_validator
+from harness.model.errors import ConfigError, Place
+from harness.model.rules import Comparison, Method, Points, Protocol, Spacing
+from harness.model.text import excerpt
+from harness.problem.definition import Command, Variant
+from harness.problem.document import Node
+
+_TOLERANCES = {
+    "float_tolerance": ("absolute", "relative"),
+    "float_absolute_tolerance": ("absolute",),
+    "float_relative_tolerance": ("relative",),
+}
+
+
+def words(node: Node | None) -> tuple[str, ...]:
+    """Arguments, as a list or as one text with spaces."""
+    if node is not None and isinstance(node.value, list):
+        return tuple(map(text_of, node.value))
+    return tuple(text_of(node).split())
+
+
+@dataclass(frozen=True)
+class Validators:
+    """`inputs` go by their names in the package. Without an `output` one, tokens are compared."""
+
+    inputs: tuple[tuple[str, Path], ...]
+    output: Path | None
+    is_interactive: bool
+
+    def variant(
+        self,
+        input_flags: Node | None,
+        output_flags: Sequence[Node | None],
+        points: Points = Points.REFUSED,
+        full_score: Fraction | None = None,
+    ) -> Variant:
+        validators = tuple(
+            Command(path, _flags_for(name, input_flags), Protocol.KATTIS)
+            for name, path in self.inputs
+        )
+        given = [(word, node.place) for node in output_flags if node for word in _flags(node)]
+        if self.output is None:
+            return Variant(_comparison(given), None, validators)
+        arguments = tuple(word for word, _ in given)
+        command = Command(self.output, arguments, Protocol.KATTIS, full_score, points)
+        if self.is_interactive:
+            return Variant(None, command, validators)
+        return Variant(command, None, validators)
+
+
+def read_validators(package: Package, *, is_custom: bool, is_interactive: bool) -> Validators:
+    """An output validator is used if it `is_custom`, and is then a must."""
+    root, inputs = package.root, []
+    for folder in ("input_validators", "input_format_validators"):
+        for path in programs_in(package, root / folder):
+            try:
+                main = assembled(package, path)
+            except UnknownLanguage as error:
+                pass_over(package, "validator", error)
+                continue
+            if usable_validator(package, main):
+                inputs.append((path.name, main))
+    if not is_custom:
+        return Validators(tuple(inputs), None, False)
+    outputs = output_validators(package)
+    if not outputs:
+        message = "problem.yaml asks for an output validator, and the package has none"
+        raise ConfigError(message, package.place(root / "problem.yaml"))
+    if len(outputs) > 1:
+        unsupported("more than one output validator", package.place(outputs[1]))
+    return Validators(tuple(inputs), assembled(package, outputs[0]), is_interactive)
+
+
+def output_validators(package: Package) -> list[Path]:
+    single = package.root / "output_validator"
+    inside = programs_in(package, single)
+    if inside:
+        return inside if len(inside) == 1 and os.path.isdir(inside[0]) else [single]
+    return programs_in(package, package.root / "output_validators")
+
+
+def _flags(node: Node) -> tuple[str, ...]:
+    return words(entries(node).get("flags") if isinstance(node.value, dict) else node)
+
+
+def _flags_for(name: str, node: Node | None) -> tuple[str, ...]:
+    if node is None or not isinstance(node.value, dict):
+        return words(node)
+    flags = entries(node)
+    if "name" in flags and set(flags) <= {"name", "flags"}:
+        flags = {text_of(flags["name"]): flags["flags"]} if "flags" in flags else {}
+    return words(flags.get(name) or flags.get(Path(name).stem))
+
+
+def _comparison(flags: Sequence[tuple[str, Place]]) -> Comparison:
+    rule = Comparison(ignore_case=True, is_bytewise=True)
+    waiting = iter(flags)
+    for flag, place in waiting:
+        if flag == "case_sensitive":
+            rule = replace(rule, ignore_case=False)
+        elif flag == "space_change_sensitive":
+            rule = replace(rule, spacing=Spacing.EXACT)
+        elif kinds := _TOLERANCES.get(flag):
+            tolerance = Node(*next(waiting, ("", place))).as_number()
+            rule = replace(
+                rule,
+                method=Method.FLOATS,
+                absolute=tolerance if "absolute" in kinds else rule.absolute,
+                relative=tolerance if "relative" in kinds else rule.relative,
+            )
+        else:
+            unsupported(f"the default output validator's flag '{excerpt(flag)}'", place)
+    return rule

@@ -1,0 +1,207 @@
+"""A package while it is being read: its files, and what its reader has gathered so far."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import NoReturn
+
+from harness.formats.links import stays_inside
+from harness.languages import Language
+from harness.model.errors import ConfigError, Place
+from harness.model.limits import MIB, Limits, format_size
+from harness.model.results import Finding
+from harness.model.rules import Arguments
+from harness.model.text import excerpt
+from harness.problem.assembly import Assembling, Assembly
+from harness.problem.definition import MAX_TESTS, Problem, Subtask, Variant
+from harness.problem.document import MAX_BYTES, Node, parse_document
+from harness.problem.files import is_litter
+from harness.problem.subtasks import MAX_SUBTASKS
+from harness.store import Store
+
+PASS_POINTS = Fraction(100)
+"""What a problem without scores is worth."""
+_MAX_SECONDS = 24 * 3600
+_MAX_MIB = 1 << 20
+_NO_DOCUMENT = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|#[^\n]*+|---)*+")
+
+
+def unsupported(feature: str, place: Place) -> NoReturn:
+    """Refuses what would change a verdict or a score if it were passed over."""
+    raise ConfigError(f"{feature} is not supported, and it would change the results", place)
+
+
+def entries(node: Node | None) -> dict[str, Node]:
+    """A map's entries, without those that are YAML's null."""
+    if node is None or _is_null(node):
+        return {}
+    return {key: value for key, value in node.as_map().items() if not _is_null(value)}
+
+
+def _is_null(node: Node) -> bool:
+    return not node.style and node.value in ("", "~", "null", "Null", "NULL")
+
+
+def text_of(node: Node | None) -> str:
+    """A scalar that may be empty or absent, and that could be a program's argument."""
+    if node is None or (isinstance(node.value, str) and not node.value.strip()):
+        return ""
+    if "\0" in (text := node.as_text()):
+        node.fail("it cannot hold a NUL character")
+    return text
+
+
+def file_name(node: Node | None) -> str | None:
+    """The plain name of a file in a program's folder, or None if there is none."""
+    name = text_of(node)
+    if node and name and (not re.fullmatch(r"[\w.+-]{1,100}", name) or not name.strip(".")):
+        node.fail("expected a plain file name, such as task.in")
+    return name or None
+
+
+def milliseconds(node: Node) -> int:
+    """A time that is written in seconds."""
+    if (seconds := node.as_positive()) > _MAX_SECONDS:
+        node.fail("a time may be at most 24 hours")
+    return max(1, round(seconds * 1000))
+
+
+def mebibytes(node: Node) -> int:
+    """The bytes of a size that is written in MiB."""
+    if (size := node.as_positive()) > _MAX_MIB:
+        node.fail(f"a size may be at most {format_size(_MAX_MIB * MIB)}")
+    return max(1, round(size * MIB))
+
+
+def all_or_nothing(subtasks: Sequence[Subtask]) -> list[Subtask]:
+    """The subtasks of a problem without scores: the last has the points, and needs the others."""
+    others = [replace(subtask, points=Fraction(0)) for subtask in subtasks[:-1]]
+    names = tuple(subtask.name for subtask in others)
+    return [*others, replace(subtasks[-1], points=PASS_POINTS, requires=names)]
+
+
+@dataclass
+class Package:
+    """`root` is a real path. `source` is the folder or zip that the user named."""
+
+    root: Path
+    source: Path
+    store: Store
+    languages: Sequence[Language]
+    findings: list[Finding] = field(default_factory=list)
+    programs: dict[Path, Assembly] = field(default_factory=dict)
+    additions: dict[str, Assembly] = field(default_factory=dict)
+    constants: dict[str, str] = field(default_factory=dict)
+    _variants: dict[Variant, Arguments] = field(default_factory=dict)
+    _test_count: int = 0
+
+    def name_of(self, path: Path) -> str:
+        return str(path.relative_to(self.root))
+
+    def place(self, path: Path) -> Place:
+        """Where a user would look for one of the package's files."""
+        whole = path if self.source.is_dir() else self.source / self.name_of(path)
+        return Place(os.path.relpath(whole) if whole.is_relative_to(Path.cwd()) else str(whole))
+
+    def path(self, name: str, place: Place) -> Path:
+        """Where a file that the package names would lie."""
+        path = Path(os.path.normpath(self.root / name.replace("\\", "/")))
+        if not path.is_relative_to(self.root) or not stays_inside(path, self.root):
+            raise ConfigError(f"'{excerpt(name, 100)}' lies outside the package", place)
+        return path
+
+    def file(self, name: str, place: Place) -> Path:
+        if not os.path.isfile(path := self.path(name, place)):
+            fault = "is a link to no file" if os.path.islink(path) else "is not in the package"
+            raise ConfigError(f"'{excerpt(name, 100)}' {fault}", place)
+        return path
+
+    def children(self, folder: Path) -> list[Path]:
+        """What a folder holds, in the order of its names' characters. It need not exist."""
+        names = sorted(os.listdir(folder)) if os.path.isdir(folder) else []
+        paths = [folder / name for name in names if not is_litter(name)]
+        # A link into a hidden folder leads to links that have not been held yet.
+        return [
+            self.path(self.name_of(path), self.place(path)) if os.path.islink(path) else path
+            for path in paths
+        ]
+
+    def read(self, path: Path, most_bytes: int = MAX_BYTES) -> bytes:
+        place = self.place(path)
+        try:
+            with open(self.file(self.name_of(path), place), "rb") as file:
+                data = file.read(most_bytes + 1)
+        except OSError as error:
+            raise ConfigError(f"cannot read it: {error.strerror}", place) from None
+        if len(data) > most_bytes:
+            raise ConfigError(f"it may be at most {format_size(most_bytes)}", place)
+        return data
+
+    def settings(self, path: Path) -> dict[str, Node]:
+        """The entries of a YAML file, which may be empty or missing."""
+        if not os.path.lexists(path):
+            return {}
+        data = self.read(path)
+        for mark, value in self.constants.items():
+            if len(data) + data.count(mark.encode()) * len(value) > 2 * MAX_BYTES:
+                raise ConfigError("its constants make it too large", self.place(path))
+            data = data.replace(mark.encode(), value.encode())
+        if _NO_DOCUMENT.fullmatch(data):
+            return {}
+        return entries(parse_document(data, str(self.place(path))))
+
+    def note(self, kind: str, message: str) -> None:
+        if (finding := Finding(kind, message)) not in self.findings:
+            self.findings.append(finding)
+
+    def count_test(self, place: Place) -> None:
+        self._test_count += 1
+        if self._test_count > MAX_TESTS:
+            raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)
+
+    def arguments(self, variant: Variant) -> Arguments:
+        """What stands for these tools among a problem's `args`."""
+        return self._variants.setdefault(variant, (("variant", len(self._variants)),))
+
+    def variant(self, arguments: Arguments) -> Variant:
+        return next(variant for variant, own in self._variants.items() if own == arguments)
+
+    def problem(
+        self,
+        title: str | None,
+        limits: Limits,
+        subtasks: Sequence[Subtask],
+        usual: Variant,
+        languages: Sequence[str] = (),
+    ) -> Problem:
+        """The problem so far. The `usual` tools serve for an input that belongs to no test."""
+        if not 1 <= len(subtasks) <= MAX_SUBTASKS:
+            fault = f"more than {MAX_SUBTASKS:,} groups" if subtasks else "no tests"
+            raise ConfigError(f"the package has {fault}", Place(str(self.source)))
+        name = self.source.name if self.source.is_dir() else self.source.stem
+        variants: Mapping[Arguments, Variant] = {
+            arguments: variant for variant, arguments in self._variants.items()
+        }
+        return Problem(
+            name=name,
+            title=title or name,
+            # `--keep` adds tests to a source that is a folder, and a package is never written to.
+            source=self.root / ".package" if self.source.is_dir() else self.source,
+            root=self.root,
+            limits=limits,
+            subtasks=tuple(subtasks),
+            checker=usual.checker,
+            interactor=usual.interactor,
+            validators=usual.validators,
+            variants={**variants, (): usual},
+            assembling=Assembling(
+                self.programs, self.additions, tuple(languages), self.constants, is_sealed=True
+            ),
+            trusts_answers=True,
+            findings=tuple(self.findings),
+        )

@@ -1,0 +1,161 @@
+"""A Polygon package's sources, the resources that they are built with, and its solutions' tags."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from harness.formats.package import Package, unsupported
+from harness.formats.polygon.document import Element
+from harness.formats.programs import (
+    PYTHON_2,
+    UnknownLanguage,
+    language_for,
+    linked_among,
+    pass_over,
+)
+from harness.languages.references import HEADER_EXTENSIONS
+from harness.model.errors import ConfigError
+from harness.model.results import Verdict
+from harness.model.text import excerpt
+from harness.problem.assembly import Assembly
+from harness.problem.definition import Demand, Expectation, Solution, Subtask
+
+_TYPES = {
+    "cpp.*": "cpp",
+    "c.*": "c",
+    "python.2": PYTHON_2,
+    "python.pypy2": PYTHON_2,
+    "python.pypy3*": "pypy",
+    "python.*": "python",
+    "java*": "java",
+    "rust*": "rust",
+    "go": "go",
+}
+_EXAMPLE_TYPES = {
+    "cpp": ("cpp.g++17", "cpp.gcc14-64-msys2-g++23", "cpp.gcc13-64-winlibs-g++20"),
+    "c": ("c.gcc",),
+    "python": ("python.3",),
+    "pypy": ("python.pypy3", "python.pypy3-64"),
+    "java": ("java8", "java11", "java21"),
+    "rust": ("rust",),
+    "go": ("go",),
+}
+_PASSING = (Verdict.AC, Verdict.PARTIAL)
+_FAILURES = (Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.RE, Verdict.OLE)
+# For each tag, the failures that it permits and whether one of them must occur.
+_TAGS: dict[str, tuple[tuple[Verdict, ...], bool]] = {
+    "main": ((), False),
+    "accepted": ((), False),
+    "rejected": (_FAILURES, True),
+    "wrong-answer": ((Verdict.WA,), True),
+    "presentation-error": ((Verdict.WA,), True),
+    "time-limit-exceeded": ((Verdict.TLE,), True),
+    "time-limit-exceeded-or-accepted": ((Verdict.TLE,), False),
+    "time-limit-exceeded-or-memory-limit-exceeded": ((Verdict.TLE, Verdict.MLE), True),
+    "memory-limit-exceeded": ((Verdict.MLE,), True),
+    "failed": ((Verdict.RE,), True),
+    "runtime-error": ((Verdict.RE,), True),
+}
+
+
+@dataclass(frozen=True)
+class Sources:
+    package: Package
+    document: Element
+
+    def assembled(self, owner: Element) -> Path:
+        """The file of an element's `<source>`, with its assembly. Raises UnknownLanguage."""
+        package = self.package
+        source = owner.first("source") or owner.fail("it has no <source>, and binaries do not run")
+        copy = owner.first("copy")
+        if copy and not os.path.isfile(package.path(source.get("path"), source.place)):
+            source = copy
+        path, kind = package.file(source.get("path"), source.place), source.get("type")
+        name = next((_TYPES[key] for key in _TYPES if fnmatch.fnmatchcase(kind, key)), None)
+        language = language_for(package, path, name)
+        endings = HEADER_EXTENSIONS if language.family in ("c", "cpp") else language.extensions
+        files = tuple(
+            (file.name, file)
+            for file in self._shared
+            if file.name.endswith(endings) and file != path
+        )
+        flags = ("-std=gnu++2b",) if language.family == "cpp" and kind.endswith("++23") else ()
+        package.programs[path] = Assembly(language.name, files, flags=flags)
+        return path
+
+    @cached_property
+    def _shared(self) -> list[Path]:
+        """The resources that any program may include or import, such as testlib.h."""
+        listed = [one for one in self.document.every("files/resources/file") if not _is_grader(one)]
+        paths = [self.package.path(one.get("path"), one.place) for one in listed]
+        paths.append(self.package.root / "files" / "testlib.h")
+        return [path for path in dict.fromkeys(paths) if os.path.isfile(path)]
+
+    def generator(self, name: str, test: Element) -> Path:
+        for executable in self.document.every("files/executables/executable"):
+            for source in executable.every("source"):
+                if name in (Path(source.get("path")).stem, Path(source.get("path")).name):
+                    return self.assembled(executable)
+        raise ConfigError(
+            f"this test is missing, and so is its generator '{excerpt(name)}'", test.place
+        )
+
+    def read_graders(self) -> None:
+        """Resources that are meant for solutions go with each one in their language."""
+        graders = list(filter(_is_grader, self.document.every("files/resources/file")))
+        for grader in graders:
+            if any(stage.get("name") == "run" for stage in grader.every("stages/stage")):
+                unsupported("a resource that solutions read while they run", grader.place)
+        for language in self.package.languages:
+            types = _EXAMPLE_TYPES.get(language.name, ())
+            own = {
+                self.package.file(one.get("path"), one.place): one.get("main") == "true"
+                for one in graders
+                for pattern in one.get("for-types").split(";")
+                if any(fnmatch.fnmatchcase(kind, pattern.strip()) for kind in types)
+            }
+            if own:
+                linked = linked_among([path.name for path in own], language)
+                linked = linked or tuple(path.name for path, is_main in own.items() if is_main)
+                files = tuple((path.name, path) for path in own)
+                self.package.additions[language.name] = Assembly(files=files, linked=linked)
+
+    def solutions(self, groups: dict[str, Subtask]) -> tuple[list[Solution], Path | None]:
+        """The tagged solutions, and the main one. `groups` go by Polygon's names."""
+        solutions, main = [], None
+        for element in self.document.every("assets/solutions/solution"):
+            if (tag := element.get("tag")) == "do-not-run":
+                continue
+            try:
+                path = self.assembled(element)
+            except UnknownLanguage as error:
+                pass_over(self.package, "solution", error)
+                continue
+            demands = [_demand(element)]
+            for extra in element.every("extra-tags/extra-tag"):
+                if (group := groups.get(extra.get("group"))) and extra.get("tag") != "do-not-run":
+                    names = frozenset(test.name for test in group.tests)
+                    demand = _demand(extra)
+                    demands.append(
+                        replace(demand, label=f"{demand.label} on {group.name}", tests=names)
+                    )
+            right = (Expectation(None, (Verdict.AC,)),) if tag in ("main", "accepted") else ()
+            solutions.append(Solution(path, right, tuple(demands)))
+            main = path if tag == "main" else main
+        return solutions, main
+
+
+def _is_grader(resource: Element) -> bool:
+    return any(asset.get("name") == "solution" for asset in resource.every("assets/asset"))
+
+
+def _demand(element: Element) -> Demand:
+    tag = element.value("tag").as_choice(_TAGS, "tag")
+    failures, must_fail = _TAGS[tag]
+    # A solution that earns only a part of a test's points is not a correct one.
+    required = (*failures, *[Verdict.PARTIAL] * (tag == "rejected")) if must_fail else ()
+    return Demand(tag, permitted=(*_PASSING, *failures), required=required)

@@ -1,0 +1,194 @@
+"""A Polygon testset: its tests, saved or to be generated, and its groups as subtasks."""
+
+from __future__ import annotations
+
+import graphlib
+import os
+import re
+import shlex
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+from harness.formats.package import Package, all_or_nothing
+from harness.formats.polygon.document import Element
+from harness.formats.polygon.programs import Sources
+from harness.formats.programs import MOST_SOURCE_BYTES
+from harness.model.rules import Points
+from harness.model.text import excerpt
+from harness.problem.definition import Command, FixedFiles, Form, Scoring, Subtask, Test, Variant
+
+_UNGROUPED = "tests"
+_Numbered = list[tuple[int, Element]]
+
+
+@dataclass(frozen=True)
+class TestsetReader:
+    """`usual` has the tools, before a test's group and points are known."""
+
+    __test__ = False  # not one of pytest's
+
+    sources: Sources
+    testset: Element
+    usual: Variant
+    is_percent: bool
+
+    @property
+    def _package(self) -> Package:
+        return self.sources.package
+
+    def read(self) -> dict[str, Subtask]:
+        """The subtasks by Polygon's names for their groups, in the order of their first tests."""
+        members: dict[str, _Numbered] = {}
+        for number, test in enumerate(self._tests, 1):
+            members.setdefault(test.get("group"), []).append((number, test))
+        subtasks = {name: self._subtask(name, tests) for name, tests in members.items()}
+        if len({subtask.name.casefold() for subtask in subtasks.values()}) < len(subtasks):
+            self.testset.fail("two groups have names that are too alike")
+        if subtasks and not any(subtask.points for subtask in subtasks.values()):
+            return dict(zip(subtasks, all_or_nothing(list(subtasks.values())), strict=True))
+        needs = self._dependencies()
+        return {
+            name: replace(
+                one, requires=tuple(subtasks[n].name for n in subtasks if n in needs.get(name, ()))
+            )
+            for name, one in subtasks.items()
+        }
+
+    @cached_property
+    def _tests(self) -> list[Element]:
+        tests = self.testset.every("tests/test")
+        if tests or not self.testset.first("test-count"):
+            return tests
+        for _ in range(self.testset.text("test-count").as_integer()):
+            self._package.count_test(self.testset.place)
+            tests.append(Element("test", {}, self.testset.place))
+        return tests
+
+    @cached_property
+    def _groups(self) -> dict[str, Element]:
+        return {group.get("name"): group for group in self.testset.every("groups/group")}
+
+    @cached_property
+    def _ruling_source(self) -> bytes:
+        tools = (self.usual.checker, self.usual.interactor)
+        paths = [tool.path for tool in tools if isinstance(tool, Command)]
+        return b"".join(self._package.read(path, MOST_SOURCE_BYTES) for path in paths)
+
+    @cached_property
+    def _is_open(self) -> bool:
+        """Whether the checker gives points, and nothing says how many a test is worth."""
+        has_points = any(map(_points, (*self._tests, *self._groups.values())))
+        return not has_points and bool(re.search(rb"\b(quitp|_points|_pc)\b", self._ruling_source))
+
+    def _subtask(self, group: str, numbered: _Numbered) -> Subtask:
+        rules = self._groups.get(group)
+        is_whole = False
+        if rules and rules.get("points-policy"):
+            policy = rules.value("points-policy").as_choice(
+                ("complete-group", "each-test"), "policy"
+            )
+            is_whole = policy == "complete-group"
+        weights = [_points(test) for _, test in numbered]
+        if self._is_open:
+            message = "no test has points, so each counts the checker's, with no maximum"
+            self._package.note("open-scores", message)
+            weights = [Fraction(100 if self.is_percent else 1)] * len(numbered)
+        points = sum(weights, Fraction())
+        if rules and _points(rules) and (is_whole or not points):
+            weights = weights if points else [_points(rules) / len(numbered)] * len(numbered)
+            points = _points(rules)
+        name = re.sub(r"[^\w-]", "_", group)[:50] or _UNGROUPED
+        # A whole group's points may all stand on one test, and the checker then scores by them.
+        is_lumped = is_whole and not all(weights)
+        tests = tuple(
+            replace(
+                self._test(name, number, test),
+                weight=weight,
+                arguments=self._package.arguments(
+                    self._variant(group, points if is_lumped else weight)
+                ),
+            )
+            for (number, test), weight in zip(numbered, weights, strict=True)
+        )
+        scoring = Scoring.SUM if points and not is_whole else Scoring.MIN
+        arguments = tests[-1].arguments or ()
+        return Subtask(name, points, tests, scoring, arguments=arguments, requires_points=False)
+
+    def _variant(self, group: str, full_score: Fraction) -> Variant:
+        scope = (
+            "--testset",
+            self.testset.get("name") or "tests",
+            *(["--group", group] if group else []),
+        )
+        points = Points.OPEN if self._is_open else Points.BOUNDED if full_score else Points.IGNORED
+
+        def scored(tool: Command) -> Command:
+            return replace(
+                tool, full_score=Fraction(100) if self.is_percent else full_score, points=points
+            )
+
+        checker, interactor = self.usual.checker, self.usual.interactor
+        if isinstance(checker, Command):
+            # An older testlib.h takes further arguments for a report's file.
+            asks = re.search(rb"\bchecker\s*\.\s*(group|testset)\b", self._ruling_source)
+            checker = replace(scored(checker), arguments=scope if asks else ())
+        validators = tuple(replace(one, arguments=scope) for one in self.usual.validators)
+        return Variant(checker, interactor and scored(interactor), validators)
+
+    def _test(self, subtask: str, number: int, test: Element) -> Test:
+        self._package.count_test(test.place)
+        given, answer = (self._path(f"{kind}-path-pattern", number) for kind in ("input", "answer"))
+        saved = answer if os.path.isfile(answer) else None
+        made = Test(
+            f"{subtask}/{number:02}", FixedFiles(given, saved), place=test.place, form=Form.SPACED
+        )
+        if os.path.isfile(given):
+            return made
+        if not test.get("cmd"):
+            test.fail(f"there is no {self._package.name_of(given)}, and no `cmd` to generate it")
+        words = test.value("cmd").as_parsed(_split, "a generator and its arguments")
+        path = self.sources.generator(words[0], test)
+        command = Command(path, tuple(words[1:]), output_name=test.get("from-file") or None)
+        return replace(made, source=command, recipe=test.get("cmd"), answer=saved)
+
+    def _path(self, key: str, number: int) -> Path:
+        if key.startswith("answer") and not self.testset.first(key):
+            given = self._path("input-path-pattern", number)
+            return given.with_name(f"{given.name}.a")
+        pattern = self.testset.text(key)
+        name, count = re.subn(r"%0?\d?d", lambda mark: mark[0] % number, pattern.as_text())
+        if count != 1:
+            pattern.fail("expected a path with one place for a number, such as tests/%02d")
+        return self._package.path(name, pattern.place)
+
+    def _dependencies(self) -> dict[str, set[str]]:
+        """For each group, all that it depends on."""
+        known = {*self._groups, *(test.get("group") for test in self._tests)}
+        direct = {}
+        for name, group in self._groups.items():
+            direct[name] = {one.get("group") for one in group.every("dependencies/dependency")} - {
+                name
+            }
+            for other in direct[name] - known:
+                group.fail(f"it depends on '{excerpt(other)}', and there is no such group")
+        reached: dict[str, set[str]] = {}
+        try:
+            for name in graphlib.TopologicalSorter(direct).static_order():
+                own = direct.get(name, set())
+                reached[name] = own.union(*(reached[other] for other in own))
+        except graphlib.CycleError as error:
+            self.testset.fail(f"the groups form a cycle: {' -> '.join(error.args[1])}")
+        return reached
+
+
+def _points(element: Element) -> Fraction:
+    return Fraction(element.value("points").as_number() if element.get("points") else 0)
+
+
+def _split(command: str) -> list[str]:
+    """Only double quotes group words, as on the Windows that Polygon runs on."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters, lexer.escape, lexer.quotes = True, "", "", '"'
+    return list(lexer)

@@ -1,0 +1,46 @@
+"""Tells by its content whose package a folder is, and has that format's reader read it."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.languages import Language
+from harness.model.errors import Place
+from harness.problem.definition import Problem
+from harness.store import Store
+
+_MARKS = {"problem.xml": "polygon", "init.yml": "dmoj"}
+
+
+def format_of(folder: Path) -> str | None:
+    """`kattis`, `dmoj` or `polygon`, or None if the folder is no package."""
+    if os.path.isfile(folder / "problem.yaml") and os.path.isdir(folder / "data"):
+        return "kattis"
+    for mark, name in _MARKS.items():
+        if os.path.isfile(folder / mark):
+            return name
+    # A Kattis package whose every setting is the default may have lost its empty problem.yaml.
+    others = ("submissions", "problem_statement", "output_validators", "input_validators")
+    has_parts = any(os.path.isdir(folder / name) for name in others)
+    has_core = os.path.isdir(folder / "data/secret") or os.path.isfile(folder / "problem.yaml")
+    return "kattis" if has_parts and has_core else None
+
+
+def read_package(
+    folder: Path, source: Path, store: Store, languages: Sequence[Language]
+) -> Problem | None:
+    """The package in `folder`, which the user named as `source`. None if it is no package."""
+    name = format_of(folder)
+    if name is None:
+        return None
+    from harness.formats.links import hold_links
+    from harness.formats.package import Package
+
+    folder = Path(os.path.realpath(folder))
+    hold_links(folder, Place(str(source)))
+    reader = importlib.import_module(f"harness.formats.{name}.reading")
+    problem: Problem = reader.read(Package(folder, source, store, languages))
+    return problem

@@ -1,0 +1,102 @@
+"""Gathers a source into a program by the problem's `Assembling`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from harness.languages import Language, Program, gather, language_of
+from harness.languages.declarations import SCRIPTS
+from harness.model.errors import ConfigError, Place
+from harness.model.limits import MIB, format_size
+from harness.problem.assembly import ANY_LANGUAGE, Assembly
+from harness.problem.definition import Problem
+from harness.store import Store
+
+_MOST_SUBSTITUTED_BYTES = 64 * MIB
+_UNBUFFERING = b"""\
+#include <stdio.h>
+__attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }
+"""
+
+
+def language_in(
+    problem: Problem, path: Path, languages: Sequence[Language], name: str | None = None
+) -> Language:
+    """The language called `name`, or else the one that the problem or the file's name gives."""
+    own = problem.assembling.programs.get(path, Assembly())
+    return SCRIPTS if own.is_scripted else language_of(path, languages, name or own.language)
+
+
+def addition_for(problem: Problem, path: Path, language: Language) -> Assembly:
+    """What goes with a solution. One that the problem does not admit is a ConfigError."""
+    rules, names = problem.assembling, (language.name, language.family)
+    if rules.languages and not set(names) & set(rules.languages):
+        message = f"the problem allows only {', '.join(rules.languages)}, not {language.name}"
+        raise ConfigError(message, Place(str(path)))
+    found = (rules.additions[name] for name in (*names, ANY_LANGUAGE) if name in rules.additions)
+    return next(found, Assembly())
+
+
+def assemble(
+    problem: Problem,
+    path: Path,
+    language: Language,
+    store: Store,
+    addition: Assembly,
+    *,
+    trusted: bool,
+    graders: Sequence[Path] = (),
+    sanitize: bool = False,
+    forbidden: Collection[Path] = (),
+) -> Program:
+    """`gather`, with the source's own assembly and an `addition`, whose files replace its own."""
+    rules = problem.assembling
+    own = rules.programs.get(path, Assembly())
+    extra = dict((*own.files, *addition.files))
+    if language.family == "python" and addition.linked:
+        extra.setdefault(path.name, path)  # A driver may import the solution by its file's name.
+    program = gather(
+        path,
+        language,
+        store,
+        graders=graders,
+        extra=extra,
+        sanitize=sanitize,
+        trusted=trusted,
+        forbidden=forbidden,
+        within=problem.root if rules.is_sealed else None,
+    )
+    folder, files = os.path.dirname(program.main), dict(program.files)
+    linked = [os.path.join(folder, name) for name in (*addition.linked, *own.linked)]
+    flags = [*own.flags, *addition.flags]
+    if rules.constants:
+        added = [os.path.join(folder, name) for name, _ in addition.files]
+        for name in files if trusted else added:
+            files[name] = store.add_bytes(_substituted(problem, store.path(files[name]), path))
+    if addition.prelude:
+        source = store.path(files[program.main]).read_bytes().removeprefix(b"\xef\xbb\xbf")
+        files[program.main] = store.add_bytes(f"{addition.prelude}#line 1\n".encode() + source)
+    if own.is_unbuffered or addition.is_unbuffered:
+        flags += ["-u"] if language.family == "python" else []
+        if language.family in ("c", "cpp"):
+            linked.append(f"harness-unbuffer.{language.family}")
+            files[linked[-1]] = store.add_bytes(_UNBUFFERING)
+    return replace(
+        program,
+        language=replace(language, flags=(*language.flags, *flags)),
+        files=tuple(sorted(files.items())),
+        graders=tuple(dict.fromkeys((*program.graders, *linked))),
+    )
+
+
+def _substituted(problem: Problem, file: Path, main: Path) -> bytes:
+    data = file.read_bytes()
+    for mark, value in problem.assembling.constants.items():
+        if len(data) + data.count(mark.encode()) * len(value) > _MOST_SUBSTITUTED_BYTES:
+            most = format_size(_MOST_SUBSTITUTED_BYTES)
+            raise ConfigError(f"its constants make it more than {most}", Place(problem.shown(main)))
+        data = data.replace(mark.encode(), value.encode())
+    return data

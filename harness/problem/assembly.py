@@ -1,0 +1,43 @@
+"""How a problem's programs are put together, where a source's own text does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ANY_LANGUAGE = "*"
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """What goes with a main source.
+
+    `files` lie beside it under these names, and those in `linked` are compiled with it or start
+    it. `prelude` goes before its first line. A program that `is_scripted` is built by its file
+    `build`, if it has one, and started by its file `run`.
+    """
+
+    language: str | None = None
+    files: tuple[tuple[str, Path], ...] = ()
+    linked: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    prelude: str = ""
+    is_unbuffered: bool = False
+    is_scripted: bool = False
+
+
+@dataclass(frozen=True)
+class Assembling:
+    """`programs` are the problem's own, by main source. `additions` go with every solution.
+
+    `additions` and `languages`, which if given are the only ones allowed, go by a language's name
+    or family. `constants` are texts to replace in the problem's own files. A problem that
+    `is_sealed` came from somebody else, so its programs take no file from beyond its root.
+    """
+
+    programs: Mapping[Path, Assembly] = field(default_factory=dict)
+    additions: Mapping[str, Assembly] = field(default_factory=dict)
+    languages: tuple[str, ...] = ()
+    constants: Mapping[str, str] = field(default_factory=dict)
+    is_sealed: bool = False
