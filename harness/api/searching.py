@@ -261,6 +261,7 @@ class Stage:
         return replace(
             search,
             failure=self._counterexample(found, result, home),
+            stopped_by="interrupt" if result.was_interrupted else search.stopped_by,
             shrink_steps=result.steps,
             shrink_seconds=round(time.monotonic() - began, 3),
         )

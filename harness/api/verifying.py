@@ -14,9 +14,12 @@ from harness.judging.grading import Grading
 from harness.judging.submissions import Entry, compiled
 from harness.judging.testset import build_tests
 from harness.judging.verifying import solutions_of, verify_entries
+from harness.languages import language_of
+from harness.model.errors import ConfigError, Place
 from harness.model.results import Audit, Judgement
 from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import Problem
+from harness.problem.workspace import CONFIG_SUFFIXES
 from harness.search.audit.auditor import Auditor, Budget
 from harness.search.audit.checks import Ledger
 
@@ -43,6 +46,8 @@ def verify(session: Session, wanted: Sequence[str], how: Verification) -> Iterat
         name: str(path) for name, path in (workspace_configs() or known_configs()).items()
     }
     problems = [session.load(path) for path in names.values()]
+    for problem in problems:
+        _hold_verifiable(session, problem)
     plans = [plan_of(problem, session.options.subtasks) for problem in problems]
     spent_seconds = 0.0
     with session.backend(problems) as backend:
@@ -55,6 +60,21 @@ def verify(session: Session, wanted: Sequence[str], how: Verification) -> Iterat
             yield judgement
             if judgement.audit and judgement.audit.stopped_by == "interrupt":
                 raise KeyboardInterrupt
+
+
+def _hold_verifiable(session: Session, problem: Problem) -> None:
+    """Refuses, before any problem's turn, one that would pass with nothing checked or cannot run."""
+    solutions = solutions_of(problem)
+    validators = [
+        *problem.validators,
+        *(one for each in problem.subtasks for one in each.validators),
+    ]
+    if not (solutions or problem.spec or validators or problem.source.suffix in CONFIG_SUFFIXES):
+        message = "it has no solutions and no validator, so there is nothing to verify; see `judge`"
+        raise ConfigError(message, Place(problem.name))
+    for solution in solutions:
+        if problem.source.suffix in CONFIG_SUFFIXES:
+            language_of(solution.path, session.languages)
 
 
 def _verified(

@@ -88,3 +88,10 @@ def test_a_misnamed_special_judge_is_not_passed_over(good):
     assert "the function 'checker' must be named 'check'" in good.run("verify").err
     good.write({"checkers/sum.py": "def rule(given, output, answer): return True"})
     assert "checkers/sum.py is unused" in good.run("judge", "sum", RIGHT).err
+
+
+def test_a_plain_folder_has_nothing_to_verify(space):
+    space.write({"t/1.in": "1", "t/1.ans": "1"})
+    ran = space.run("verify", "t")
+    assert ran.code == 2
+    assert "nothing to verify" in ran.err

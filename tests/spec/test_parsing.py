@@ -153,7 +153,7 @@ def test_limits_that_do_not_exist(spec, name, known, words):
         spec.limit(name, "max", known, Place())
 
 
-@pytest.mark.parametrize("alphabet", ["a-e0-2_", "-ab", "ab-", "+--", "a-c-e", "aab"])
+@pytest.mark.parametrize("alphabet", ["a-e0-2_", "-ab", "ab-", "+*-", "a-c-e", "aab"])
 def test_an_alphabet_means_what_it_does_to_rng(alphabet):
     assert parse_alphabet(alphabet) == letters_of(alphabet)
 

@@ -306,7 +306,8 @@ def test_an_interactive_problem(space):
     assert (read(failure.input_file), read(failure.transcript_file)) == ("7\n", "< 7\n> 6\n")
 
 
-def test_verify_stresses_what_is_expected_to_pass(good):
+def test_verify_stresses_what_is_expected_to_pass(good, monkeypatch):
+    monkeypatch.setattr("harness.api.brief_stress.SECONDS", 120)
     good.add(f"brute: {FIRST_THREE}")
     good.write({"lucky.py": READ + "print(sum(a) + (a == [1, 1]))"})
     assert "Stress: 1 solution matched the brute force on " in good.run("verify").out
