@@ -63,7 +63,7 @@ def verify(session: Session, wanted: Sequence[str], how: Verification) -> Iterat
 
 
 def _hold_verifiable(session: Session, problem: Problem) -> None:
-    """Refuses, before any problem's turn, one that would pass with nothing checked or cannot run."""
+    """Refuses, before any problem is run, one with nothing to check or an unknown language."""
     solutions = solutions_of(problem)
     validators = [
         *problem.validators,
