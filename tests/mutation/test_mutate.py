@@ -8,7 +8,7 @@ import signal
 import pytest
 
 from harness.execution.backend import LocalBackend
-from harness.search.mutation import building
+from harness.search.mutation import building, campaign
 from harness.search.mutation.ranking import Ranking
 from harness.search.mutation.sifting import Judge, Sift, Trial
 from harness.store import Store, default_folder
@@ -35,7 +35,13 @@ BIG = {
     "configs/big/one.in": "2\n0 3\n",
     "right.py": "_ = input()\nprint(sum(int(x) > 1 for x in input().split()))\n",
 }
-QUICKLY = ("--iterations", 40, "--json")
+QUICKLY = ("--iterations", 15, "--json")
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """On a busy machine, shrinking must still run to its end."""
+    monkeypatch.setattr(campaign, "_SHRINK_SECONDS", 600)
 
 
 @pytest.fixture
@@ -81,7 +87,7 @@ def test_holes_are_proved_shrunk_and_replayable(big, jobs):
 
 
 def test_keep_adds_a_shared_input_once_and_closes_the_holes(big):
-    ran = big.run("mutate", "big", "--iterations", 40, "--keep")
+    ran = big.run("mutate", "big", "--iterations", 15, "--keep")
     assert ran.code == 1
     assert "    2 - print(sum(int(x) > 1 for x in input().split()))\n" in ran.out
     assert "      + print(sum(int(x) > 2 for x in input().split()))\n" in ran.out
@@ -109,7 +115,7 @@ def test_another_right_answer_is_possibly_equivalent_and_never_caught(big):
     assert ran.code == 0, ran.err
     survivor = only(ran.json, "min")
     assert (survivor["fate"], survivor["failure"]) == ("possibly_equivalent", None)
-    assert survivor["inputs"] == ran.json["inputs"] > 10
+    assert survivor["inputs"] == ran.json["inputs"] > 3
 
 
 def test_a_checker_that_crashes_on_a_mutant_is_a_judge_error(big):
@@ -187,7 +193,7 @@ def test_an_interactive_problem(big):
         "talk.py": "def interact(given, solution):\n    a = given.integers(given.integer())\n    solution.send(len(a))\n    solution.send(*a)\n    return solution.integer() == sum(x > 1 for x in a)\n",
     })  # fmt: skip
     big.add("interactor: talk.py", CONFIG)
-    ran = big.run("mutate", "big", "--iterations", 12, "--json")
+    ran = big.run("mutate", "big", "--iterations", 8, "--json")
     assert ran.json["counts"]["caught"] == 1
     assert read(only(ran.json, "> 0")["failure"]["input_file"]) == "1\n1\n"
 

@@ -37,7 +37,7 @@ from harness.search.mutation.proving import Proof, Prover, Tell
 from harness.search.mutation.ranking import Ranking
 from harness.search.mutation.sifting import Judge, Sift, Sifted, Trial
 
-_SHRINK_SECONDS = 10
+_SHRINK_SECONDS = 30
 _FIRST_STRETCHES = 2
 _MOST_OVERRUNS = 3
 _TRIALS_IN_JOB = 128
