@@ -30,7 +30,7 @@ import json
 import os
 import sys
 
-FOLDER = os.path.dirname(os.path.abspath(__file__))
+FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), {inside!r})
 sys.path.insert(0, FOLDER)
 with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as file:
     SETTINGS = json.load(file)
@@ -76,15 +76,26 @@ class Bundle:
         self.files |= {f"{folder}/{name}": digest for name, digest in files.items()}
         return {"folder": folder, **settings}
 
-    def finish(self, entry: str, ending: str, settings: Mapping[str, object]) -> None:
-        """Adds the entry file, whose last lines are `ending`, and all that it rests on."""
+    def finish(
+        self, entry: str, ending: str, settings: Mapping[str, object], inside: str = ""
+    ) -> None:
+        """Adds the entry file, whose last lines are `ending`, and all that it rests on.
+
+        With `inside`, all else moves into that folder and the entry file names it in quotes, which
+        is how `needed_files` finds it when the package is judged in place.
+        """
         self.add_modules("__init__")
         self._add("harness/__init__.py", b'"""Only the checker half of `harness.authoring`."""\n')
         for name in _CHECKER_HALF:
             self._add(f"harness/authoring/{name}.py", (_AUTHORING / f"{name}.py").read_bytes())
-        self._add(entry, _ENTRY.format(ending=ending).encode())
         lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in settings.items()]
         self._add("settings.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+        text = _ENTRY.format(inside=inside, ending=ending)
+        if inside:
+            self.files = {f"{inside}/{name}": digest for name, digest in self.files.items()}
+            text += "\n\n# It needs these files:\n"
+            text += "".join(f"#   {name!a}\n" for name in sorted(self.files))
+        self._add(entry, text.encode())
 
     def add_to(self, package: Package, folder: str, *, scripts: bool) -> None:
         """With `scripts`, it gets Kattis's `build` and `run`."""

@@ -37,7 +37,9 @@ def arguments_key(problem: Problem, subtask: Subtask) -> str | None:
     return keys_of(problem)[next(same).name]
 
 
-def checker_bundle(material: Material, adapter: str, entry: str, ending: str) -> Bundle:
+def checker_bundle(
+    material: Material, adapter: str, entry: str, ending: str, inside: str = ""
+) -> Bundle:
     """`adapter` is the module of `standalone` that speaks to the judge."""
     problem, bundle = material.problem, Bundle(material.kit)
     settings = _add_tools(bundle)
@@ -57,7 +59,7 @@ def checker_bundle(material: Material, adapter: str, entry: str, ending: str) ->
         if (key := arguments_key(problem, subtask))
     }
     bundle.add_modules("ruling", adapter)
-    bundle.finish(entry, ending, settings)
+    bundle.finish(entry, ending, settings, inside)
     return bundle
 
 

@@ -16,7 +16,13 @@ from harness.judging.kit import Kit
 from harness.model.limits import KIB
 from harness.problem.definition import Problem, Scoring, Subtask
 
-_OPENING = "sys.dont_write_bytecode = True\n\nfrom standalone import for_dmoj\n\n"
+_OPENING = """\
+sys.dont_write_bytecode = True
+sys.modules.pop("harness", None)  # The judge's process may have loaded another.
+
+from standalone import for_dmoj
+
+"""
 _CHECKER = _OPENING + "check = for_dmoj.checker(FOLDER, SETTINGS)"
 _GRADER = f"""{_OPENING}from dmoj.graders.interactive import InteractiveGrader
 
@@ -58,7 +64,8 @@ def write(package: Package, _folder_name: str) -> None:
     else:
         # No checker of DMOJ's own agrees with one of ours on line breaks and blank lines.
         init["checker"], entry, ending = "checker.py", "checker.py", _CHECKER
-    checker_bundle(material, "for_dmoj", entry, ending).add_to(package, "", scripts=False)
+    bundle = checker_bundle(material, "for_dmoj", entry, ending, inside="checking")
+    bundle.add_to(package, "", scripts=False)
     if graders := _grader_files(problem):
         init["signature_grader"] = {key: path.name for key, path in graders.items()}
         package.files |= {path.name: material.kit.stored(path) for path in graders.values()}
