@@ -12,9 +12,9 @@ pytestmark = needs_judges
 
 
 def export(space, problem, format_name):
-    ran = space.run("export", problem, "--format", format_name, "--out", problem, "--json")
+    ran = space.run("export", problem, "--format", format_name, "--out", f"out/{problem}", "--json")
     assert ran.code == 0, ran.err
-    return {one["source"]: Path(problem, one["path"]) for one in ran.json["solutions"]}
+    return {one["source"]: Path("out", problem, one["path"]) for one in ran.json["solutions"]}
 
 
 def our_scores(space, problem, sources):
@@ -27,20 +27,20 @@ def test_kattis_scores_each_kind_of_problem(space, tmp_path, name):
     EXAMPLES[name].write(space)
     export(space, "p", "kattis")
     parts = "config", "validators", "data", "submissions"
-    assert verifyproblem(Path("p"), tmp_path, "-t", "5", "-p", *parts) == EXAMPLES[name].scores
+    assert verifyproblem(Path("out/p"), tmp_path, "-t", "5", "-p", *parts) == EXAMPLES[name].scores
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_dmoj_scores_each_kind_of_problem(space, tmp_path, name):
     EXAMPLES[name].write(space)
     filed = export(space, "p", "dmoj")
-    assert dmoj_cli(Path("p"), tmp_path, [*filed.values()], 5) == EXAMPLES[name].scores
+    assert dmoj_cli(Path("out/p"), tmp_path, [*filed.values()], 5) == EXAMPLES[name].scores
 
 
 def test_kattis_compiles_a_statement_full_of_special_characters(good, tmp_path):
     add_statement(good)
     export(good, "sum", "kattis")
-    verifyproblem(Path("sum"), tmp_path, "-p", "config", "statement")
+    verifyproblem(Path("out/sum"), tmp_path, "-p", "config", "statement")
 
 
 # PyPy runs Python at another speed, so these pass other subtasks in time there than here.
@@ -51,7 +51,7 @@ SPEED_DECIDES = ("brute.py", "paint_matches.cpp", "row_deques.cpp")
 def test_verifyproblem_finds_no_error_in_a_bundled_problem(space, tmp_path, problem):
     filed = export(space, problem, "kattis")
     judged = {source: path for source, path in filed.items() if "submissions" in path.parts}
-    theirs = verifyproblem(Path(problem), tmp_path, "-j", "2")
+    theirs = verifyproblem(Path("out", problem), tmp_path, "-j", "2")
     assert theirs.keys() == {path.name for path in judged.values()}
     compared = [
         bundled_workspace() / source for source in judged if not source.endswith(SPEED_DECIDES)
@@ -70,5 +70,12 @@ def test_verifyproblem_finds_no_error_in_a_bundled_problem(space, tmp_path, prob
 )
 def test_dmoj_scores_a_bundled_problem(space, tmp_path, problem, scores):
     sources = [path for path in export(space, problem, "dmoj").values() if path.name in scores]
-    assert dmoj_cli(Path(problem), tmp_path, sources, 3) == scores
+    assert dmoj_cli(Path("out", problem), tmp_path, sources, 3) == scores
     assert our_scores(space, problem, sources) == scores
+
+
+@pytest.mark.parametrize("format_name", ["kattis", "dmoj"])
+def test_a_bundled_problem_scores_the_same_in_place(space, format_name):
+    scores = {"optimized.cpp": 100, "small_grid.py": 30, "one_axis.py": 0}
+    sources = [path for path in export(space, "logo", format_name).values() if path.name in scores]
+    assert our_scores(space, "out/logo", sources) == scores
