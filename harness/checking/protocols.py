@@ -23,13 +23,13 @@ DMOJ_COMPARISONS = Path(__file__).absolute().parent / "dmoj" / "comparisons.py"
 Layout = tuple[str, ...] | None
 _TESTLIB_LAYOUT = ("{input}", "{output}", "{answer}")
 _CHECKER_LAYOUTS = {
-    Protocol.KATTIS: ("{input}", "{answer}", "./"),
+    Protocol.KATTIS: ("{input}", "{answer}", "{folder}/"),
     Protocol.CMS: ("{input}", "{answer}", "{output}"),
     Protocol.DMOJ: ("{input}", "{answer}", "{output}"),
     Protocol.DMOJ_PEG: ("{answer}", "{output}", "{input}"),
 }
 _INTERACTOR_LAYOUTS = {
-    Protocol.KATTIS: ("{input}", "{answer}", "./"),
+    Protocol.KATTIS: ("{input}", "{answer}", "{folder}/"),
     Protocol.DMOJ: ("{input}", "{answer}", "-"),
 }
 _POINTS_LINE = re.compile(r"(?m)^points (\S+)")
@@ -43,6 +43,7 @@ _UNCAUGHT = re.compile(
 )
 # Validators reject by `assert` or by failing to parse, so only these are surely their own bugs.
 _BUG = re.compile(rb"^(Name|UnboundLocal|Attribute|Type|Import|ModuleNotFound)Error\b", re.M)
+_TESTLIB_OPTIONS = ("group", "testset")
 _TESTLIB_POINTS, _TESTLIB_FAILED = 7, 3
 _TESTLIB_REJECTS = (1, 2, 4, 8)  # wrong answer, presentation, extra output, early end
 _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
@@ -72,30 +73,53 @@ class Reply:
         return _words(self.run.stderr_head)
 
 
-def flags(arguments: Arguments) -> tuple[str, ...]:
-    """A subtask's `args` for a program: `--name=value`."""
-    return tuple(
-        f"--{name}={str(value).lower() if isinstance(value, bool) else value}"
-        for name, value in arguments
-    )
+def flags(arguments: Arguments, protocol: Protocol | None = None) -> tuple[str, ...]:
+    """A subtask's `args` for a program: `--name=value`, or two words where testlib wants them."""
+    words: list[str] = []
+    for name, value in arguments:
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        is_split = protocol is Protocol.TESTLIB and name in _TESTLIB_OPTIONS
+        words += [f"--{name}", text] if is_split else [f"--{name}={text}"]
+    return tuple(words)
+
+
+def taken_by(source: bytes, arguments: Arguments) -> Arguments:
+    """Those `args` that a checker or an interactor can be given.
+
+    testlib.h takes a further argument for a report's file, and fails on more. Only its newer
+    versions know the options, so they go to a checker that reads them.
+    """
+    if not re.search(rb"#\s*include[^\n]*testlib\.h", source):
+        return arguments
+    asks = re.search(rb"\bchecker\s*\.\s*(group|testset)\b", source)
+    return tuple(pair for pair in arguments if asks and pair[0] in _TESTLIB_OPTIONS)
 
 
 def checker_call(
-    protocol: Protocol, given: Path, output: Path, answer: Path, layout: Layout = None
+    protocol: Protocol,
+    given: Path,
+    output: Path,
+    answer: Path,
+    layout: Layout = None,
+    folder: Path = Path(),
 ) -> Call:
-    stdin = output if protocol is Protocol.KATTIS else None
-    usual = _CHECKER_LAYOUTS.get(protocol, _TESTLIB_LAYOUT)
-    return Call(_laid_out(usual if layout is None else layout, given, str(output), answer), stdin)
+    """`folder` is where the program starts. It is named in full, as a script may leave it."""
+    layout = _CHECKER_LAYOUTS.get(protocol, _TESTLIB_LAYOUT) if layout is None else layout
+    words = _laid_out(layout, input=given, output=output, answer=answer, folder=folder)
+    return Call(words, output if protocol is Protocol.KATTIS else None)
 
 
-def interactor_call(protocol: Protocol, given: Path, answer: Path, layout: Layout = None) -> Call:
-    usual = _INTERACTOR_LAYOUTS.get(protocol, _TESTLIB_LAYOUT)
-    return Call(_laid_out(usual if layout is None else layout, given, INTERACTOR_OUTPUT, answer))
+def interactor_call(
+    protocol: Protocol, given: Path, answer: Path, layout: Layout = None, folder: Path = Path()
+) -> Call:
+    layout = _INTERACTOR_LAYOUTS.get(protocol, _TESTLIB_LAYOUT) if layout is None else layout
+    output = folder / INTERACTOR_OUTPUT
+    return Call(_laid_out(layout, input=given, output=output, answer=answer, folder=folder))
 
 
-def _laid_out(layout: tuple[str, ...], given: Path, output: str, answer: Path) -> tuple[str, ...]:
-    files = {"input": str(given), "output": output, "answer": str(answer)}
-    return tuple(re.sub(r"\{(input|output|answer)\}", lambda m: files[m[1]], w) for w in layout)
+def _laid_out(layout: tuple[str, ...], **paths: Path) -> tuple[str, ...]:
+    marks = re.compile(rf"\{{({'|'.join(paths)})\}}")
+    return tuple(marks.sub(lambda mark: str(paths[mark[1]]), word) for word in layout)
 
 
 def accepting_codes(protocol: Protocol) -> tuple[int, ...]:

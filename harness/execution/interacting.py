@@ -48,7 +48,10 @@ class Interactor:
         bounds = bounds_for(limits, waiting_ms=_WAITING_MS + limits.time_ms)
         own_limits = jury_limits(self.time_ms)
         own = tool.request(
-            worker, protocols.interactor_call(tool.protocol, *files, tool.layout), own_limits, files
+            worker,
+            protocols.interactor_call(tool.protocol, *files, tool.layout, worker.jury.scratch),
+            own_limits,
+            files,
         )
         dialogue = converse(
             (worker.sandbox, built.request(bounds)),

@@ -75,8 +75,10 @@ class Checker:
         try:
             if isinstance(method, Code):
                 return worker.host.call(_Check(method, files, self.arguments), self.time_ms)
-            tool = replace(method, arguments=(*method.arguments, *flags(self.arguments)))
-            call = checker_call(tool.protocol, *files, tool.layout)
+            tool = replace(
+                method, arguments=(*method.arguments, *flags(self.arguments, method.protocol))
+            )
+            call = checker_call(tool.protocol, *files, tool.layout, worker.jury.scratch)
             reply = tool.ask(worker, call, self.time_ms, files)
         except JudgeError as error:
             return Check(Verdict.JE, message=str(error))

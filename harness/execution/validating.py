@@ -82,7 +82,9 @@ class Validation:
         """The part of `rejection` that validator programs do."""
         for call in self.validators:
             if isinstance(tool := call.tool, Tool):
-                tool = replace(tool, arguments=(*tool.arguments, *flags(call.arguments)))
+                tool = replace(
+                    tool, arguments=(*tool.arguments, *flags(call.arguments, tool.protocol))
+                )
                 reply = tool.ask(worker, Call((), stdin=path), self.time_ms)
                 if has_crashed(reply.run):
                     tool.hold(worker, reply.run, jury_limits(self.time_ms))

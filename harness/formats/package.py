@@ -17,7 +17,7 @@ from harness.model.limits import MIB, Limits, format_size
 from harness.model.results import Finding
 from harness.model.rules import Arguments
 from harness.model.text import excerpt
-from harness.problem.assembly import Assembling, Assembly
+from harness.problem.assembly import Assembling, Assembly, substituted
 from harness.problem.definition import MAX_TESTS, Problem, Subtask, Variant
 from harness.problem.document import MAX_BYTES, Node, parse_document
 from harness.problem.files import is_litter
@@ -146,11 +146,7 @@ class Package:
         """The entries of a YAML file, which may be empty or missing."""
         if not os.path.lexists(path):
             return {}
-        data = self.read(path)
-        for mark, value in self.constants.items():
-            if len(data) + data.count(mark.encode()) * len(value) > 2 * MAX_BYTES:
-                raise ConfigError("its constants make it too large", self.place(path))
-            data = data.replace(mark.encode(), value.encode())
+        data = substituted(self.read(path), self.constants, self.place(path))
         if _NO_DOCUMENT.fullmatch(data):
             return {}
         return entries(parse_document(data, str(self.place(path))))

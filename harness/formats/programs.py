@@ -22,8 +22,8 @@ _PYTHON_2_START = re.compile(rb"#![^\n]*(python2|pypy2)")
 _PYTHON_2_WORDS = re.compile(rb"(?m)^\s*print\s+[^\s(=]|(?<![\w.])(raw_input|xrange)\(")
 
 
-class UnknownLanguage(ConfigError):
-    """A program that nothing here can build."""
+class Unbuildable(ConfigError):
+    """A program that is missing, or that nothing here can build."""
 
 
 def language_for(package: Package, path: Path, name: str | None = None) -> Language:
@@ -37,7 +37,7 @@ def language_for(package: Package, path: Path, name: str | None = None) -> Langu
     except ConfigError:
         what = excerpt(name or path.suffix or "none")
         message = f"its language ({what}) is not supported unless languages.yaml declares it"
-        raise UnknownLanguage(message, package.place(path)) from None
+        raise Unbuildable(message, package.place(path)) from None
     if language.name == "pypy" and not is_installed(language):
         return language_of(path, package.languages, "python")
     return language

@@ -10,12 +10,10 @@ from pathlib import Path
 from harness.languages import Language, Program, gather, language_of
 from harness.languages.declarations import SCRIPTS
 from harness.model.errors import ConfigError, Place
-from harness.model.limits import MIB, format_size
-from harness.problem.assembly import ANY_LANGUAGE, Assembly
+from harness.problem.assembly import ANY_LANGUAGE, Assembly, substituted
 from harness.problem.definition import Problem
 from harness.store import Store
 
-_MOST_SUBSTITUTED_BYTES = 64 * MIB
 _UNBUFFERING = b"""\
 #include <stdio.h>
 __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, NULL, _IONBF, 0); }
@@ -75,7 +73,8 @@ def assemble(
     if rules.constants:
         added = [os.path.join(folder, name) for name, _ in addition.files]
         for name in files if trusted else added:
-            files[name] = store.add_bytes(_substituted(problem, store.path(files[name]), path))
+            data, place = store.path(files[name]).read_bytes(), Place(problem.shown(path))
+            files[name] = store.add_bytes(substituted(data, rules.constants, place))
     if addition.prelude:
         source = store.path(files[program.main]).read_bytes().removeprefix(b"\xef\xbb\xbf")
         files[program.main] = store.add_bytes(f"{addition.prelude}#line 1\n".encode() + source)
@@ -90,13 +89,3 @@ def assemble(
         files=tuple(sorted(files.items())),
         graders=tuple(dict.fromkeys((*program.graders, *linked))),
     )
-
-
-def _substituted(problem: Problem, file: Path, main: Path) -> bytes:
-    data = file.read_bytes()
-    for mark, value in problem.assembling.constants.items():
-        if len(data) + data.count(mark.encode()) * len(value) > _MOST_SUBSTITUTED_BYTES:
-            most = format_size(_MOST_SUBSTITUTED_BYTES)
-            raise ConfigError(f"its constants make it more than {most}", Place(problem.shown(main)))
-        data = data.replace(mark.encode(), value.encode())
-    return data

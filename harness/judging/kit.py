@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, cached_property
 from pathlib import Path
 
-from harness.checking.protocols import flags
+from harness.checking.protocols import flags, taken_by
 from harness.execution.code import Code, gather_code, needed_files
 from harness.execution.generating import Authored, Drawn, Generated, Printed
 from harness.execution.interacting import Interactor
@@ -71,6 +71,7 @@ class Kit:
             tool = self._dmoj_function(method, arguments)
             return Checker(tool, (), self.problem.jury_time_ms, method.rules_failed_runs)
         rule = method if isinstance(method, Comparison) else self._code_or_tool(method)
+        arguments = self._taken(rule, arguments) if isinstance(rule, Tool) else arguments
         return Checker(rule, arguments, self.problem.jury_time_ms)
 
     def interactor(self, arguments: Arguments) -> Interactor | None:
@@ -82,7 +83,9 @@ class Kit:
         if isinstance(source, Command) and source.protocol is Protocol.DMOJ:
             tool = self._dmoj_function(source, arguments)
         elif isinstance(source, Command):
-            tool = self.tool(replace(source, arguments=(*source.arguments, *flags(arguments))))
+            tool = self.tool(source)
+            more = flags(self._taken(tool, arguments), tool.protocol)
+            tool = replace(tool, arguments=(*tool.arguments, *more))
         else:
             main, program = self._python_interactor
             words = main, json.dumps(dict(arguments))
@@ -97,6 +100,12 @@ class Kit:
         python = language_of(runner, self.languages, "python")
         extra = files | _authoring_files()
         return next(iter(files)), gather(runner, python, self.store, extra=extra, trusted=True)
+
+    def _taken(self, tool: Tool, arguments: Arguments) -> Arguments:
+        if not arguments or tool.protocol is not Protocol.TESTLIB:
+            return arguments
+        main = dict(tool.program.files)[tool.program.main]
+        return taken_by(self.store.path(main).read_bytes(), arguments)
 
     def _dmoj_function(self, command: Command, arguments: Arguments) -> Tool:
         """The program that calls a DMOJ checker or grader, with a stand-in for its package."""

@@ -6,7 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.model.errors import ConfigError, Place
+from harness.model.limits import MIB, format_size
+
 ANY_LANGUAGE = "*"
+_MOST_SUBSTITUTED_BYTES = 64 * MIB
 
 
 @dataclass(frozen=True)
@@ -41,3 +45,13 @@ class Assembling:
     languages: tuple[str, ...] = ()
     constants: Mapping[str, str] = field(default_factory=dict)
     is_sealed: bool = False
+
+
+def substituted(data: bytes, constants: Mapping[str, str], place: Place) -> bytes:
+    """A file's content with the constants' values in it."""
+    for mark, value in constants.items():
+        if len(data) + data.count(mark.encode()) * len(value) > _MOST_SUBSTITUTED_BYTES:
+            most = format_size(_MOST_SUBSTITUTED_BYTES)
+            raise ConfigError(f"its constants make it more than {most}", place)
+        data = data.replace(mark.encode(), value.encode())
+    return data

@@ -53,18 +53,10 @@ def cases_by_name(files: Files, settings: Settings, place: Place) -> list[Node]:
     listed = []
     for index, number in enumerate(sorted(found)):
         cases = [found[number][case] for case in sorted(found[number])]
-        for case_files in cases:
-            if "in" in case_files and "out" not in case_files and "interactive" not in settings:
-                _hold_answer(case_files["in"], settings)
         batched = Node([Node(one, place) for one in cases], place)
         own = {"batched": batched} if number in batches else cases[0]
         listed.append(Node(own | ({"points": points[index]} if points else {}), place))
     return listed
-
-
-def _hold_answer(given: Node, settings: Settings) -> None:
-    if not {"checker", "custom_judge", "generator", "out"} & set(settings):
-        given.fail(f"the test '{text_of(given)}' has no answer in the archive")
 
 
 def _key(text: str) -> _Key:

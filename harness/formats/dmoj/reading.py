@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
+from harness.checking.protocols import DMOJ_COMPARISONS
 from harness.formats.dmoj.patterns import cases_by_name
 from harness.formats.dmoj.settings import Files, Settings, below, is_set, refuse_code
 from harness.formats.dmoj.tools import points_of, read_checker, read_generator, read_interactor
 from harness.formats.package import Package, entries, file_name, text_of, unsupported
 from harness.model.errors import Place
 from harness.model.limits import GIB, MIB, Limits, format_duration, format_size
+from harness.model.rules import Comparison
 from harness.problem.assembly import ANY_LANGUAGE, Assembly
 from harness.problem.definition import (
     Command,
@@ -187,6 +189,9 @@ class _CaseReader:
         interactor = read_interactor(package, case, facts)
         checker = None if interactor else read_checker(package, case, facts)
         source, answer = self._source(case)
+        compares = isinstance(checker, Comparison) or (checker and checker.path == DMOJ_COMPARISONS)
+        if compares and text_of(case.get("in")) and not text_of(case.get("out")):
+            case["in"].fail(f"the test '{text_of(case['in'])}' has no answer")
         return Test(
             f"{subtask}/{self._position}",
             source,
@@ -213,8 +218,6 @@ class _CaseReader:
             unsupported("a generated answer to a fixed input", case["in"].key_place)
         store = self.files.package.store
         empty = store.path(store.add_bytes(b""))
-        if has_input and not answer and not {"checker", "interactive", "custom_judge"} & set(case):
-            case["in"].fail(f"the test '{text_of(case['in'])}' has no answer: `out` is missing")
         return FixedFiles(
             self.files.find(case["in"]) if has_input else empty, answer or empty
         ), None

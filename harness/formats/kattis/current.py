@@ -151,7 +151,7 @@ class CurrentReader:
         settings = self.package.settings(path) if path else {}
         for key in ("grading", "grader_flags", "accept_score", "reject_score", "scoring"):
             if key in settings and self.is_scoring:
-                unsupported(f"`{key}` outside the legacy version", settings[key].key_place)
+                unsupported(f"the older key `{key}`", settings[key].key_place)
         if "static_validation_score" in settings:
             unsupported("a static validator", settings["static_validation_score"].key_place)
         return {_DRAFT_KEYS.get(key, key): node for key, node in settings.items()}

@@ -65,7 +65,7 @@ class LegacyReader:
                 scores += [below.max_score] * counted
             else:
                 assert owner is not None
-                test = self._test(member, owner, settings, group, len(folder.members), counted)
+                test = self._test(member, owner, settings, group, folder, counted)
                 members.append(test.name)
                 scores.append(test.weight)
         most, stated = group.combining.of(scores), _most(settings)
@@ -107,16 +107,17 @@ class LegacyReader:
         )
 
     def _test(
-        self, given: Path, owner: Folder, settings: _Settings, group: Group, size: int, counts: bool
+        self,
+        given: Path,
+        owner: Folder,
+        settings: _Settings,
+        group: Group,
+        folder: Folder,
+        counts: bool,
     ) -> Test:
-        weight, points, most = _score(settings, "accept_score", 1), self.points, _most(settings)
-        if points is Points.DEMANDED and counts and "accept_score" not in settings:
-            # The validator's own score counts, so a weight only says which score is a full one.
-            if most is None:
-                message = "the scores have no stated maximum, so the one shown may be exceeded"
-                self.package.note("open-scores", message)
-            else:
-                weight = most / size if group.combining is Combining.SUM else most
+        weight, points = _score(settings, "accept_score", 1), self.points
+        if points is Points.DEMANDED and counts:
+            weight = self._full_score(settings, group, folder)
         if points is not Points.REFUSED and not (counts and weight):
             points = Points.IGNORED
         variant = self.validators.variant(
@@ -135,6 +136,19 @@ class LegacyReader:
         )
         self._tests[test.name] = test
         return test
+
+    def _full_score(self, settings: _Settings, group: Group, folder: Folder) -> Fraction:
+        """Which of the validator's scores is AC. The score itself counts, whatever this is."""
+        usual, most = _score(settings, "accept_score", 0), _most(settings)
+        if most is None:
+            if not usual:
+                message = "the scores have no stated maximum, so the one shown may be exceeded"
+                self.package.note("open-scores", message)
+            return usual or Fraction(1)
+        if group.combining is Combining.SUM or group.program:
+            return usual or most / len(folder.members)
+        own_file = self.package.place(folder.path / "testdata.yaml").file
+        return most if settings["range"].place.file == own_file else usual or most
 
     def _as_subtask(self, group: Group, folder: Folder) -> Group:
         tests = tuple(self._tests[name] for name in group.tests())

@@ -10,7 +10,7 @@ from pathlib import Path
 from harness.formats.package import Package, unsupported
 from harness.formats.programs import (
     MOST_SOURCE_BYTES,
-    UnknownLanguage,
+    Unbuildable,
     language_for,
     linked_among,
 )
@@ -46,7 +46,7 @@ def programs_in(package: Package, folder: Path) -> list[Path]:
 def assembled(
     package: Package, path: Path, code: str | None = None, entry: str | None = None
 ) -> Path:
-    """The program's main file, whose assembly the package then has. Raises UnknownLanguage."""
+    """The program's main file, whose assembly the package then has. Raises Unbuildable."""
     name = our_language(code) if code else None
     if not os.path.isdir(path):
         package.programs[path] = Assembly(language_for(package, path, name).name)
@@ -59,7 +59,7 @@ def assembled(
     if not sources:
         suffixes = ", ".join(sorted({file.suffix for file in files.values()} - {""}))
         message = f"it has no source in a supported language ({suffixes or 'no extensions'})"
-        raise UnknownLanguage(message, package.place(path))
+        raise Unbuildable(message, package.place(path))
     main = _main(package, {source: files[source] for source in sources}, entry)
     start = os.path.dirname(main)
     others = {os.path.relpath(key, start): file for key, file in files.items() if key != main}
@@ -89,7 +89,7 @@ def _sources(
     for key, file in files.items():
         try:
             language = language_for(package, file)
-        except UnknownLanguage:
+        except Unbuildable:
             continue
         if language.family != "executable":
             yield key, language_for(package, file, name) if name else language

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.formats.kattis.programs import assembled, programs_in
 from harness.formats.package import Package, entries, text_of
-from harness.formats.programs import UnknownLanguage, pass_over
+from harness.formats.programs import Unbuildable, pass_over
 from harness.model.errors import ConfigError
 from harness.model.results import Verdict
 from harness.model.text import excerpt
@@ -68,7 +68,7 @@ def _main(package: Package, path: Path, settings: Mapping[str, Node]) -> Path | 
     code, entry = (text_of(settings.get(key)) or None for key in ("language", "entrypoint"))
     try:
         return assembled(package, path, code, entry)
-    except UnknownLanguage as error:
+    except Unbuildable as error:
         pass_over(package, "solution", error)
         return None
 
@@ -111,7 +111,7 @@ def current_submissions(
                 continue
             demands = []
             for pattern, rule in own.items():
-                for demand, settings in _demands(pattern, rule, names, tree):
+                for demand, settings in _demands(package, pattern, rule, names, tree):
                     demands.append(demand)
                     if _bounds_time(demand, rule | settings):
                         found.timed.append(Timed(main, demand.tests))
@@ -120,7 +120,11 @@ def current_submissions(
 
 
 def _demands(
-    label: str, rule: dict[str, Node], names: Mapping[str, str], tree: Group | None
+    package: Package,
+    label: str,
+    rule: dict[str, Node],
+    names: Mapping[str, str],
+    tree: Group | None,
 ) -> Iterator[tuple[Demand, dict[str, Node]]]:
     yield _demand(Demand(label), rule), rule
     for pattern, node in rule.items():
@@ -128,7 +132,8 @@ def _demands(
             continue
         tests = frozenset(ours for name, ours in names.items() if _matches(pattern, name))
         if not tests:
-            node.fail_at_key(f"no test or group matches '{pattern}'")
+            package.note("unmatched-tests", f"{node.key_place}: no test or group matches it")
+            continue
         settings = entries(node)
         demand = _demand(Demand(f"{label} on {pattern}", tests), settings)
         yield replace(demand, score=None), settings

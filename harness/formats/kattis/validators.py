@@ -10,7 +10,7 @@ from pathlib import Path
 
 from harness.formats.kattis.programs import assembled, programs_in
 from harness.formats.package import Package, entries, text_of, unsupported
-from harness.formats.programs import UnknownLanguage, pass_over, usable_validator
+from harness.formats.programs import Unbuildable, pass_over, usable_validator
 from harness.model.errors import ConfigError, Place
 from harness.model.rules import Comparison, Method, Points, Protocol, Spacing
 from harness.model.text import excerpt
@@ -67,7 +67,7 @@ def read_validators(package: Package, *, is_custom: bool, is_interactive: bool) 
         for path in programs_in(package, root / folder):
             try:
                 main = assembled(package, path)
-            except UnknownLanguage as error:
+            except Unbuildable as error:
                 pass_over(package, "validator", error)
                 continue
             if usable_validator(package, main):

@@ -12,7 +12,7 @@ from harness.formats.package import Package, unsupported
 from harness.formats.polygon.document import Element
 from harness.formats.programs import (
     PYTHON_2,
-    UnknownLanguage,
+    Unbuildable,
     language_for,
     linked_among,
     pass_over,
@@ -68,13 +68,15 @@ class Sources:
     document: Element
 
     def assembled(self, owner: Element) -> Path:
-        """The file of an element's `<source>`, with its assembly. Raises UnknownLanguage."""
+        """The file of an element's `<source>`, with its assembly. Raises Unbuildable."""
         package = self.package
         source = owner.first("source") or owner.fail("it has no <source>, and binaries do not run")
         copy = owner.first("copy")
         if copy and not os.path.isfile(package.path(source.get("path"), source.place)):
             source = copy
-        path, kind = package.file(source.get("path"), source.place), source.get("type")
+        path, kind = package.path(source.get("path"), source.place), source.get("type")
+        if not os.path.isfile(path):
+            raise Unbuildable("the package lacks this source", package.place(path))
         name = next((_TYPES[key] for key in _TYPES if fnmatch.fnmatchcase(kind, key)), None)
         language = language_for(package, path, name)
         endings = HEADER_EXTENSIONS if language.family in ("c", "cpp") else language.extensions
@@ -132,12 +134,14 @@ class Sources:
                 continue
             try:
                 path = self.assembled(element)
-            except UnknownLanguage as error:
+                if tag not in _TAGS:
+                    raise Unbuildable(f"its tag '{excerpt(tag)}' is unknown", element.place)
+            except Unbuildable as error:
                 pass_over(self.package, "solution", error)
                 continue
             demands = [_demand(element)]
             for extra in element.every("extra-tags/extra-tag"):
-                if (group := groups.get(extra.get("group"))) and extra.get("tag") != "do-not-run":
+                if (group := groups.get(extra.get("group"))) and extra.get("tag") in _TAGS:
                     names = frozenset(test.name for test in group.tests)
                     demand = _demand(extra)
                     demands.append(
@@ -154,7 +158,7 @@ def _is_grader(resource: Element) -> bool:
 
 
 def _demand(element: Element) -> Demand:
-    tag = element.value("tag").as_choice(_TAGS, "tag")
+    tag = element.get("tag")
     failures, must_fail = _TAGS[tag]
     # A solution that earns only a part of a test's points is not a correct one.
     required = (*failures, *[Verdict.PARTIAL] * (tag == "rejected")) if must_fail else ()

@@ -8,7 +8,7 @@ from harness.formats.package import Package, file_name, unsupported
 from harness.formats.polygon.document import Element, read_xml
 from harness.formats.polygon.programs import Sources
 from harness.formats.polygon.testset import TestsetReader
-from harness.formats.programs import UnknownLanguage, pass_over, usable_validator
+from harness.formats.programs import Unbuildable, pass_over, usable_validator
 from harness.model.errors import ConfigError
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
 from harness.model.rules import Comparison
@@ -91,7 +91,7 @@ def _tools(sources: Sources) -> Variant:
     ):
         try:
             path = sources.assembled(element)
-        except UnknownLanguage as error:
+        except Unbuildable as error:
             pass_over(sources.package, "validator", error)
             continue
         if usable_validator(sources.package, path):

@@ -11,11 +11,12 @@ from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 
+from harness.checking.protocols import flags, taken_by
 from harness.formats.package import Package, all_or_nothing
 from harness.formats.polygon.document import Element
 from harness.formats.polygon.programs import Sources
 from harness.formats.programs import MOST_SOURCE_BYTES
-from harness.model.rules import Points
+from harness.model.rules import Points, Protocol
 from harness.model.text import excerpt
 from harness.problem.definition import Command, FixedFiles, Form, Scoring, Subtask, Test, Variant
 
@@ -117,11 +118,8 @@ class TestsetReader:
         return Subtask(name, points, tests, scoring, arguments=arguments, requires_points=False)
 
     def _variant(self, group: str, full_score: Fraction) -> Variant:
-        scope = (
-            "--testset",
-            self.testset.get("name") or "tests",
-            *(["--group", group] if group else []),
-        )
+        named = {"testset": self.testset.get("name") or "tests", "group": group}
+        scope = tuple(pair for pair in named.items() if pair[1])
         points = Points.OPEN if self._is_open else Points.BOUNDED if full_score else Points.IGNORED
 
         def scored(tool: Command) -> Command:
@@ -131,10 +129,12 @@ class TestsetReader:
 
         checker, interactor = self.usual.checker, self.usual.interactor
         if isinstance(checker, Command):
-            # An older testlib.h takes further arguments for a report's file.
-            asks = re.search(rb"\bchecker\s*\.\s*(group|testset)\b", self._ruling_source)
-            checker = replace(scored(checker), arguments=scope if asks else ())
-        validators = tuple(replace(one, arguments=scope) for one in self.usual.validators)
+            taken = (
+                taken_by(self._ruling_source, scope) if b"testlib.h" in self._ruling_source else ()
+            )
+            checker = replace(scored(checker), arguments=flags(taken, Protocol.TESTLIB))
+        words = flags(scope, Protocol.TESTLIB)
+        validators = tuple(replace(one, arguments=words) for one in self.usual.validators)
         return Variant(checker, interactor and scored(interactor), validators)
 
     def _test(self, subtask: str, number: int, test: Element) -> Test:
