@@ -8,7 +8,7 @@ verify: $(VENV)/.runtime  ## Generate, judge and score the bundled problems
 	$(BIN)/harness verify
 
 test: $(VENV)/.dev  ## Run the test suite
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
 lint: $(VENV)/.dev  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -113,7 +113,7 @@ subtasks:
       - planted W=max H=max
       - solid W=1 H=max K=39
       - solid W=max H=1 K=17
-      - solid W=max H=max K=1,1599
+      - solid W=max H=max K=1,1597,1599
       - rarest_k W=max H=38 holes=0,1
       - rarest_k W=39 H=max holes=2
       - rarest_k W=max H=max pattern=diamond,checkerboard holes=1

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
 from harness.execution.worker import Worker
+from harness.judging.expectations import must_pass
 from harness.judging.kit import Kit, harness_version
 from harness.judging.submissions import Entry
 from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Search, SizeClass
-from harness.model.results import Submission, Verdict
-from harness.problem.definition import Problem, Solution
+from harness.model.results import Submission
+from harness.problem.definition import Solution
 from harness.store import key_of
 
 if TYPE_CHECKING:
@@ -41,7 +42,9 @@ def with_stress(
     `seconds` bounds the search, and then the shrinking. `was_cut` says if it fell short.
     """
     problem, brute = kit.problem, kit.problem.brute
-    is_owed = submission.as_expected and _must_pass(solution, problem) and not problem.interactor
+    is_owed = (
+        submission.as_expected and must_pass(solution, problem.subtasks) and not problem.interactor
+    )
     if not (is_owed and entry.launch and brute and brute != solution.path):
         return submission
     if not is_installed(language_of(brute, kit.languages)):
@@ -87,11 +90,6 @@ def was_cut(search: Search, seconds: float | None) -> bool:
     """Whether Ctrl-C, or a bound of so many seconds, ended it before its usual time."""
     is_short = seconds is not None and search.stopped_by == "budget" and search.seconds < SECONDS
     return is_short or search.stopped_by == "interrupt"
-
-
-def _must_pass(solution: Solution, problem: Problem) -> bool:
-    passes = {one.subtask for one in solution.expectations if one.allowed == (Verdict.AC,)}
-    return None in passes or passes >= {subtask.name for subtask in problem.subtasks}
 
 
 def _key(hunt: Hunt) -> str:

@@ -17,7 +17,7 @@ from harness.execution.backend import Backend
 from harness.execution.making import Reference
 from harness.execution.running import Compile, Launch
 from harness.judging.batches import in_order
-from harness.judging.evidence import keep_files
+from harness.judging.expectations import must_pass
 from harness.judging.kit import Kit
 from harness.judging.testset import build_tests
 from harness.languages import Program, is_installed, language_of
@@ -27,9 +27,9 @@ from harness.model.events import Notice
 from harness.model.mutants import Fate, Mutant, Mutation
 from harness.model.results import Check, Verdict
 from harness.problem.cases import Plan, plan_of, subtasks_named
-from harness.problem.definition import Solution
 from harness.search import staging
-from harness.search.duel import Duel, tokens_in
+from harness.search.counterexamples import counterexample_of, files_of
+from harness.search.duel import Duel
 from harness.search.hunt import Hunt
 from harness.search.mutation.building import edits_of, obstacle, source_of
 from harness.search.mutation.campaign import Campaign, Record
@@ -98,7 +98,7 @@ def mutate(session: Session, planting: Planting) -> Mutation:
 def _default_source(kit: Kit, plan: Plan) -> tuple[Path, str]:
     """A right solution, and why that one."""
     problem = kit.problem
-    right = [one.path for one in problem.solutions if _must_pass(one, plan)]
+    right = [one.path for one in problem.solutions if must_pass(one, plan.subtasks)]
     right = list(dict.fromkeys([*right, *filter(None, [problem.reference])]))
     if not right:
         raise ConfigError(f"{problem.name} has no right solution to mutate: name a SOURCE")
@@ -114,11 +114,6 @@ def _default_source(kit: Kit, plan: Plan) -> tuple[Path, str]:
     if scripts and scripts[0] != others[0]:
         return scripts[0], f"{why} that needs no compiling"
     return others[0], why
-
-
-def _must_pass(solution: Solution, plan: Plan) -> bool:
-    passes = {one.subtask for one in solution.expectations if one.allowed == (Verdict.AC,)}
-    return None in passes or passes >= {subtask.name for subtask in plan.subtasks}
 
 
 def _hold_built(backend: Backend, original: Launch, name: str) -> None:
@@ -219,10 +214,7 @@ class _Report:
         return store.folder(key_of("mutant", program.files)[:16], fill) / program.main
 
     def _counterexample(self, proof: Proof, mutant: Path) -> Counterexample:
-        best, outcome = proof.best, proof.best.outcome
-        digests = {".in": best.files.input, ".ans": best.files.answer}
-        digests |= {".out": outcome.output, ".talk": outcome.transcript}
-        paths = keep_files(self.kit.store, f"case-{best.files.input[:8]}", digests)
+        best, paths = proof.best, files_of(proof.best, self.session.store)
         home = self.scopes[best.sample.arena]
         if self.planting.keep and best.files.input not in self._kept:
             self._kept[best.files.input] = self._keep(proof, home)
@@ -230,23 +222,9 @@ class _Report:
         options: list[str | Path] = ["--input", paths[".in"]]
         options += ["--subtask", home.name] if home and home.arguments else []
         options += run_options(self.session.options, Building(self.planting.language), None)
-        return Counterexample(
-            verdict=outcome.check.verdict,
-            message=outcome.check.message,
-            input_file=paths[".in"],
-            replay=command_line("judge", [self.planting.problem, mutant], options),
-            tokens=tokens_in(best.sample.data),
-            found_tokens=tokens_in(proof.found.sample.data),
-            shrunk=proof.is_shrunk,
-            against=best.against,
-            recipe=proof.found.sample.recipe,
-            difference=outcome.check.difference,
-            output_file=paths.get(".out"),
-            answer_file=paths.get(".ans"),
-            transcript_file=paths.get(".talk"),
-            kept_file=kept.file if kept else None,
-            kept_in=kept.subtask if kept else None,
-        )
+        replay = command_line("judge", [self.planting.problem, mutant], options)
+        shown = counterexample_of(proof.found, best, paths, replay, is_shrunk=proof.is_shrunk)
+        return replace(shown, kept_file=kept.file, kept_in=kept.subtask) if kept else shown
 
     def _keep(self, proof: Proof, home: staging.Scope) -> Kept | None:
         problem = self.kit.problem

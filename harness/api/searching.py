@@ -18,7 +18,6 @@ from harness.api.session import Building, Session
 from harness.execution.backend import Backend
 from harness.execution.running import Launch
 from harness.execution.validating import Rejection
-from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, compiled
 from harness.model.counterexample import Counterexample, Search
@@ -31,6 +30,7 @@ from harness.problem.document import Node
 from harness.problem.recipes import check_recipe, parse_recipe
 from harness.problem.tools import read_command
 from harness.search import staging
+from harness.search.counterexamples import counterexample_of, files_of
 from harness.search.duel import Confirm, Confirmed, tokens_in
 from harness.search.hunt import Hunt, Quota, located
 from harness.search.minimising import Minimised, Minimiser
@@ -269,10 +269,7 @@ class Stage:
     def _counterexample(
         self, found: Confirmed, result: Minimised, home: staging.Scope
     ) -> Counterexample:
-        best, outcome = result.failure, result.failure.outcome
-        digests = {".in": best.files.input, ".ans": best.files.answer}
-        digests |= {".out": outcome.output, ".talk": outcome.transcript}
-        paths = keep_files(self.session.store, f"case-{best.files.input[:8]}", digests)
+        best, paths = result.failure, files_of(result.failure, self.session.store)
         folder = paths[".in"].parent
         kept = None
         try:
@@ -284,23 +281,9 @@ class Stage:
                 kept = keep(self.session, self.kit, self.backend, best.files, "stress", among)
         except (HarnessError, OSError) as error:  # The failure itself must still be shown.
             self.session.listener(Notice(f"the input was not saved as asked: {error}"))
-        return Counterexample(
-            verdict=outcome.check.verdict,
-            message=outcome.check.message,
-            input_file=paths[".in"],
-            replay=self._replay(paths[".in"], folder, home),
-            tokens=tokens_in(best.sample.data),
-            found_tokens=tokens_in(found.sample.data),
-            shrunk=result.is_complete,
-            against=best.against,
-            recipe=found.sample.recipe,
-            difference=outcome.check.difference,
-            output_file=paths.get(".out"),
-            answer_file=paths.get(".ans"),
-            transcript_file=paths.get(".talk"),
-            kept_file=kept.file if kept else None,
-            kept_in=kept.subtask if kept else None,
-        )
+        replay = self._replay(paths[".in"], folder, home)
+        shown = counterexample_of(found, best, paths, replay, is_shrunk=result.is_complete)
+        return replace(shown, kept_file=kept.file, kept_in=kept.subtask) if kept else shown
 
     def _replay(self, given: Path, folder: Path, home: staging.Scope) -> str:
         quest = self.quest

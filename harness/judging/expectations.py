@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from harness.model.results import Verdict
-from harness.problem.definition import Expectation
+from harness.problem.definition import Expectation, Solution, Subtask
+
+
+def must_pass(solution: Solution, subtasks: Sequence[Subtask]) -> bool:
+    """Whether nothing but AC is expected of the solution on any of these subtasks."""
+    passes = {one.subtask for one in solution.expectations if one.allowed == (Verdict.AC,)}
+    return None in passes or passes >= {subtask.name for subtask in subtasks}
 
 
 def surprises(

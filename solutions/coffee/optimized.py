@@ -13,6 +13,8 @@ from operator import add
 
 def covered_spans(prefix: list[int], target: int) -> Iterator[tuple[int, int]]:
     """The columns that a band's matches cover, as [start, end). Overlapping matches are joined."""
+    if target == 0:  # Such a match holds only zeros, so it need not be marked.
+        return
     border_at = {total: border for border, total in enumerate(prefix)}
     start = end = 0
     for left, total in enumerate(prefix):

@@ -67,7 +67,7 @@ def links_statically(compiler: str, archives: list[str]) -> bool:
 
 def make(shop: Workshop) -> str:
     program = shop.program
-    flags = _compile_flags(shop)
+    flags = compile_flags(shop)
     sources = [program.source, *shop.graders(".c", ".cpp", ".cc", ".cxx", ".c++")]
     files = shop.files
     command = [shop.toolchain.program, "-idirafter", f"./{os.path.dirname(program.source)}"]
@@ -117,7 +117,7 @@ def _is_sanitized(program: Program) -> bool:
     return program.sanitize or any(flag.startswith("-fsanitize") for flag in program.language.flags)
 
 
-def _compile_flags(shop: Workshop) -> list[str]:
+def compile_flags(shop: Workshop) -> list[str]:
     language = shop.program.language
     standard = language.standard
     if standard.isdigit():

@@ -41,7 +41,7 @@ def hastened(worker: Worker, launch: Launch, prelude: str) -> Launch:
 
     def fill(folder: Path) -> None:
         shop = Workshop(program, toolchain, worker.store, worker.jury, folder)
-        flags = [one for one in c._compile_flags(shop) if not one.startswith(("-l", "-L", "-Wl,"))]
+        flags = [one for one in c.compile_flags(shop) if not one.startswith(("-l", "-L", "-Wl,"))]
         (folder / "prelude.h").write_text(prelude)
         command = [
             toolchain.program,
