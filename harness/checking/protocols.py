@@ -51,10 +51,11 @@ _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
 
 @dataclass(frozen=True)
 class Call:
-    """A program's arguments and standard input."""
+    """A program's arguments and standard input. It may start among copies of its own files."""
 
     arguments: tuple[str, ...]
     stdin: Path | None = None
+    among_own_files: bool = False
 
 
 @dataclass(frozen=True)

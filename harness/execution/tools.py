@@ -49,10 +49,12 @@ class Tool:
     def request(
         self, worker: Worker, call: Call, limits: Limits, readable: Sequence[Path]
     ) -> Request:
+        own = self.program.files if call.among_own_files and len(self.program.files) > 1 else ()
         return self.build(worker).request(
             bounds_for(limits, cap=1),
             arguments=(*call.arguments, *self.arguments),
             stdin=call.stdin,
+            files={name: worker.store.path(digest) for name, digest in own},
             readable=readable,
         )
 

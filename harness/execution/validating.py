@@ -11,7 +11,7 @@ from harness.execution.code import Code
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
 from harness.model.cleaning import Flaw, cleaned
-from harness.model.rules import Arguments
+from harness.model.rules import Arguments, Protocol
 from harness.model.text import printable
 
 if TYPE_CHECKING:
@@ -85,7 +85,8 @@ class Validation:
                 tool = replace(
                     tool, arguments=(*tool.arguments, *flags(call.arguments, tool.protocol))
                 )
-                reply = tool.ask(worker, Call((), stdin=path), self.time_ms)
+                given = Call((), path, among_own_files=tool.protocol is Protocol.KATTIS)
+                reply = tool.ask(worker, given, self.time_ms)
                 if has_crashed(reply.run):
                     tool.hold(worker, reply.run, jury_limits(self.time_ms))
                 if (reason := rejection(tool.protocol, reply)) is not None:

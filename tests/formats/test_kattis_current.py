@@ -97,3 +97,11 @@ def test_verify_tries_the_validators(space, files, code):
 def test_what_cannot_be_judged_is_named(space, files, words):
     space.write(SCORED | files)
     assert words in refusal(space, "p")
+
+
+def test_an_input_validator_starts_among_its_own_files(space):
+    validator = "raise SystemExit(42 if input() in open('allowed.txt').read() else 43)"
+    own = {"p/input_validators/v/__main__.py": validator, "p/input_validators/v/allowed.txt": "2"}
+    space.write(PLAIN | own | {"other.in": "3\n"})
+    ran = space.run("validate", "p", "p/data/secret/2.in", "other.in", "--json")
+    assert [file["valid"] for file in ran.json["files"]] == [True, False]
