@@ -51,6 +51,7 @@ class Store:
         # Entries lie one level down, so a cache put among a user's files never removes those.
         self._root = location / "store-v1"
         self._checked: set[str] = set()
+        self._checked_folders: set[str] = set()
         self._filling: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._serials = itertools.count()
         self._grown = False
@@ -127,7 +128,7 @@ class Store:
         """
         entry = self._root / "folders" / key
         with self._filling[key]:
-            if key not in self._checked and not (self._claim(entry) and _is_whole(entry)):
+            if key not in self._checked_folders and not (self._claim(entry) and _is_whole(entry)):
                 with self.draft() as draft:
                     (draft / "content").mkdir(parents=True)
                     fill(draft / "content")
@@ -139,7 +140,7 @@ class Store:
                             draft.rename(entry)
                         os.utime(entry)
                     self._grown = True
-            self._checked.add(key)
+            self._checked_folders.add(key)
         return entry / "content"
 
     @contextmanager

@@ -26,6 +26,7 @@ def test_entries_outlive_a_command(tmp_path):
         assert store.read_record(key_of("a")) == {"b": [1]}
         assert store.read_record(key_of("other")) is None
         assert (store.folder(key_of("c"), pytest.fail) / "x").read_text() == "y"
+        assert not store.has(key_of("c"))
 
 
 def test_damaged_entries_count_as_missing(tmp_path):

@@ -21,7 +21,7 @@ def obstacle(language: Language) -> str | None:
     if language.family not in ("python", *_NATIVE):
         return f"mutate reads Python, C and C++, not {language.name}"
     if language.family in _NATIVE and not all(map(find_spec, ("tree_sitter", "tree_sitter_cpp"))):
-        return "mutating C or C++ needs tree-sitter: pip install 'judge-harness[mutate]'"
+        return "mutating C or C++ needs tree-sitter: pip install tree-sitter tree-sitter-cpp"
     return None
 
 
