@@ -127,7 +127,8 @@ def test_generator_programs(good):
 )
 def test_a_generators_fault_is_a_judge_error(good, body, words):
     good.write({"generators/sum.py": f"def same(rng, n, value):\n    {body}\n"})
-    good.edit("2s,", "2s, jury_time: 2s,")
+    if "sleep" in body:
+        good.edit("2s,", "2s, jury_time: 2s,")
     ran = good.run("generate", "sum", "--out", "out")
     assert ran.code == 3
     assert words in ran.err
