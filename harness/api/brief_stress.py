@@ -13,6 +13,7 @@ from harness.judging.kit import Kit, harness_version
 from harness.judging.submissions import Entry
 from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Search, SizeClass
+from harness.model.events import Notice
 from harness.model.results import Submission
 from harness.problem.definition import Solution
 from harness.store import key_of
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 ITERATIONS = 100
 SECONDS = 5
+_LEAST = 20
 _MOST_DRAWS = 10 * ITERATIONS
 
 
@@ -75,13 +77,18 @@ def with_stress(
         )
     if seconds == 0:
         return replace(submission, stress=replace(stage.summary(hunt, 0), stopped_by="budget"))
-    quota = Quota(ITERATIONS, _MOST_DRAWS, min(SECONDS, seconds or SECONDS))
+    quota = Quota(
+        ITERATIONS, _MOST_DRAWS, min(SECONDS, seconds or SECONDS), _LEAST if seconds is None else 1
+    )
     search = stage.searched(hunt, scopes, quota)
     if search.failure:
         surprise = f"passes the tests, but stress found an input that gets {search.failure.verdict}"
         return replace(submission, stress=search, as_expected=False, surprises=(surprise,))
-    # On a busy machine the time can pass before the first input is tried.
-    if (search.iterations or search.skipped) and not was_cut(search, seconds):
+    if was_cut(search, seconds) or search.unconfirmed_file:
+        return replace(submission, stress=search)
+    if not search.iterations:
+        session.listener(Notice(f"stress drew no input on which to compare {entry.source}"))
+    elif search.iterations >= _LEAST:
         kit.store.write_record(key, asdict(search))
     return replace(submission, stress=search)
 

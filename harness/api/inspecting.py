@@ -17,8 +17,8 @@ from harness.model.cleaning import without_byte_order_mark
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.results import Check
-from harness.model.rules import Comparison
 from harness.problem.cases import subtasks_named
+from harness.problem.definition import PythonFile
 from harness.problem.files import INPUT_SUFFIX, files_below
 
 
@@ -96,7 +96,7 @@ def check(session: Session, wanted: str, given: str, output: str, answer: str | 
     if checker is None:
         raise ConfigError(f"{problem.name} is interactive and has no checker; use `judge`")
     reference = None if answer else kit.reference
-    if not answer and not reference and isinstance(checker.method, Comparison):
+    if not answer and not reference and not isinstance(problem.checker, PythonFile):
         raise ConfigError(f"{problem.name} has no reference to write an answer; give ANSWER")
     test = Saved(store.add_bytes(read_file(given)), answer and store.add_bytes(read_file(answer)))
     written = store.add_bytes(without_byte_order_mark(read_file(output)))

@@ -43,8 +43,13 @@ def keep(
     files: TestFiles,
     stem: str,
     among: Sequence[Subtask],
+    *,
+    with_answer: bool = False,
 ) -> Kept:
-    """Adds a test to the first of `among` that it is valid in, scored ones first."""
+    """Adds a test to the first of `among` that it is valid in, scored ones first.
+
+    `with_answer` saves the answer though there is a reference, which may be what is wrong.
+    """
     problem, name = kit.problem, f"{stem}-{files.input[:8]}"
     choices = tuple(
         (subtask.name, kit.validation(counting(subtask, problem.subtasks)))
@@ -57,7 +62,7 @@ def keep(
         return Kept(_write(kit, files, problem.source / name, with_answer=True), fits[0])
     beside = problem.source.with_suffix("")
     folder = beside if not os.path.lexists(beside) or beside.is_dir() else problem.source.parent
-    path = _write(kit, files, folder / name, with_answer=problem.reference is None)
+    path = _write(kit, files, folder / name, with_answer=with_answer or problem.reference is None)
     for subtask in problem.subtasks:
         sources = [test.source for test in subtask.tests]
         if any(isinstance(source, FixedFiles) and source.input == path for source in sources):

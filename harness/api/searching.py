@@ -109,7 +109,12 @@ def _staged(session: Session, quest: Quest) -> Iterator[Stage]:
     if quest.problem is None and quest.against is None and quest.checker is None:
         raise ConfigError("name a PROBLEM, or give --against with --describe or --generator")
     problem = with_checker(session.load(quest.problem), quest.checker)
-    problem = with_description(problem, quest.describe, quest.where)
+    whole, problem = problem, with_description(problem, quest.describe, quest.where)
+    for subtask in subtasks_named(whole, session.options.subtasks):
+        if subtask.name not in (one.name for one in problem.subtasks):
+            raise ConfigError(f"no input of the subtask '{subtask.name}' meets --where")
+    if problem.reference and staging.brute_homes(whole) and not staging.brute_homes(problem):
+        problem = replace(problem, brute=None)  # --where has ruled out all that it is trusted on
     if quest.keep:
         hold_keepable(problem)
     kit, building = session.kit(problem), quest.building
@@ -180,6 +185,9 @@ class Stage:
         """A hunt whose programs are built, so that compiling takes none of its budget."""
         duel = staging.duel_for(self.kit, self.subject, scopes, self.against)
         trusted = [one for one in (duel.brute, duel.reference) if one]
+        if trusted and all(one.launch.program.key == self.subject.program.key for one in trusted):
+            advice = "so it cannot differ; name another solution with --against"
+            self.session.listener(Notice(f"{self.quest.source} is compared with itself, {advice}"))
         tools = {
             source.maker.name: replace(self.subject, program=source.maker.program)
             for arena in sampler.arenas
@@ -207,6 +215,13 @@ class Stage:
             failure, hunt.stopped_by = None, "interrupt"
         search = self.summary(hunt, time.monotonic() - began)
         if failure is None:
+            if search.iterations > 4 and search.repeats == search.iterations - 1:
+                what = (
+                    "the same; does the generator use its seed?"
+                    if search.largest_tokens
+                    else "empty"
+                )
+                self.session.listener(Notice(f"every input was {what}"))
             return search
         scope = scopes[failure.sample.arena]
         # Shrinking may leave the subtask that a failure was drawn in, unless that one matters.
@@ -242,6 +257,7 @@ class Stage:
             sizes=census.sizes,
             largest_tokens=census.largest_tokens,
             against=dict(census.against),
+            unconfirmed_file=hunt.unconfirmed_file,
         )
 
     def minimised(
@@ -278,7 +294,17 @@ class Stage:
             if self.quest.keep:
                 same = [one for one in self.kit.problem.subtasks if not home or one is home]
                 among = [one for one in same if one.arguments == (home.arguments if home else ())]
-                kept = keep(self.session, self.kit, self.backend, best.files, "stress", among)
+                reference = self.kit.reference
+                is_other = reference is None or best.against != reference.name
+                kept = keep(
+                    self.session,
+                    self.kit,
+                    self.backend,
+                    best.files,
+                    "stress",
+                    among,
+                    with_answer=is_other,
+                )
         except (HarnessError, OSError) as error:  # The failure itself must still be shown.
             self.session.listener(Notice(f"the input was not saved as asked: {error}"))
         replay = self._replay(paths[".in"], folder, home)
@@ -289,7 +315,8 @@ class Stage:
         quest = self.quest
         options = run_options(self.session.options, quest.building, quest.checker)
         if quest.problem is None:
-            return command_line("judge", [folder, quest.source], options)
+            only: list[str | Path] = ["--input", given] if given.parent != folder else []
+            return command_line("judge", [given.parent, quest.source], [*only, *options])
         scope = ["--subtask", home.name] if home else []
         return command_line(
             "judge", [quest.problem, quest.source], ["--input", given, *scope, *options]

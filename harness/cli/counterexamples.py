@@ -23,6 +23,7 @@ from harness.model.counterexample import Counterexample, Search
 from harness.model.text import counted, printable
 
 _MOST_LINES = 20
+_FEW_INPUTS = 200
 _SHOWN_BYTES = 1 << 16
 
 
@@ -42,7 +43,7 @@ def show_search(search: Search) -> None:
     if search.iterations > 1:
         sizes = ", ".join(f"{one.inputs:,} up to {one.tokens:,}" for one in search.sizes)
         say_wrapped(f"Sizes in tokens: {sizes}; the largest had {search.largest_tokens:,}.")
-    notes = [f"{search.repeats:,} of them were repeats"] * bool(search.repeats)
+    notes = [f"Among them: {counted(search.repeats, 'repeat')}"] * bool(search.repeats)
     notes += [f"{counted(search.skipped, 'other draw')} gave nothing to compare"] * bool(
         search.skipped
     )
@@ -51,6 +52,10 @@ def show_search(search: Search) -> None:
     if not failure:
         ending = "Interrupted; no" if search.stopped_by == "interrupt" else "No"
         say(styled(f"{ending} failure found", "green"), f" in {search.source}.")
+        if search.unconfirmed_file:
+            say("It failed once, but not again, on ", short_path(search.unconfirmed_file))
+        if search.stopped_by == "budget" and search.iterations < _FEW_INPUTS:
+            say("That is few inputs; a longer --budget reaches larger ones.")
     elif search.shrink_steps or failure.shrunk:
         more = "" if failure.shrunk else " It may not be the smallest."
         say_wrapped(

@@ -46,7 +46,8 @@ class Search:
     """`iterations` counts the inputs that were really compared; `skipped` ones were not.
 
     `repeats` of them had been seen before, at least. `against` counts them by trusted solution.
-    `stopped_by` is `failure`, `iterations`, `budget` or `interrupt`.
+    `stopped_by` is `failure`, `iterations`, `budget` or `interrupt`. `unconfirmed_file` is an
+    input on which a run failed, but no cold run after it.
     """
 
     problem: str | None
@@ -62,3 +63,4 @@ class Search:
     against: dict[str, int]
     shrink_steps: int = 0
     shrink_seconds: float = 0
+    unconfirmed_file: Path | None = None

@@ -11,6 +11,7 @@ import time
 from collections import Counter, deque
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from harness.execution.backend import Backend
 from harness.judging.evidence import keep_files
@@ -26,6 +27,7 @@ from harness.store import Store
 
 _BATCH_SECONDS, _MOST_IN_BATCH = 0.12, 64
 _MOST_SKIPS_IN_A_ROW = 3000
+_COLD_TRIES = 8
 _REMEMBERED_INPUTS = 20_000
 
 
@@ -36,6 +38,7 @@ class Quota:
     iterations: int | None = None
     draws: int | None = None
     seconds: float | None = None
+    least: int = 1  # iterations, however long they take
 
 
 @dataclass
@@ -87,6 +90,7 @@ class Hunt:
     census: Census = field(default_factory=Census)
     position: int = 0
     stopped_by: str = "iterations"
+    unconfirmed_file: Path | None = None
     _batch_size: int = 1
     _skips_in_a_row: int = 0
     _warned: set[str] = field(default_factory=set)
@@ -131,8 +135,8 @@ class Hunt:
         self.stopped_by = max(shares, key=shares.__getitem__)
         done = min(int(shares[self.stopped_by] * 100), 99)
         self.listener(Progress(self.stage, done, 100, f"{census.iterations:,} inputs"))
-        # Time alone never ends a search that has compared nothing, which would read as a pass.
-        is_due = self.stopped_by == "budget" and not census.iterations and not quota.draws
+        # Time alone never ends a search that has compared too little, which would read as a pass.
+        is_due = self.stopped_by == "budget" and census.iterations < quota.least and not self.wanted
         return shares[self.stopped_by] < 1 or is_due
 
     def _fill(self, queued: deque[tuple[range, Future[Batch]]], quota: Quota) -> None:
@@ -170,20 +174,25 @@ class Hunt:
         sample, bout = event
         if bout.trusted_failed and self._has_drawn_back(sample, bout):
             return None
-        try:
-            confirmed = self.backend.submit(Confirm(self.duel, sample)).result()
-        except JudgeError as error:
-            if self.wanted:
-                return None
-            raise located(error, sample, self.store) from None
-        verdict = confirmed.outcome.check.verdict
-        if verdict is self.wanted or (self.wanted is None and verdict.is_failure):
-            return confirmed
-        name = bout.trusted.name if bout.trusted_failed and bout.trusted else "the solution"
-        self._warn_once(
-            f"{name} got {bout.check.verdict} on an input, but not when run again; "
-            "it may depend on chance or on uninitialised memory, or be near a limit"
-        )
+        # A failure that depends on chance may need several runs. A time-out is only noise.
+        for _ in range(1 if self.wanted or bout.check.verdict is Verdict.TLE else _COLD_TRIES):
+            try:
+                confirmed = self.backend.submit(Confirm(self.duel, sample)).result()
+            except JudgeError as error:
+                if self.wanted:
+                    return None
+                raise located(error, sample, self.store) from None
+            verdict = confirmed.outcome.check.verdict
+            if verdict is self.wanted or (self.wanted is None and verdict.is_failure):
+                return confirmed
+        if self.unconfirmed_file is None:
+            digests = {".in": confirmed.files.input, ".ans": confirmed.files.answer}
+            self.unconfirmed_file = keep_files(self.store, "unconfirmed", digests)[".in"]
+            name = bout.trusted.name if bout.trusted_failed and bout.trusted else "the solution"
+            self._warn_once(
+                f"{name} got {bout.check.verdict} on {self.unconfirmed_file}, but not when run "
+                "again; it may depend on chance or on uninitialised memory, or be near a limit"
+            )
         return None
 
     def _has_drawn_back(self, sample: Sample, bout: Bout) -> bool:

@@ -56,6 +56,17 @@ class Arena:
 
 
 @dataclass(frozen=True)
+class Home:
+    """A subtask in which the brute force is expected to pass.
+
+    `validation` tells whether a valid input from elsewhere lies in it. None if nothing can tell.
+    """
+
+    subtask: str
+    validation: Validation | None
+
+
+@dataclass(frozen=True)
 class Sample:
     """An input. `step` is None if it was not made to a size. `suits_brute` is set by screening."""
 
@@ -76,11 +87,11 @@ class _Order:
 
 @dataclass(frozen=True)
 class Sampler:
-    """`brute_homes` are the subtasks in which the brute force is expected to pass."""
+    """All that it takes to make any iteration's input, on any worker."""
 
     arenas: tuple[Arena, ...]
     code: Code | None
-    brute_homes: tuple[Validation, ...]
+    brute_homes: tuple[Home, ...]
     seed: int
     rank: int
     random_version: int
@@ -96,7 +107,7 @@ class Sampler:
         if self.code or any(arena.spec for arena in self.arenas):
             made = worker.host.call(_Make(self, orders, printed), self.time_ms * len(orders))
         return [
-            self._passed(one, order, self.rejection_by_programs(worker, one))
+            self._passed(self._placed(worker, one), order, self.rejection_by_programs(worker, one))
             if isinstance(one, Sample)
             else one
             for one, order in zip(made, orders, strict=True)
@@ -109,7 +120,20 @@ class Sampler:
             if isinstance(result, Rejection):
                 return result
             sample = replace(sample, suits_brute=result)
-        return self.rejection_by_programs(worker, sample) or sample
+        return self.rejection_by_programs(worker, sample) or self._placed(worker, sample)
+
+    def _placed(self, worker: Worker, sample: Sample) -> Sample:
+        """Finishes `suits_brute`, for the homes that the host could not try."""
+        for home in () if sample.suits_brute else self.brute_homes:
+            validation = home.validation
+            is_inside = home.subtask == self.arenas[sample.arena].subtask
+            if validation and not is_inside and (validation.has_programs or not validation.spec):
+                with worker.store.draft() as path:
+                    path.write_bytes(sample.data)
+                    is_inside = validation.rejection(worker, path) is None
+            if is_inside:
+                return replace(sample, suits_brute=True)
+        return sample
 
     def rejection_by_programs(self, worker: Worker, sample: Sample) -> Rejection | None:
         validation = self.arenas[sample.arena].validation
@@ -166,9 +190,12 @@ class Sampler:
             found := validation.in_host(loader, sample.data)
         ):
             return found
-        return validation in self.brute_homes or any(
-            not home.has_programs and home.in_host(loader, sample.data) is None
-            for home in self.brute_homes
+        if any(home.subtask == self.arenas[sample.arena].subtask for home in self.brute_homes):
+            return True
+        homes = (home.validation for home in self.brute_homes)
+        return any(
+            home and home.spec and not home.has_programs and not home.in_host(loader, sample.data)
+            for home in homes
         )
 
 

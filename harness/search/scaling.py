@@ -12,6 +12,7 @@ from harness.problem.definition import RANDOM, Recipe
 from harness.search.schedule import Spread, Step
 from harness.spec import Spec, parse_number
 from harness.spec.expressions import names_in, walk
+from harness.spec.layout import TEXT_KINDS
 
 _Pins = tuple[tuple[str, str], ...]
 _NEED_ROOM = ("distinct", "permutation", "tree", "connected", "simple")
@@ -60,7 +61,26 @@ def _attempts(spec: Spec, step: Step) -> list[_Pins]:
     sizes, tops = _size_pins(spec, step.scale)
     # Sizes that others force up, such as the edges of a dense graph, may need to be left free.
     loose = [sizes[:count] for count in range(len(sizes) - 1, 0, -1)]
-    return list(dict.fromkeys([sizes + _value_pins(spec, step, tops), sizes, *loose]))
+    texts = tuple(
+        (name, f"{pin}:{letters}" if (letters := _few_letters(spec, name, step)) else pin)
+        for name, pin in sizes
+    )
+    values = _value_pins(spec, step, tops)
+    return list(dict.fromkeys([texts + values, sizes + values, sizes, *loose]))
+
+
+def _few_letters(spec: Spec, name: str, step: Step) -> str:
+    """The first two or three letters of a text's alphabet, with which patterns repeat."""
+    if step.spread.is_wide or spec.layout.variables[name].kind not in TEXT_KINDS:
+        return ""
+    named = [
+        rule.expr
+        for rule in spec.rules
+        if rule.expr.op == "alphabet" and names_in(rule.expr) == [name]
+    ]
+    alphabet = next((expr.value[0] for expr in named if not expr.value[1]), "abcd")
+    letters: str = alphabet[: 2 if step.spread is Spread.TIES else 3]
+    return letters if letters.isalnum() and letters != alphabet else ""
 
 
 def _size_pins(spec: Spec, scale: int) -> tuple[_Pins, dict[str, int]]:
@@ -80,6 +100,8 @@ def _size_pins(spec: Spec, scale: int) -> tuple[_Pins, dict[str, int]]:
 def _value_pins(spec: Spec, step: Step, sizes: Mapping[str, int]) -> _Pins:
     pins = []
     for name, variable in spec.layout.variables.items():
+        if variable.kind == "char" and (letters := _few_letters(spec, name, step)):
+            pins.append((name, letters))
         if variable.kind not in ("int", "real") or name in size_names(spec):
             continue
         low, high = _limit(spec, name, "min", {}), _limit(spec, name, "max", sizes)

@@ -16,7 +16,7 @@ from harness.problem.definition import RANDOM, Command, FixedFiles, Problem, Rec
 from harness.problem.outline import Outline, outline_of
 from harness.search import scaling
 from harness.search.duel import Duel
-from harness.search.samples import SEED_MARK, Arena, Sampler, Source
+from harness.search.samples import SEED_MARK, Arena, Home, Sampler, Source
 
 Scope = Subtask | None
 """A subtask, or None for the whole problem."""
@@ -43,6 +43,18 @@ def brute_homes(problem: Problem) -> list[Subtask]:
         if expectation.allowed == (Verdict.AC,)
     }
     return [subtask for subtask in drawable(problem) if {subtask.name, None} & passed]
+
+
+def _homes(kit: Kit) -> tuple[Home, ...]:
+    subtasks = brute_homes(kit.problem)
+    is_everywhere = len(subtasks) == len(drawable(kit.problem))
+    homes = []
+    for subtask in subtasks:
+        whole = kit.validation([subtask])
+        # A sample has passed the problem's own validators already.
+        own = replace(whole, validators=tuple(call for call in whole.validators if call.subtask))
+        homes.append(Home(subtask.name, own if is_everywhere or not own.is_empty else None))
+    return tuple(homes)
 
 
 def generators_outline(problem: Problem) -> Outline | None:
@@ -106,7 +118,7 @@ def sampler_for(
     return Sampler(
         arenas=arenas,
         code=kit.code(problem.generators) if is_authored and problem.generators else None,
-        brute_homes=tuple(kit.validation([home]) for home in brute_homes(problem)),
+        brute_homes=_homes(kit),
         seed=problem.seed,
         rank=scaling.rank_of(problem.spec) if problem.spec else 1,
         random_version=problem.random_version,
@@ -148,7 +160,7 @@ def duel_for(
         brute = None
     if (
         not (brute or reference)
-        and isinstance(problem.checker, Comparison)
+        and isinstance(problem.checker, Comparison | Command)
         and not problem.interactor
     ):
         raise ConfigError("there is no `brute` or `reference` to compare with: give --against")

@@ -352,3 +352,59 @@ def test_bad_usage(pair, arguments, words):
     ran = pair.run("stress", "fast.py", *arguments)
     assert ran.code == 2
     assert words in ran.err
+
+
+WRONG_ON_SEVEN = READ + "print(sum(a) + (a[0] == 7))"
+
+
+@pytest.mark.parametrize("described", [True, False])
+def test_the_brute_force_finds_the_references_bug_and_its_answer_is_kept(space, described):
+    config = """
+        version: 1
+        limits: {time: 2s, memory: 256MiB}
+        reference: reference.py
+        brute: brute.py
+        validator: {run: valid.py, protocol: testlib}
+        subtasks:
+          - {name: all, points: 1, tests: [{run: "gen.py {seed}"}]}
+        solutions: {brute.py: AC}
+        """
+    space.write(
+        {"p.yaml": config, "valid.py": "", "gen.py": "print(1); print(1)", "seven.in": "1\n7\n"}
+    )
+    space.write({"reference.py": WRONG_ON_SEVEN, "brute.py": READ + "print(sum(a))"})
+    if described:
+        space.add("input: ['n', 'a[n]']", "p.yaml")
+    failure = space.run("shrink", "p.yaml", "reference.py", "seven.in", "--keep", "--json").json[
+        "failure"
+    ]
+    assert (failure["verdict"], failure["against"]) == ("WA", "brute.py")
+    assert read(failure["kept_file"].removesuffix(".in") + ".ans") == "7\n"
+
+
+def test_where_never_moves_the_brute_force_out_of_its_subtask(good):
+    good.add(f"brute: {FIRST_THREE}")
+    good.write({"mine.py": READ + "print(sum(a))"})
+    search = harness.stress("sum", "mine.py", where="n >= 4", iterations=10)
+    assert (search.failure, search.against) == (None, {RIGHT: 10})
+
+
+def test_texts_get_few_letters(space):
+    space.write({"fast.py": "print(input().count('aba'))"})
+    space.write(
+        {"brute.py": "s = input()\nprint(sum(s[i : i + 3] == 'aba' for i in range(len(s))))"}
+    )
+    options = {"describe": "s:word", "where": 'len(s) <= 100; s in "a-z"', "iterations": 1000}
+    assert (
+        read(harness.stress(None, "fast.py", against="brute.py", **options).failure.input_file)
+        == "ababa\n"
+    )
+
+
+def test_a_search_that_cannot_fail_says_so(pair):
+    pair.write({"gen.py": ""} | dict.fromkeys(["a.py", "b.py"], "print(1)"))
+    err = pair.run(
+        "stress", "a.py", "--against", "b.py", "--generator", "gen.py", "--iterations", "9"
+    ).err
+    assert "a.py is compared with itself" in err
+    assert "every input was empty" in err
