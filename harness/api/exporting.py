@@ -39,7 +39,9 @@ class Export:
 def export(session: Session, wanted: str, format_name: str, out: Path) -> Export:
     """Makes `out` hold this package, and no longer those files of ours that it has dropped."""
     hold, write = _FORMATS[format_name]
-    problem = session.load(wanted)
+    problem = session.load(wanted, is_timed=False)
+    if problem.assembling.is_sealed:
+        raise ConfigError("export takes a config or a folder of tests, not another judge's package")
     kit = session.kit(problem)
     hold(kit)
     for finding in problem.findings:

@@ -23,7 +23,7 @@ _MANIFEST = "manifest.json"
 
 def generate(session: Session, wanted: str, out: Path) -> Manifest:
     """Makes `out` hold these tests, and no longer those of ours that the config has dropped."""
-    problem = session.load(wanted)
+    problem = session.load(wanted, is_timed=False)
     plan = plan_of(problem, session.options.subtasks)
     for finding in problem.findings:
         session.listener(Notice(finding.message))

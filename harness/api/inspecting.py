@@ -45,9 +45,12 @@ class Validated:
 
 def validate(session: Session, wanted: str, files: Sequence[str]) -> Validated:
     """Holds each file to exact spacing and to the problem, or to the subtasks of the options."""
-    problem = session.load(wanted)
+    problem = session.load(wanted, is_timed=False)
     kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
     validation = kit.validation(chosen)
+    for finding in problem.findings:
+        if finding.kind == "skipped-validator":
+            session.listener(Notice(finding.message))
     if validation.is_empty:
         note = f"{problem.name} has no `input` description and no validator; only form is checked"
         session.listener(Notice(note))
@@ -86,7 +89,7 @@ def _report(file: str, found: Inspection) -> FileReport:
 
 def check(session: Session, wanted: str, given: str, output: str, answer: str | None) -> Check:
     """Runs the checker. With no `answer`, the reference writes one."""
-    problem, store = session.load(wanted), session.store
+    problem, store = session.load(wanted, is_timed=False), session.store
     kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
     if len(chosen) > 1:
         raise ConfigError("`check` takes one --subtask, whose `args` the checker gets")

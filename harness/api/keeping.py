@@ -28,6 +28,8 @@ class Kept:
 
 def hold_keepable(problem: Problem) -> None:
     """Refuses `--keep` before a search, not after it."""
+    if problem.assembling.is_sealed:
+        raise ConfigError("--keep cannot change a package; --out saves the input elsewhere")
     if problem.source.is_dir() and problem.subtasks:
         return
     if problem.source.suffix.lower() not in CONFIG_SUFFIXES:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from harness.api.locating import find_problem, known_languages
+from harness.api.locating import find_problem, known_languages, timed
 from harness.execution.backend import Backend, LocalBackend, usable_cores
 from harness.judging.kit import Kit
 from harness.languages import Language
@@ -62,13 +62,19 @@ class Session:
     def languages(self) -> tuple[Language, ...]:
         return known_languages()
 
-    def load(self, wanted: str | None) -> Problem:
-        """The problem, with the seed and the limits of the options. None gives a blank one."""
+    def load(self, wanted: str | None, *, is_timed: bool = True) -> Problem:
+        """The problem, with the seed and the limits of the options. None gives a blank one.
+
+        Unless it `is_timed`, no solution runs to find a time limit that a package lacks.
+        """
         options, names = self.options, [language.name for language in self.languages]
         if wanted is None:
             problem = Problem("", "", Path.cwd(), Path.cwd(), Limits(), ())
         else:
-            problem = find_problem(wanted, self.store, names, options.seed)
+            problem = find_problem(wanted, self.store, names, options.seed, is_timed=False)
+            if is_timed and not options.time_ms and problem.timing:
+                self._hold_protection()
+                problem = timed(problem, self.store, options.jobs, self.listener)
         time_ms = (options.time_ms or problem.limits.time_ms) * options.time_factor
         limits = replace(
             problem.limits,

@@ -186,8 +186,7 @@ class Package:
         return Problem(
             name=name,
             title=title or name,
-            # `--keep` adds tests to a source that is a folder, and a package is never written to.
-            source=self.root / ".package" if self.source.is_dir() else self.source,
+            source=self.source,
             root=self.root,
             limits=limits,
             subtasks=tuple(subtasks),
