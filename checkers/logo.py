@@ -108,24 +108,78 @@ def _read_colours(output: Reader, width: int, height: int) -> list[list[str]]:
 
 
 def _require_symmetry(name: str, figure: set[Cell]) -> None:
-    """An axis lies midway between the figure's two ends, so each direction has one to try."""
-    misses = []
+    axis, unmatched = _closest_axis(figure)
+    if unmatched:
+        raise WrongAnswer(
+            f"the {name} figure has no line of symmetry: its {axis.direction} axis comes closest, "
+            f"but {_place(unmatched[0])} has no {name} mirror image"
+        )
+
+
+def _closest_axis(figure: set[Cell]) -> tuple[Axis, list[Cell]]:
+    """The axis that leaves the fewest cells without an image, and those cells in order.
+
+    An axis lies midway between the figure's two ends, so each direction has one to try.
+    """
+    tries = []
     for direction in DIRECTIONS:
         span = positions(direction, figure)
         axis = Axis(direction, span[len(span) // 2])
-        unmatched = [cell for cell in figure if axis.mirror(cell) not in figure]
-        if not unmatched:
-            return
-        misses.append((len(unmatched), min(unmatched), direction))
-    _, cell, direction = min(misses)
-    raise WrongAnswer(
-        f"the {name} figure has no line of symmetry: its {direction} axis comes closest, "
-        f"but {_place(cell)} has no {name} mirror image"
-    )
+        unmatched = sorted(cell for cell in figure if axis.mirror(cell) not in figure)
+        tries.append((len(unmatched), unmatched[:1], axis, unmatched))
+    return min(tries)[2:]
 
 
 def _place(cell: Cell) -> str:
     return f"row {cell[0] + 1}, column {cell[1] + 1}"
+
+
+# Drawing, for reports
+
+
+def draw(given: Reader, output: Reader, answer: Reader) -> str:
+    """A right colouring beside the submitted one, each figure with its closest axis."""
+    width, height, _ = given.integers(3)
+    pixels = min(28, 400 // max(width, height))
+    across, down, panels = width * pixels, height * pixels, []
+    for number, (title, reader) in enumerate((("a right answer", answer), ("got", output))):
+        shapes = _panel(_read_colours(reader, width, height), width, height)
+        left = number * max(across + 20, 120)
+        panels.append(
+            f'<text x="{left}" y="14" font-family="sans-serif" font-size="14">{title}</text>'
+            f'<svg x="{left}" y="20" width="{across}" height="{down}" '
+            f'viewBox="-.5 -.5 {width} {height}">{shapes}</svg>'
+        )
+    size = f'width="{2 * max(across + 20, 120)}" height="{down + 20}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(panels)}</svg>'
+
+
+def _panel(colours: list[list[str]], width: int, height: int) -> str:
+    """Cells are centred on whole coordinates. A dot marks one that has no mirror image."""
+    box = f'x="-.5" y="-.5" width="{width}" height="{height}"'
+    cells, marks = [f'<rect {box} fill="#aab2bb"/>'], []
+    for colour, fill, ink in ((RED, "#d6323c", "#7a0c13"), (WHITE, "#fff", "#111")):
+        figure = {(r, c) for r in range(height) for c in range(width) if colours[r][c] == colour}
+        if not figure:
+            continue
+        squares = "".join(
+            f"M{c - 0.46:.2f} {r - 0.46:.2f}h.92v.92h-.92z" for r, c in sorted(figure)
+        )
+        cells.append(f'<path d="{squares}" fill="{fill}"/>')
+        axis, unmatched = _closest_axis(figure)
+        # The midpoint of any cell and its image lies on the axis.
+        far = 4 * (width + height)
+        (y1, x1), (y2, x2) = (
+            [(a + b) / 2 for a, b in zip(cell, axis.mirror(cell))]  # noqa: B905 (Python 3.9)
+            for cell in ((-far, -3 * far), (far, 3 * far))
+        )
+        dashes = ' stroke-dasharray="6 4"' if unmatched else ""
+        marks.append(
+            f'<path d="M{x1} {y1}L{x2} {y2}" stroke="{ink}" stroke-width="2" '
+            f'vector-effect="non-scaling-stroke"{dashes}/>'
+        )
+        marks += [f'<circle cx="{c}" cy="{r}" r=".2"/>' for r, c in unmatched]
+    return "".join(cells + marks)
 
 
 # Searching for colourings

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
+from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.expectations import must_pass
-from harness.judging.kit import Kit, harness_version
+from harness.judging.kit import Kit
 from harness.judging.submissions import Entry
 from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Search, SizeClass

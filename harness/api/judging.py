@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.api.overriding import with_checker, with_inputs
 from harness.api.replaying import command_line, run_options
+from harness.api.reporting import with_drawings
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
 from harness.execution.inspecting import InspectInput
@@ -33,20 +34,25 @@ _NEVER_SOURCES = (
 )
 
 
-def judge(
-    session: Session,
-    wanted: str,
-    sources: Sequence[str],
-    building: Building,
-    *,
-    all_tests: bool,
-    checker: str | None = None,
-    inputs: Sequence[str] = (),
-) -> Judgement:
-    """Grades each source afresh. A folder stands for the sources in it.
+@dataclass(frozen=True)
+class Judging:
+    """How to judge. `checker` replaces the problem's, and `inputs` its tests.
 
-    `checker` replaces the problem's, and `inputs` its tests.
+    With `resume`, a saved result stands in for its run. `drawings` are for a page.
     """
+
+    all_tests: bool = False
+    checker: str | None = None
+    inputs: tuple[str, ...] = ()
+    resume: bool = False
+    drawings: bool = False
+
+
+def judge(
+    session: Session, wanted: str, sources: Sequence[str], building: Building, how: Judging
+) -> Judgement:
+    """Grades each source, saving each result as it arrives. A folder stands for its sources."""
+    checker, inputs = how.checker, how.inputs
     problem, listener = with_checker(session.load(wanted), checker), session.listener
     if inputs:
         problem = with_inputs(problem, inputs, session.options.subtasks)
@@ -71,10 +77,14 @@ def judge(
             raise ConfigError(refusal.message, Place(skips[0][0]))
         report_skips(session, entries)
         tests = build_tests(kit, plan, backend, listener)
-        judged = judge_entries(kit, tests, entries, Grading(all_tests), backend, listener)
-    options = run_options(session.options, building, checker)
-    judged = [_with_shrink_command(one, wanted, problem, plan, options) for one in judged]
-    return judgement_of(problem, judged)
+        grading = Grading(how.all_tests, save=True, reuse=how.resume)
+        options = run_options(session.options, building, checker)
+        judged = [
+            _with_shrink_command(one, wanted, problem, plan, options)
+            for one in judge_entries(kit, tests, entries, grading, backend, listener)
+        ]
+        judgement = judgement_of(problem, judged)
+        return with_drawings(kit, judgement, backend, listener) if how.drawings else judgement
 
 
 def _hold_inputs(kit: Kit, backend: Backend) -> None:

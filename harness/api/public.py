@@ -72,8 +72,7 @@ def judge(
             _named(problem),
             _several(sources),
             building,
-            all_tests=all_tests,
-            checker=checker,
+            judging.Judging(all_tests, checker),
         )
 
 

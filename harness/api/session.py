@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from harness.model.events import Listener, Notice
 from harness.model.limits import Limits
 from harness.problem.definition import Problem
 from harness.problem.workspace import bundled_workspace
-from harness.sandbox import protections
+from harness.sandbox import missing_protections
 from harness.store import Store, default_folder
 
 MAX_JOBS = 256
@@ -34,6 +34,7 @@ class Options:
     memory_bytes: int | None = None
     time_factor: float = 1
     require_sandbox: bool = False
+    scheduler: str | None = None
 
     def __post_init__(self) -> None:
         if self.jobs is not None and not 1 <= self.jobs <= MAX_JOBS:
@@ -57,6 +58,7 @@ class Session:
     options: Options
     store: Store
     listener: Listener
+    _warned_of: set[str] = field(default_factory=set)
 
     @cached_property
     def languages(self) -> tuple[Language, ...]:
@@ -73,7 +75,7 @@ class Session:
         else:
             problem = find_problem(wanted, self.store, names, options.seed, is_timed=False)
             if is_timed and not options.time_ms and problem.timing:
-                self._hold_protection()
+                self._hold_protection("this machine", missing_protections())
                 problem = timed(problem, self.store, options.jobs, self.listener)
         time_ms = (options.time_ms or problem.limits.time_ms) * options.time_factor
         limits = replace(
@@ -91,7 +93,15 @@ class Session:
     @contextmanager
     def backend(self, problems: Iterable[Problem], files: Iterable[Path] = ()) -> Iterator[Backend]:
         """Workers whose programs can read neither these problems nor these files."""
-        self._hold_protection()
+        if self.options.scheduler:
+            from harness.execution.cluster.client import DaskBackend
+
+            with DaskBackend(self.options.scheduler, self.store, self.options.jobs) as cluster:
+                for worker in cluster.workers:
+                    self._hold_protection(f"the worker {worker.name}", worker.missing)
+                yield cluster
+            return
+        self._hold_protection("this machine", missing_protections())
         hidden = [self.store.location, bundled_workspace(), Path.cwd(), *files]
         for problem in problems:
             hidden += [problem.root, problem.source]
@@ -99,12 +109,13 @@ class Session:
         with LocalBackend(self.store, jobs, list(dict.fromkeys(hidden))) as backend:
             yield backend
 
-    def _hold_protection(self) -> None:
-        missing = "; ".join(f"{one.name} ({one.detail})" for one in protections() if not one.active)
+    def _hold_protection(self, machine: str, missing: Sequence[str]) -> None:
+        listed = "; ".join(missing)
         if missing and self.options.require_sandbox:
-            raise ConfigError(f"the sandbox is required, and this machine lacks: {missing}")
-        if missing:
-            self.listener(Notice(f"programs run without these protections: {missing}"))
+            raise ConfigError(f"the sandbox is required, and {machine} lacks: {listed}")
+        if missing and machine not in self._warned_of:
+            self._warned_of.add(machine)
+            self.listener(Notice(f"{machine} runs programs without these protections: {listed}"))
 
 
 @contextmanager

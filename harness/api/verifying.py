@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from harness.api.brief_stress import was_cut, with_stress
 from harness.api.judging import judgement_of, report_skips
 from harness.api.locating import known_configs, workspace_configs
+from harness.api.reporting import with_drawings
 from harness.api.session import Session
 from harness.execution.backend import Backend
 from harness.judging.grading import Grading
@@ -35,6 +36,7 @@ class Verification:
     fresh: bool = False
     sanitize: bool = False
     budget_ms: int | None = None
+    drawings: bool = False
 
 
 def verify(session: Session, wanted: Sequence[str], how: Verification) -> Iterator[Judgement]:
@@ -103,6 +105,8 @@ def _verified(
         grading = Grading(how.all_tests, save=True, reuse=reuse)
         judged = verify_entries(kit, tests, entries, grading, backend, listener)
         judgement = judgement_of(problem, judged)
+        if how.drawings:
+            judgement = with_drawings(kit, judgement, backend, listener)
         submissions = list(judgement.submissions)
         launches = [entry.launch for entry in entries]
         ledger.audit_results(list(zip(solutions, launches, submissions, strict=True)))

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from harness.cli.scoreboard import show_scoreboard
 from harness.cli.terminal import (
     Part,
     joined,
-    points,
     say,
     say_indented,
     short_path,
@@ -22,34 +22,44 @@ from harness.cli.terminal import (
 )
 from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Judgement, Submission, SubtaskResult, TestResult, Verdict
-from harness.model.text import counted
+from harness.model.text import counted, points
 
 _NAME_COLUMNS, _GAP_COLUMNS = 24, 2
 _TRANSCRIPT_LINES = 10
+_MOST_SHOWN_FAILURES = 5
 _NEWLINE = Text("\n")
 
 
 def show_judged(judgement: Judgement, *, verbose: bool) -> None:
     show_heading(judgement)
     submissions = judgement.submissions
-    if len(submissions) == 1:
+    is_alone = len(submissions) == 1
+    if is_alone:
         _show_subtasks(submissions[0])
-    else:
-        show_grid(submissions)
-    for submission in submissions:
+    failed = [one for one in submissions if one.verdict.is_failure]
+    # A class's failures would bury its scoreboard, but the problem's own faults must be seen.
+    faults = [one for one in submissions if any(test.verdict is Verdict.JE for test in one.tests)]
+    is_crowded = len(failed) > _MOST_SHOWN_FAILURES and not verbose
+    for submission in faults[:1] if is_crowded else submissions:
         if verbose:
             show_tests(submission)
-        show_failures(submission, every_subtask=len(submissions) == 1)
+        show_failures(submission, every_subtask=is_alone)
         if submission.shrink:
             say()
             say("To shrink the first failure: ", submission.shrink)
-    if len(submissions) == 1:
+    if is_crowded:
+        say("For each failure's details, add -v or --html FILE.")
+    if judgement.reused_runs:
+        say(f"Resumed: {judgement.reused_runs:,} of {counted(judgement.runs, 'run')} were saved.")
+    say()
+    if is_alone:
         only = submissions[0]
-        say()
         say(
             verdict_text(only.verdict),
             f" {points(only.score)}/{points(only.max_score)}  {only.source}",
         )
+    else:
+        show_scoreboard(submissions)
 
 
 def show_heading(judgement: Judgement) -> None:
@@ -171,6 +181,8 @@ def _show_failure(submission: Submission, test: TestResult) -> None:
         say("  ", heading if lines else "neither side sent anything")
         for line in lines[-_TRANSCRIPT_LINES:]:
             say("    ", line[:72], "..." * (len(line) > 72))
+    if test.worker:
+        say("  worker    ", test.worker)
     if test.recipe:
         say("  recipe    ", test.recipe)
     files = {"input": test.input_file, "output": test.output_file, "answer": test.answer_file}

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 if TYPE_CHECKING:
+    from harness.api.reporting import Reports
     from harness.api.session import Session
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -78,7 +80,21 @@ require_sandbox = click.option(
     envvar="HARNESS_REQUIRE_SANDBOX",
     help="Stop if a protection is missing.",
 )
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run the jobs on a Dask cluster.")
+_FILE = click.Path(path_type=Path)
+reports = together(
+    click.option("--html", type=_FILE, metavar="FILE", help="Write a page to look at and pass on."),
+    click.option("--csv", type=_FILE, metavar="FILE", help="Write a row for each submission."),
+    click.option("--junit", type=_FILE, metavar="FILE", help="Write JUnit XML, for CI."),
+)
 running = together(jobs, require_sandbox, as_json)
+
+
+def reports_in(options: dict[str, Any]) -> Reports:
+    """Takes the options of `reports` out."""
+    from harness.api.reporting import Reports
+
+    return Reports(*(options.pop(key) for key in ("csv", "junit", "html")))
 
 
 def print_json(result: object) -> None:

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from harness.cli.terminal import (
     Part,
-    points,
     say,
     say_indented,
     short_path,
@@ -17,7 +16,7 @@ from harness.cli.terminal import (
 )
 from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Check, Verdict
-from harness.model.text import counted
+from harness.model.text import counted, points
 
 if TYPE_CHECKING:
     from harness.api.inspecting import Validated

@@ -8,7 +8,6 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Collection, Sequence
-from fractions import Fraction
 from pathlib import Path
 
 from rich.console import Console
@@ -86,11 +85,6 @@ def show_difference(difference: Difference) -> None:
         ends_here = len(text) <= difference.column
         say(f"  {label:10}", text, styled("(nothing more)" * ends_here, "dim"))
     say(" " * (12 + Text(difference.got[: difference.column]).cell_len), styled("^", "bold red"))
-
-
-def points(score: Fraction) -> str:
-    """A score to two places, rounded down so that a part never reads as the whole."""
-    return f"{int(score * 100) / 100:.2f}".rstrip("0").rstrip(".")
 
 
 def short_path(path: Path) -> str:

@@ -38,7 +38,10 @@ def usable_cores() -> int:
 class LocalBackend:
     """A pool of workers on this machine. Leaving its `with` ends all that they still do."""
 
-    def __init__(self, store: Store, jobs: int, hidden: Sequence[Path]) -> None:
+    def __init__(
+        self, store: Store, jobs: int, hidden: Sequence[Path], name: str | None = None
+    ) -> None:
+        self._name = name
         self.jobs = jobs
         self._store = store
         self._hidden = tuple(hidden)
@@ -70,6 +73,6 @@ class LocalBackend:
                 raise Cancelled
             thread = threading.get_ident()
             if thread not in self._workers:
-                self._workers[thread] = Worker(self._store, self._machine, self._hidden)
+                self._workers[thread] = Worker(self._store, self._machine, self._hidden, self._name)
         with self._machine.shared():
             return job.run(self._workers[thread])

@@ -20,6 +20,7 @@ from harness.model.text import printable
 from harness.sandbox import Measurement
 from harness.store import key_of
 
+_KEPT_STDERR_BYTES = 1000
 _KEPT_OUTPUT_BYTES = MIB
 """Of a run that did not end well, where the rest explains nothing."""
 
@@ -36,6 +37,8 @@ class Compile:
         except CompileFailed as failure:
             return Check(Verdict.CE, message=printable(failure.message, keep_newlines=True))
         except MissingToolchain as missing:
+            if worker.name:  # Other workers may have it, and a result must not depend on luck.
+                raise
             return Check(Verdict.SKIPPED, message=missing.message)
         return None
 
@@ -91,6 +94,8 @@ class Outcome:
     output: str | None = None
     transcript: str | None = None
     reused: bool = False
+    stderr: str = ""
+    worker: str | None = None
 
 
 @dataclass(frozen=True)
@@ -144,10 +149,15 @@ class Run:
         if attempt.check is None and self.checker and attempt.output:
             check = self.checker.rule(worker, self.test, attempt.output)
         run = attempt.run
-        outcome = Outcome(check, run.cpu_ms, run.wall_ms, run.memory_kib, run.output_bytes)
+        outcome = Outcome(
+            check, run.cpu_ms, run.wall_ms, run.memory_kib, run.output_bytes, worker=worker.name
+        )
         if check.verdict is Verdict.AC or not self.keep_output:
             return outcome
         store = worker.store
+        if check.verdict is not Verdict.RE:
+            words = printable(run.stderr_tail[-_KEPT_STDERR_BYTES:].strip(), keep_newlines=True)
+            outcome = replace(outcome, stderr=words)
         if attempt.transcript is not None:
             return replace(outcome, transcript=store.add_bytes(attempt.transcript))
         if attempt.output is None:

@@ -74,7 +74,10 @@ class Machine:
 class Worker:
     """One thread's tools. `sandbox` runs solutions; `jury` runs the problem's own programs."""
 
-    def __init__(self, store: Store, machine: Machine, hidden: Sequence[Path]) -> None:
+    def __init__(
+        self, store: Store, machine: Machine, hidden: Sequence[Path], name: str | None = None
+    ) -> None:
+        self.name = name  # of its machine, in a cluster
         self.store = store
         self.machine = machine
         self._exits = ExitStack()

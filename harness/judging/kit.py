@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from harness.checking.protocols import flags, taken_by
@@ -18,6 +18,7 @@ from harness.execution.ruling import Checker
 from harness.execution.running import Launch
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.validating import Validation, Validator
+from harness.execution.version import PACKAGE
 from harness.judging.assembling import addition_for, assemble, language_in
 from harness.languages import Language, Program, gather, language_of
 from harness.model.errors import ConfigError, Place
@@ -34,18 +35,10 @@ from harness.problem.definition import (
     Subtask,
     Test,
 )
-from harness.store import Store, digest_of
+from harness.store import Store
 
-_PACKAGE = Path(__file__).absolute().parent.parent
 _REFERENCE_TIME_FACTOR = 5
 _DMOJ_POINTS = 100
-
-
-@cache
-def harness_version() -> str:
-    """A digest of this package's code, so that no cached result outlives a change to it."""
-    files = sorted({*_PACKAGE.rglob("*.py")} - {*_PACKAGE.glob("bundled/**/*.py")})
-    return digest_of(b"\0".join(path.read_bytes() for path in files))
 
 
 class Kit:
@@ -96,7 +89,7 @@ class Kit:
     def _python_interactor(self) -> tuple[str, Program]:
         assert self.problem.interactor is not None
         files = needed_files(self.problem.interactor.path, self.problem.root)
-        runner = _PACKAGE / "authoring" / "_interactor.py"
+        runner = PACKAGE / "authoring" / "_interactor.py"
         python = language_of(runner, self.languages, "python")
         extra = files | _authoring_files()
         return next(iter(files)), gather(runner, python, self.store, extra=extra, trusted=True)
@@ -111,10 +104,10 @@ class Kit:
         """The program that calls a DMOJ checker or grader, with a stand-in for its package."""
         if command.path not in self._functions:
             files = needed_files(command.path, self.problem.root)
-            stand_in = sorted((_PACKAGE / "checking" / "dmoj").glob("*.py"))
-            runner = _PACKAGE / "checking" / "dmoj" / "runner.py"
-            paths = [_PACKAGE / "__init__.py", _PACKAGE / "checking" / "__init__.py", *stand_in]
-            extra = files | {f"harness/{path.relative_to(_PACKAGE)}": path for path in paths}
+            stand_in = sorted((PACKAGE / "checking" / "dmoj").glob("*.py"))
+            runner = PACKAGE / "checking" / "dmoj" / "runner.py"
+            paths = [PACKAGE / "__init__.py", PACKAGE / "checking" / "__init__.py", *stand_in]
+            extra = files | {f"harness/{path.relative_to(PACKAGE)}": path for path in paths}
             python = language_of(runner, self.languages, "python")
             program = gather(runner, python, self.store, extra=extra, trusted=True)
             self._functions[command.path] = next(iter(files)), program
@@ -304,5 +297,5 @@ def _size(path: Path) -> int:
 
 def _authoring_files() -> dict[str, Path]:
     """`harness.authoring`, for a program in the sandbox, which cannot see the installed one."""
-    paths = [_PACKAGE / "__init__.py", *sorted((_PACKAGE / "authoring").rglob("*.py"))]
-    return {f"harness/{path.relative_to(_PACKAGE)}": path for path in paths}
+    paths = [PACKAGE / "__init__.py", *sorted((PACKAGE / "authoring").rglob("*.py"))]
+    return {f"harness/{path.relative_to(PACKAGE)}": path for path in paths}

@@ -87,7 +87,12 @@ def _scored(kit: Kit, tests: TestSet, entry: Entry, tally: Tally, backend: Backe
     results = tuple(
         _test_result(kit, tests, case, outcomes[index], tally.may_fail_first(index))
         if index in outcomes
-        else TestResult(case.name, Verdict.SKIPPED, recipe=case.test.recipe)
+        else TestResult(
+            case.name,
+            Verdict.SKIPPED,
+            recipe=case.test.recipe,
+            input_bytes=tests.input_bytes[case.test.name],
+        )
         for index, case in enumerate(tests.plan.cases)
     )
     failure = first_failure(outcomes)
@@ -158,6 +163,8 @@ def _test_result(
         message=check.message,
         recipe=case.test.recipe,
         difference=check.difference,
+        input_bytes=tests.input_bytes[case.test.name],
+        worker=outcome.worker,
     )
     if not (is_first and check.verdict.is_failure):
         return result
@@ -170,6 +177,7 @@ def _test_result(
         paths |= {} if made.flaws else {".in": source.input}
     return replace(
         result,
+        stderr=outcome.stderr,
         input_file=paths[".in"],
         output_file=paths.get(".out"),
         answer_file=paths.get(".ans"),

@@ -9,9 +9,10 @@ from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
 from harness.execution.ruling import Checker
 from harness.execution.validating import Validation
+from harness.execution.version import harness_version
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
-from harness.judging.kit import Kit, harness_version
+from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice
 from harness.model.rules import Arguments, Comparison
@@ -28,6 +29,7 @@ class TestSet:
 
     plan: Plan
     made: dict[str, MadeTest]
+    input_bytes: dict[str, int]
 
 
 def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> TestSet:
@@ -45,7 +47,8 @@ def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> T
         raise _explained(kit, tests[name], fault) from None
     next(results, None)
     _report_flaws(kit.problem, tests, made, listener)
-    return TestSet(plan, made)
+    sizes = {name: kit.store.path(test.files.input).stat().st_size for name, test in made.items()}
+    return TestSet(plan, made, sizes)
 
 
 def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:

@@ -66,7 +66,11 @@ ACCEPTED = Check(Verdict.AC, Fraction(1))
 
 @dataclass(frozen=True)
 class TestResult:
-    """One submission on one test. The files are set for the first failure of each subtask."""
+    """One submission on one test.
+
+    The files, and the end of `stderr` where the message lacks it, are set for the first failure of
+    each subtask. `worker` names the machine of a cluster that made the run.
+    """
 
     __test__ = False  # not one of pytest's
 
@@ -84,6 +88,10 @@ class TestResult:
     output_file: Path | None = None
     answer_file: Path | None = None
     transcript_file: Path | None = None
+    drawing_file: Path | None = None
+    input_bytes: int = 0
+    stderr: str = ""
+    worker: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 
 def printable(data: bytes | str, *, keep_newlines: bool = False) -> str:
     """`data` with control characters and undecodable bytes spelled as escapes."""
@@ -21,6 +23,11 @@ def _escape(char: str) -> str:
 def excerpt(data: bytes | str, length: int = 40) -> str:
     """The start of `data`, printable, with `...` where it was cut."""
     return printable(data[:length]) + ("..." if len(data) > length else "")
+
+
+def points(score: Fraction) -> str:
+    """A score to two places, rounded down so that a part never reads as the whole."""
+    return f"{int(score * 100) / 100:.2f}".rstrip("0").rstrip(".")
 
 
 def counted(count: int, noun: str) -> str:

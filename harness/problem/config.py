@@ -33,7 +33,7 @@ _KEYS = (
     *("solutions", "checker", "validator", "interactor", "graders", "files", "statement"),
     *("seed", "random_version"),
 )
-_FUNCTIONS = {"check", "interact", "validate"}
+_FUNCTIONS = {"check", "interact", "validate", "draw"}
 _LIMIT_KEYS = ("time", "memory", "output", "time_factor", "jury_time")
 _EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED, Verdict.JE)]
 
@@ -93,6 +93,7 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
         seed=reader.seed,
         random_version=_hold_version(keys.get("random_version"), RANDOM_VERSION),
         findings=tuple(reader.findings),
+        drawer=_usual_tool(root, name, "draw"),
     )
     return replace(problem, findings=problem.findings + _unused_tools(problem))
 
@@ -106,7 +107,9 @@ def _unused_tools(problem: Problem) -> tuple[Finding, ...]:
         return ()
     if outline_of(problem.root / file, file).names.keys() & _FUNCTIONS:
         return ()  # The config has chosen another.
-    return (Finding("unused-checker", f"{file} is unused: it has no check, interact or validate"),)
+    return (
+        Finding("unused-checker", f"{file} is unused: it has no check, interact, validate or draw"),
+    )
 
 
 def _hold_version(node: Node | None, newest: int) -> int:

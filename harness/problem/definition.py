@@ -235,6 +235,7 @@ class Problem:
     seed: int = 0
     random_version: int = 1
     findings: tuple[Finding, ...] = ()
+    drawer: PythonFile | None = None
     tree: Group | None = None
     variants: Mapping[Arguments, Variant] = field(default_factory=dict)
     assembling: Assembling = field(default_factory=Assembling)

@@ -8,7 +8,7 @@ This half lives in the harness. The other, `supervisor`, is a process of its own
 """
 
 from harness.sandbox.client import Sandbox, converse
-from harness.sandbox.report import protections
+from harness.sandbox.report import missing_protections, protections
 from harness.sandbox.values import (
     Bounds,
     Dialogue,
@@ -31,5 +31,6 @@ __all__ = [
     "Sandbox",
     "Stop",
     "converse",
+    "missing_protections",
     "protections",
 ]

@@ -48,3 +48,8 @@ def protections() -> tuple[Protection, ...]:
 
 def _protection(name: str, given_by: str | None, otherwise: str) -> Protection:
     return Protection(name, given_by is not None, given_by or otherwise)
+
+
+def missing_protections() -> tuple[str, ...]:
+    """Each protection that is off, with what that means."""
+    return tuple(f"{one.name} ({one.detail})" for one in protections() if not one.active)

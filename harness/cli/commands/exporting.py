@@ -48,8 +48,8 @@ def export(problem: str, format_name: str, out: str, as_json: bool, **shared: An
 
 
 def _show(result: Export) -> None:
-    from harness.cli.terminal import points, say, show_table
-    from harness.model.text import counted
+    from harness.cli.terminal import say, show_table
+    from harness.model.text import counted, points
 
     if result.solutions:
         rows = [[one.source, one.path.rpartition("/")[0]] for one in result.solutions]

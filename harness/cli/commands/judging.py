@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     type=options.Quantity("time"),
     help="Audit and stress for this long at most, such as 30s.",
 )
-@options.together(options.seed, options.verbose, options.running)
+@options.together(
+    options.seed, options.verbose, options.reports, options.scheduler, options.running
+)
 def verify(
     problems: tuple[str, ...],
     all_tests: bool,
@@ -50,7 +52,8 @@ def verify(
     from harness.api import verifying
     from harness.cli import verifications
 
-    how = verifying.Verification(all_tests, fresh, sanitize, budget_ms)
+    reports = options.reports_in(shared)
+    how = verifying.Verification(all_tests, fresh, sanitize, budget_ms, bool(reports.html))
     done = []
     try:
         with options.session_with(shared) as session:
@@ -58,6 +61,7 @@ def verify(
                 done.append(one)
                 if not as_json:
                     verifications.show_verified(one, verbose=verbose)
+            reports.write(done, strict=strict)
     except KeyboardInterrupt:
         if not done:
             raise
@@ -83,15 +87,24 @@ def verify(
 @click.option(
     "--input", "inputs", multiple=True, metavar="FILE", help="Only this input. Repeatable."
 )
+@click.option("--resume", is_flag=True, help="Repeat only the runs that are missing or changed.")
 @options.together(
     options.subtasks, options.all_tests, options.checker, options.limits, options.language
 )
-@options.together(options.sanitize, options.seed, options.verbose, options.running)
+@options.together(
+    options.sanitize,
+    options.seed,
+    options.verbose,
+    options.reports,
+    options.scheduler,
+    options.running,
+)
 def judge(
     problem: str,
     sources: tuple[str, ...],
     inputs: tuple[str, ...],
     checker: str | None,
+    resume: bool,
     all_tests: bool,
     language: str | None,
     sanitize: bool,
@@ -112,18 +125,23 @@ def judge(
     from harness.api import judging
     from harness.api.session import Building
 
-    building = Building(language, sanitize)
+    building, reports = Building(language, sanitize), options.reports_in(shared)
+    how = judging.Judging(all_tests, checker, inputs, resume, bool(reports.html))
     with options.session_with(shared) as session:
-        judgement = judging.judge(
-            session, problem, sources, building, all_tests=all_tests, checker=checker, inputs=inputs
-        )
+        judgement = judging.judge(session, problem, sources, building, how)
+        if not as_json:
+            from harness.cli import judgements
+
+            judgements.show_judged(judgement, verbose=verbose)
+        reports.write([judgement])
     if as_json:
         options.print_json(judgement)
-    else:
-        from harness.cli import judgements
-
-        judgements.show_judged(judgement, verbose=verbose)
-    return _exit(judgement.submissions, any(one.verdict != "AC" for one in judgement.submissions))
+    # A file in no known language is no submission, though it has a row.
+    has_rejection = any(
+        one.verdict != "AC" and (one.language or one.verdict != "SKIPPED")
+        for one in judgement.submissions
+    )
+    return _exit(judgement.submissions, has_rejection)
 
 
 def _exit(submissions: Iterable[Submission], has_finding: bool) -> Exit:

@@ -17,7 +17,7 @@ from harness.cli.exits import Exit
     "--iterations", type=int, metavar="N", help="Draw N inputs for survivors. [default: 500]"
 )
 @options.together(options.budget, options.keep, options.subtasks, options.limits)
-@options.together(options.language, options.seed, options.running)
+@options.together(options.language, options.seed, options.scheduler, options.running)
 def mutate(as_json: bool, **given: Any) -> Exit:
     """Plant small bugs in a right solution; show those that the tests miss.
 

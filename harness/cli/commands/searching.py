@@ -50,6 +50,7 @@ _quest_options = options.together(
 @click.command()
 @click.argument("words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE")
 @click.option("--iterations", type=int, metavar="N", help="Stop after N inputs.")
+@options.scheduler
 @_quest_options
 def stress(words: tuple[str, ...], iterations: int | None, as_json: bool, **given: Any) -> Exit:
     """Find an input on which a solution fails, and shrink it.

@@ -14,7 +14,7 @@ from harness.problem.definition import Command, Problem, Subtask, Test
 _HANDLED: dict[type, str] = {
     Problem: "name title source root limits subtasks time_factors jury_time_ms spec checker "
     "interactor validators generators reference brute solutions graders input_name output_name "
-    "statement seed random_version findings",
+    "statement seed random_version findings drawer",
     Subtask: "name points tests scoring includes requires spec validators arguments",
     Test: "name source recipe seed place",
     Command: "path arguments protocol full_score",

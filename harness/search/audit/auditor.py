@@ -11,8 +11,9 @@ from typing import Any, Protocol
 
 from harness.execution.backend import Backend
 from harness.execution.ruling import TestFiles
+from harness.execution.version import harness_version
 from harness.execution.worker import Worker
-from harness.judging.kit import Kit, harness_version
+from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
 from harness.problem.cases import counting
 from harness.problem.definition import Problem, Subtask, Test

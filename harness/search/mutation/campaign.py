@@ -20,9 +20,9 @@ from typing import Any, TypeVar
 
 from harness.execution.backend import Job
 from harness.execution.running import Launch
+from harness.execution.version import harness_version
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
-from harness.judging.kit import harness_version
 from harness.model.errors import JudgeError
 from harness.model.events import Notice, Progress
 from harness.model.mutants import Fate

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from harness.execution.making import MakeTest
 from harness.execution.running import Launch
 from harness.execution.tools import Tool
-from harness.judging.kit import Kit, harness_version
+from harness.execution.version import harness_version
+from harness.judging.kit import Kit
 from harness.problem.cases import counting
 from harness.problem.definition import Command, Recipe
 from harness.search import staging

@@ -1,0 +1,198 @@
+"""The back end that sends jobs to a Dask scheduler.
+
+Each job in flight has a thread here, which sends it, supplies the files that its worker lacks,
+and fetches the files that its result names. Whatever is lost on the way, the job starts again.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import pickle
+import threading
+import time
+import uuid
+import warnings
+from collections import defaultdict
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any, Self, cast
+
+from harness.execution.backend import Job, Result
+from harness.execution.cluster import station
+from harness.execution.cluster.station import Greeting, Reply
+from harness.execution.version import harness_version
+from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError, Place
+from harness.model.limits import MIB
+from harness.store import Store
+
+CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 30
+"""How long to wait for a worker when the scheduler has none."""
+_MOST_LOSSES = 10
+_PARCEL_BYTES = 32 * MIB
+
+
+class DaskBackend:
+    """`workers` are those that were there at the start; later ones take jobs too."""
+
+    def __init__(self, address: str, store: Store, jobs: int | None) -> None:
+        self._place = Place(key=f"--scheduler {address}")
+        self._store = store
+        self._command = uuid.uuid4().hex
+        self._closing = threading.Event()
+        self._sending: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._sent: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        self._client = self._connect(address)
+        try:
+            self.workers = self._greet()
+        except BaseException:
+            self._client.close()
+            raise
+        # Twice the cores, so that the next job is there when one ends. Workers run one a core.
+        self.jobs = jobs or 2 * sum(worker.jobs for worker in self.workers)
+        self._pool = ThreadPoolExecutor(self.jobs, thread_name_prefix="harness-courier")
+
+    def _connect(self, address: str) -> Any:
+        try:
+            import distributed
+        except ImportError:
+            advice = "install the `cluster` extra: pip install '.[cluster]' in harness's folder"
+            raise ConfigError(f"Dask is missing; {advice}", self._place) from None
+        # Dask logs each lost connection, which is either mended or reported here.
+        for name in ("distributed", "distributed.client"):
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        connect: Any = distributed.Client
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            cause = str(error.__cause__ or error).rpartition(": ")[2]
+            raise ConfigError(f"cannot reach a scheduler there: {cause}", self._place) from None
+
+    def _greet(self) -> list[Greeting]:
+        self._await_worker(ConfigError)
+        try:
+            replies = self._client.run(station.greet, on_error="return")
+        except Exception as error:
+            raise ConfigError(f"the workers do not answer: {error}", self._place) from None
+        greetings = []
+        for address, reply in replies.items():
+            if isinstance(reply, OSError):  # lost just now
+                continue
+            if not isinstance(reply, Greeting):
+                advice = "install this version of it, on the same version of Python"
+                raise ConfigError(f"the worker {address} cannot run harness ({reply}); {advice}")
+            if reply.version != harness_version():
+                raise station.mismatch(reply.name)
+            greetings.append(reply)
+        if not greetings:
+            raise ConfigError("no worker answers", self._place)
+        return greetings
+
+    def _await_worker(self, fault: type[HarnessError]) -> None:
+        deadline = time.monotonic() + WORKERLESS_SECONDS
+        while not self._closing.is_set():
+            try:
+                if self._client.status == "running" and self._client.nthreads():
+                    return
+            except (OSError, CancelledError, RuntimeError):
+                pass
+            if self._client.status in ("closing", "closed"):
+                raise fault("the scheduler has gone", self._place)
+            if time.monotonic() > deadline:
+                raise fault(
+                    f"the scheduler has had no worker for {WORKERLESS_SECONDS} s", self._place
+                )
+            self._closing.wait(0.2)
+        raise Cancelled
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        with contextlib.suppress(Exception):  # Stations that are not told close when idle.
+            self._client.run(station.end, self._command, on_error="ignore", callback_timeout=10)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=5)
+        self._pool.shutdown()
+
+    def submit(self, job: Job[Result]) -> Future[Result]:
+        return self._pool.submit(self._run, job)
+
+    def _run(self, job: Job[Result]) -> Result:
+        from distributed import KilledWorker
+
+        pickled = pickle.dumps(job)
+        files = station.digests_in(pickled, self._store)
+        for _ in range(_MOST_LOSSES):
+            try:
+                succeeded, value = pickle.loads(self._outcome(pickled, files))
+            except (OSError, CancelledError, KilledWorker, Cancelled, _Lost) as error:
+                loss = error
+                self._closing.wait(0.2)
+                self._await_worker(JudgeError)
+                continue
+            if not succeeded:
+                raise value
+            return cast("Result", value)
+        raise JudgeError(f"a job was lost {_MOST_LOSSES} times, the last by {loss!r}", self._place)
+
+    def _outcome(self, job: bytes, files: tuple[str, ...]) -> bytes:
+        preferred = None
+        while True:
+            asked = time.monotonic()
+            reply = self._reply(job, files, preferred)
+            if reply.outcome is not None:
+                break
+            self._supply(reply, asked)
+            preferred = [reply.address]
+        for digest in reply.files:
+            if not self._store.has(digest):
+                content = self._call(reply.address, station.send, digest)
+                if self._store.add_bytes(content) != digest:
+                    raise _Lost
+        return reply.outcome
+
+    def _reply(self, job: bytes, files: tuple[str, ...], workers: list[str] | None) -> Reply:
+        if self._closing.is_set() or self._client.status != "running":
+            raise _Lost
+        arguments = self._command, harness_version(), job, files
+        future = self._client.submit(
+            station.perform,
+            *arguments,
+            pure=False,
+            workers=workers,
+            allow_other_workers=bool(workers),
+        )
+        try:
+            while True:
+                with contextlib.suppress(TimeoutError):
+                    return cast("Reply", future.result(timeout=1))
+                self._await_worker(JudgeError)
+        finally:
+            future.release()
+
+    def _supply(self, reply: Reply, asked: float) -> None:
+        """Sends what a worker lacks, unless another thread has since the worker was `asked`."""
+        with self._sending[reply.address]:
+            sent = self._sent[reply.address]
+            waiting = [digest for digest in reply.lacking if sent.get(digest, -1) < asked]
+            while waiting:
+                parcel: dict[str, bytes] = {}
+                while waiting and sum(map(len, parcel.values())) < _PARCEL_BYTES:
+                    digest = waiting.pop()
+                    parcel[digest] = self._store.path(digest).read_bytes()
+                self._call(reply.address, station.receive, list(parcel.values()))
+                sent.update(dict.fromkeys(parcel, time.monotonic()))
+
+    def _call(self, address: str, function: Any, argument: object) -> Any:
+        replies = self._client.run(function, self._command, argument, workers=[address])
+        if address not in replies:
+            raise _Lost
+        return replies[address]
+
+
+class _Lost(Exception):
+    """The worker, or the way to it, went before the job's files had travelled."""

@@ -1,0 +1,186 @@
+"""A Dask worker's side: its own cache, sandboxes and builds, kept for each client's command.
+
+Every function here is called by the client, through Dask.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import pickle
+import re
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from traceback import format_exc
+from typing import Any
+
+from harness.execution.backend import LocalBackend, usable_cores
+from harness.execution.version import harness_version
+from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError
+from harness.problem.workspace import bundled_workspace
+from harness.sandbox import missing_protections
+from harness.store import Store, default_folder
+
+IDLE_SECONDS = 120
+"""After this long without a job, a client counts as gone, and its station closes."""
+
+
+@dataclass(frozen=True)
+class Greeting:
+    """What a client must know of a worker. `missing` are the protections that it lacks."""
+
+    name: str
+    version: str
+    jobs: int
+    missing: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The files that are `lacking`, or else the pickled result or error and its `files`."""
+
+    address: str
+    lacking: tuple[str, ...] = ()
+    outcome: bytes | None = None
+    files: tuple[str, ...] = ()
+
+
+def digests_in(data: bytes, store: Store) -> tuple[str, ...]:
+    """The files of the cache that a pickle names. So no job has to list its own."""
+    # A pickle puts a string's length before it, and that of a digest reads as `@`.
+    named = dict.fromkeys(match.decode() for match in re.findall(rb"@([0-9a-f]{64})", data))
+    return tuple(digest for digest in named if store.has(digest))
+
+
+@dataclass
+class _Station:
+    store: Store
+    backend: LocalBackend
+    exits: ExitStack
+    users: int = 0
+    last_use: float = field(default_factory=time.monotonic)
+
+
+class _Stations:
+    """A worker's stations, by the command that each serves."""
+
+    def __init__(self, name: str, jobs: int) -> None:
+        self._name, self._jobs = name, jobs
+        self._lock = threading.Lock()
+        self._open: dict[str, _Station] = {}
+        self._ended: dict[str, None] = {}
+        # All commands share the cores, so that none disturbs another's times.
+        self.cores = threading.Semaphore(jobs)
+
+    @contextmanager
+    def using(self, command: str) -> Iterator[_Station]:
+        with self._lock:
+            if command in self._ended:
+                raise Cancelled
+            station = self._open.get(command) or self._start(command)
+            station.users += 1
+        try:
+            yield station
+        finally:
+            with self._lock:
+                station.users -= 1
+                station.last_use = time.monotonic()
+
+    def _start(self, command: str) -> _Station:
+        exits = ExitStack()
+        store = exits.enter_context(Store(default_folder()))
+        hidden = [store.location, bundled_workspace(), Path.cwd()]
+        backend = exits.enter_context(LocalBackend(store, self._jobs, hidden, self._name))
+        self._open[command] = _Station(store, backend, exits)
+        threading.Thread(target=self._close_when_idle, args=(command,), daemon=True).start()
+        return self._open[command]
+
+    def _close_when_idle(self, command: str) -> None:
+        while True:
+            time.sleep(IDLE_SECONDS / 10)
+            with self._lock:
+                station = self._open.get(command)
+                if station is None:
+                    return
+                if not station.users and time.monotonic() - station.last_use > IDLE_SECONDS:
+                    del self._open[command]
+                    break
+        station.exits.close()
+
+    def end(self, command: str) -> None:
+        with self._lock:
+            station = self._open.pop(command, None)
+            self._ended = dict.fromkeys([*self._ended, command][-100:])
+        if station:
+            station.exits.close()
+
+
+def _jobs_of(worker: Any) -> int:
+    return int(min(worker.state.nthreads, usable_cores()))
+
+
+def _stations(worker: Any) -> _Stations:
+    fresh = _Stations(str(worker.name), _jobs_of(worker))
+    stations: _Stations = vars(worker).setdefault("harness_stations", fresh)
+    return stations
+
+
+def greet(dask_worker: Any) -> Greeting:
+    return Greeting(
+        str(dask_worker.name), harness_version(), _jobs_of(dask_worker), missing_protections()
+    )
+
+
+def perform(command: str, version: str, job: bytes, files: tuple[str, ...]) -> Reply:
+    """The Dask task. The job stays pickled until the versions are known to agree."""
+    from distributed import get_worker
+
+    worker = get_worker()
+    if version != harness_version():
+        return Reply(worker.address, outcome=pickle.dumps((False, mismatch(str(worker.name)))))
+    stations = _stations(worker)
+    with stations.using(command) as station:
+        if lacking := tuple(digest for digest in files if not station.store.has(digest)):
+            return Reply(worker.address, lacking)
+        try:
+            with stations.cores:
+                outcome = pickle.dumps((True, station.backend.submit(pickle.loads(job)).result()))
+        except HarnessError as error:
+            error.message += f"\non the worker {worker.name}"
+            error.args = error.message, error.place
+            outcome = pickle.dumps((False, error))
+        except (Cancelled, CancelledError):
+            raise Cancelled from None
+        except Exception:  # A fault of the job, which repeating it would not mend.
+            fault = JudgeError(f"the harness failed on the worker {worker.name}:\n{format_exc()}")
+            outcome = pickle.dumps((False, fault))
+        return Reply(worker.address, outcome=outcome, files=digests_in(outcome, station.store))
+
+
+def mismatch(name: str) -> ConfigError:
+    return ConfigError(f"the worker {name} has another version of harness; install this one there")
+
+
+async def receive(command: str, contents: Sequence[bytes], dask_worker: Any) -> None:
+    def store() -> None:
+        with _stations(dask_worker).using(command) as station:
+            for content in contents:
+                station.store.add_bytes(content)
+
+    await asyncio.to_thread(store)
+
+
+async def send(command: str, digest: str, dask_worker: Any) -> bytes:
+    def read() -> bytes:
+        with _stations(dask_worker).using(command) as station:
+            return station.store.path(digest).read_bytes()
+
+    return await asyncio.to_thread(read)
+
+
+async def end(command: str, dask_worker: Any) -> None:
+    await asyncio.to_thread(_stations(dask_worker).end, command)

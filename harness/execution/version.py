@@ -1,0 +1,17 @@
+"""Tells one state of the harness's code from another."""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+
+from harness.store import digest_of
+
+PACKAGE = Path(__file__).absolute().parent.parent
+
+
+@cache
+def harness_version() -> str:
+    """A digest of this package's code. No cached result outlives a change to it."""
+    files = sorted({*PACKAGE.rglob("*.py")} - {*PACKAGE.glob("bundled/**/*.py")})
+    return digest_of(b"\0".join(path.read_bytes() for path in files))
