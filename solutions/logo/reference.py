@@ -8,6 +8,8 @@ There are up to 316 axes. Only a few thousand pairs of them strand no cell in co
 those costs O(n) for n cells. Cells are numbered row * STRIDE + column.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from functools import cached_property
 
