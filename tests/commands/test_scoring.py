@@ -157,9 +157,8 @@ def test_checker_programs(space, score, protocol):
 @needs_cpp
 def test_a_checker_program_that_does_not_compile(space, score):
     space.write({"other.cpp": "int main( {"})
-    result = score({"a": ([1], "")}, "{run: other.cpp, protocol: testlib}")
-    assert result.verdict == "JE"
-    assert "other.cpp: it does not compile" in result.message
+    with pytest.raises(harness.JudgeError, match=r"other\.cpp: it does not compile"):
+        score({"a": ([1], "")}, "{run: other.cpp, protocol: testlib}")
 
 
 def test_a_checker_program_that_crashes_has_not_rejected(space, score):

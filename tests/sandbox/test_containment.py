@@ -198,7 +198,10 @@ def test_shared_memory_is_private_to_a_run(sandbox, succeeding):
 def test_nothing_is_inherited(sandbox, make):
     sandbox.run(make.command("/bin/cat", "/proc/self/status"))
     status = dict(line.split(":", 1) for line in sandbox.stdout.read_text().splitlines())
-    assert {int(status[key], 16) for key in ("CapPrm", "CapEff", "SigIgn", "SigBlk")} == {0}
+    assert {int(status[key], 16) for key in ("CapPrm", "CapEff", "SigBlk")} == {0}
+    # glibc keeps signals 32 and 33 to itself. Its posix_spawn, which make uses, ignores them, and
+    # it installs its own handlers when a program needs them.
+    assert int(status["SigIgn"], 16) & ~(0b11 << 31) == 0
     sandbox.run(make.command("/bin/ls", "/proc/self/fd"))
     assert sandbox.stdout.read_text().split() == ["0", "1", "2", "3"]
 
