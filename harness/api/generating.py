@@ -24,6 +24,10 @@ _MANIFEST = "manifest.json"
 def generate(session: Session, wanted: str, out: Path) -> Manifest:
     """Makes `out` hold these tests, and no longer those of ours that the config has dropped."""
     problem = session.load(wanted, is_timed=False)
+    if problem.assembling.is_sealed and out.resolve().is_relative_to(problem.root.resolve()):
+        raise ConfigError(
+            "a package is never written to; choose a folder outside it", Place(str(out))
+        )
     plan = plan_of(problem, session.options.subtasks)
     for finding in problem.findings:
         session.listener(Notice(finding.message))

@@ -30,7 +30,19 @@ from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 
 _NEVER_SOURCES = (
     *(*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml"),
-    *(".o", ".class", ".pyc", ".bak", "~", "makefile", "readme", "readme.txt"),
+    *(
+        ".o",
+        ".class",
+        ".pyc",
+        ".bak",
+        "~",
+        ".csv",
+        ".html",
+        ".xml",
+        "makefile",
+        "readme",
+        "readme.txt",
+    ),
 )
 
 
@@ -133,9 +145,10 @@ def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
     paths: dict[str, Path] = {}
     for source in sources:
         if os.path.isdir(source):
+            unreadable: list[Path] = []
             files = [
                 file
-                for file in files_below(Path(source))
+                for file in [*files_below(Path(source), unreadable), *unreadable]
                 if not file.name.lower().endswith(_NEVER_SOURCES) and file.absolute() not in graders
             ]
             if not files:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -65,18 +66,19 @@ def _hold_writable(path: Path, option: str, suffixes: tuple[str, ...]) -> None:
 
 def _write(path: Path, content: bytes) -> None:
     """Replaces a file whole. A device or a pipe is written to."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(content)
-        return
     real = path.resolve()
     draft = real.with_name(f".harness-{os.getpid()}{real.suffix}")
     try:
-        draft.write_bytes(content)
-        draft.replace(real)
+        if path.exists() and not path.is_file():
+            path.write_bytes(content)
+        else:
+            draft.write_bytes(content)
+            draft.replace(real)
     except OSError as error:
         raise JudgeError(f"cannot write the report: {error.strerror}", Place(str(path))) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            draft.unlink()
 
 
 def with_drawings(

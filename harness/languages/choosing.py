@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -56,4 +57,6 @@ def _start(path: Path) -> bytes:
                 return file.read(8)
     except OSError as error:
         raise ConfigError(f"cannot read the file: {error.strerror}", Place(str(path))) from None
+    if path.is_dir() and not os.access(path, os.R_OK):
+        raise ConfigError("cannot read the folder: Permission denied", Place(str(path)))
     raise ConfigError("not a file" if path.exists() else "no such file", Place(str(path)))

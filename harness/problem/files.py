@@ -6,7 +6,6 @@ import itertools
 import os
 import re
 from pathlib import Path
-from typing import NoReturn
 
 from harness.model.errors import ConfigError, Place
 
@@ -32,14 +31,17 @@ def answer_beside(path: Path) -> Path | None:
     return None
 
 
-def files_below(folder: Path) -> list[Path]:
+def files_below(folder: Path, unreadable: list[Path] | None = None) -> list[Path]:
     """The files at any depth, in natural order, without hidden ones and tools' litter.
 
-    Linked folders count, each once. One that cannot be read is an error, not an empty one.
+    Linked folders count, each once. One that cannot be read is an error, unless it can be
+    added to `unreadable`.
     """
 
-    def refuse(error: OSError) -> NoReturn:
-        raise ConfigError(f"cannot read the folder: {error.strerror}", Place(error.filename))
+    def refuse(error: OSError) -> None:
+        if unreadable is None or error.filename == str(folder):
+            raise ConfigError(f"cannot read the folder: {error.strerror}", Place(error.filename))
+        unreadable.append(Path(error.filename))
 
     found = []
     linked = {os.path.realpath(folder)}

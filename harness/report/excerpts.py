@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,14 +50,22 @@ def _start_around(position: int, span: int) -> int:
     return 0 if position <= span else position - 1 - span // 2
 
 
-def excerpt_of(path: Path, around_line: int = 1) -> Excerpt:
+def excerpt_of(path: Path, around_line: int = 1, token: int = 1) -> Excerpt:
+    """The lines around one, and in each the columns around that line's `token`."""
     start = _start_around(around_line, MOST_LINES)
     lines = list(itertools.islice(_lines(path), start, start + MOST_LINES + 1))
+    marked = b"".join(lines[around_line - 1 - start :][:1])
+    found = next(itertools.islice(re.finditer(rb"\S+", marked), token - 1, None), None)
+    column = found.start() if found else len(marked) * (token > 1)
+    left = 0 if column < MOST_COLUMNS - 20 else column - MOST_COLUMNS // 2
+    right = left + MOST_COLUMNS
     shown = [
-        printable(line[:MOST_COLUMNS].replace(b"\t", b" ")) + "..." * (len(line) > MOST_COLUMNS)
+        "..." * (left > 0)
+        + printable(line[left:right].replace(b"\t", b" "))
+        + "..." * (len(line) > right)
         for line in lines[:MOST_LINES]
     ]
-    is_cut = start > 0 or len(lines) > MOST_LINES or any(len(line) > MOST_COLUMNS for line in lines)
+    is_cut = start + left > 0 or len(lines) > MOST_LINES or any(len(line) > right for line in lines)
     return Excerpt(shown, start + 1, path.stat().st_size, is_cut)
 
 

@@ -146,8 +146,8 @@ def _evidence(failure: TestResult | Counterexample, shelf: _Shelf) -> dict[str, 
     return {
         "difference": difference and asdict(difference),
         "input": shelf.number(excerpts.excerpt_of, failure.input_file),
-        "expected": shelf.number(excerpts.excerpt_of, failure.answer_file, line or 1),
-        "got": shelf.number(excerpts.excerpt_of, failure.output_file, line or 1),
+        "expected": shelf.number(excerpts.excerpt_of, failure.answer_file, line or 1, token or 1),
+        "got": shelf.number(excerpts.excerpt_of, failure.output_file, line or 1, token or 1),
         "dialogue": shelf.number(excerpts.excerpt_of, failure.transcript_file),
         "inputGrid": shelf.number(excerpts.input_grid, failure.input_file),
         "grids": shelf.number(

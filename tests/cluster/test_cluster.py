@@ -143,3 +143,9 @@ def test_an_unreachable_scheduler(good, monkeypatch):
         ran = good.run("judge", "sum", RIGHT, "--scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
     assert ran.code == 2
     assert "cannot reach a scheduler there" in ran.err
+
+
+def test_tls_without_certificates_names_the_setting(good):
+    ran = good.run("judge", "sum", RIGHT, "--scheduler", "tls://127.0.0.1:1")
+    assert ran.code == 2
+    assert "TLS__CA_FILE is not set" in ran.err

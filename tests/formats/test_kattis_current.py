@@ -105,3 +105,20 @@ def test_an_input_validator_starts_among_its_own_files(space):
     space.write(PLAIN | own | {"other.in": "3\n"})
     ran = space.run("validate", "p", "p/data/secret/2.in", "other.in", "--json")
     assert [file["valid"] for file in ran.json["files"]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "files", [cases("p/data/secret", 5), {"p/data/secret/b/more/test_group.yaml": "max_score: 10"}]
+)
+def test_scoring_that_no_group_could_honour_is_refused(space, files):
+    space.write(SCORED | files | {"right.py": RIGHT})
+    ran = space.run("judge", "p", "right.py")
+    assert ran.code == 2
+    assert "`max_score` in a nested group, or in one beside loose tests" in ran.err
+
+
+def test_generate_never_writes_into_a_package(space):
+    space.write(PLAIN)
+    before = space.files("p")
+    assert space.run("generate", "p", "--out", "p/data/secret/z").code == 2
+    assert space.files("p") == before

@@ -161,3 +161,8 @@ def test_what_counts_as_a_grid(tmp_path, text, cells):
     (tmp_path / "in").write_text(text)
     grid = input_grid(tmp_path / "in")
     assert (grid and grid.cells) == cells
+
+
+def test_an_excerpt_follows_the_difference_along_a_line(tmp_path):
+    (tmp_path / "long").write_text(" ".join(map(str, range(1, 201))))
+    assert " 149 150 151 " in excerpt_of(tmp_path / "long", 1, 150).lines[0]

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import logging
+import os
 import pickle
 import threading
 import time
@@ -28,6 +29,7 @@ from harness.store import Store
 CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 30
 """How long to wait for a worker when the scheduler has none."""
+_ANSWER_SECONDS = 5
 _MOST_LOSSES = 10
 _PARCEL_BYTES = 32 * MIB
 
@@ -61,6 +63,9 @@ class DaskBackend:
         # Dask logs each lost connection, which is either mended or reported here.
         for name in ("distributed", "distributed.client"):
             logging.getLogger(name).setLevel(logging.CRITICAL)
+        if address.startswith("tls://"):
+            security: Any = distributed.Security
+            self._hold_certificates(security())
         connect: Any = distributed.Client
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -68,6 +73,14 @@ class DaskBackend:
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             cause = str(error.__cause__ or error).rpartition(": ")[2]
             raise ConfigError(f"cannot reach a scheduler there: {cause}", self._place) from None
+
+    def _hold_certificates(self, security: Any) -> None:
+        files = {"CA_FILE": security.tls_ca_file, "CLIENT__CERT": security.tls_client_cert}
+        files |= {"CLIENT__KEY": security.tls_client_key or security.tls_client_cert}
+        for name, file in files.items():
+            if not file or not ("\n" in file or os.path.isfile(file)):
+                fault = f"names no file: {file}" if file else "is not set"
+                raise ConfigError(f"DASK_DISTRIBUTED__COMM__TLS__{name} {fault}", self._place)
 
     def _greet(self) -> list[Greeting]:
         self._await_worker(ConfigError)
@@ -93,7 +106,7 @@ class DaskBackend:
         deadline = time.monotonic() + WORKERLESS_SECONDS
         while not self._closing.is_set():
             try:
-                if self._client.status == "running" and self._client.nthreads():
+                if self._client.status == "running" and self._has_workers():
                     return
             except (OSError, CancelledError, RuntimeError):
                 pass
@@ -101,10 +114,16 @@ class DaskBackend:
                 raise fault("the scheduler has gone", self._place)
             if time.monotonic() > deadline:
                 raise fault(
-                    f"the scheduler has had no worker for {WORKERLESS_SECONDS} s", self._place
+                    f"the scheduler has been silent or workerless for {WORKERLESS_SECONDS} s",
+                    self._place,
                 )
             self._closing.wait(0.2)
         raise Cancelled
+
+    def _has_workers(self) -> bool:
+        """Raises TimeoutError if the scheduler is silent, as a frozen machine is."""
+        client = self._client
+        return bool(client.sync(client.scheduler.ncores, callback_timeout=_ANSWER_SECONDS))
 
     def __enter__(self) -> Self:
         return self

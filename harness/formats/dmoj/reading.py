@@ -184,6 +184,8 @@ class _CaseReader:
             "output_limit_length"
         ):
             unsupported("an output limit for single cases", limit.key_place if limit else place)
+        if (files := case.get("file_io")) is not self.settings.get("file_io"):
+            unsupported("`file_io` for single cases", files.key_place if files else place)
         facts = {"case_position": self._position, "batch": batch}
         self._position += 1
         interactor = read_interactor(package, case, facts)
@@ -192,6 +194,9 @@ class _CaseReader:
         compares = isinstance(checker, Comparison) or (checker and checker.path == DMOJ_COMPARISONS)
         if compares and text_of(case.get("in")) and not text_of(case.get("out")):
             case["in"].fail(f"the test '{text_of(case['in'])}' has no answer")
+        if checker and text_of(case.get("in")) and not text_of(case.get("out")):
+            fault = f"the test '{text_of(case['in'])}' has no answer"
+            package.note("no-answer", f"{place}: {fault}; the checker gets an empty one")
         return Test(
             f"{subtask}/{self._position}",
             source,

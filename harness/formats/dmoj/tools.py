@@ -103,7 +103,9 @@ def read_generator(files: Files, settings: Settings) -> Command:
 
 
 def points_of(settings: Settings) -> Fraction:
-    return Fraction(settings["points"].as_number() if "points" in settings else 1)
+    """As a simple fraction, so that three cases of 23.333333333333332 are worth 70."""
+    points = Fraction(settings["points"].as_number() if "points" in settings else 1)
+    return points.limit_denominator(10**6)
 
 
 def _floats(name: str, options: Settings) -> Comparison:

@@ -68,6 +68,7 @@ class CurrentReader:
 
     def _group(self, folder: Folder, above: _Settings, required: tuple[str, ...] = ()) -> Group:
         own = self._settings(folder.path)
+        self._hold_flat(folder)
         aggregation, most = self._scoring(folder, own)
         inputs = list(folder.inputs())
         weight = (
@@ -126,6 +127,16 @@ class CurrentReader:
             whole = Node("", self.package.place(folder.path / "test_group.yaml"))
             whole.fail("a pass-fail group needs a number as its `max_score`")
         return aggregation, most
+
+    def _hold_flat(self, group: Folder) -> None:
+        """A group's tests score together, so no folder inside it can have scoring of its own."""
+        for folder in group.folders if self.is_scoring else ():
+            settings = self._settings(folder.path)
+            for key in ("max_score", "score_aggregation", "require_pass"):
+                if key in settings:
+                    feature = f"`{key}` in a nested group, or in one beside loose tests,"
+                    unsupported(feature, settings[key].key_place)
+            self._hold_flat(folder)
 
     def _required(self, settings: _Settings) -> tuple[str, ...]:
         """The subtasks that `require_pass` names, and those that they require."""

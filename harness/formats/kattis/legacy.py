@@ -71,6 +71,11 @@ class LegacyReader:
         most, stated = group.combining.of(scores), _most(settings)
         if stated is not None and counts and self.is_scoring:
             is_opaque = group.program and ("range" in own or not folder.name)
+            if most > stated and not group.program and "range" in own:
+                message = (
+                    f"{own['range'].key_place}: the group's tests can score {most}, which is more"
+                )
+                self.package.note("score-range", message)
             most = stated if is_opaque else min(most, stated)
         group = replace(group, members=tuple(members), max_score=most)
         return self._as_subtask(group, folder) if owner is folder else group
@@ -100,6 +105,9 @@ class LegacyReader:
                 group = replace(group, blame=_BLAMES[flag])
             elif flag in tuple(Combining):
                 group = replace(group, combining=Combining(flag))
+            elif not group.program and flag not in ("ignore_sample", "accept_if_any_accepted"):
+                place = settings["grader_flags"].key_place
+                self.package.note("unknown-flag", f"{place}: the unknown '{flag}' has no effect")
         return replace(
             group,
             last_only="ignore_sample" in flags and not folder.name,

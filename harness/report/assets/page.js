@@ -132,6 +132,8 @@ function limitPlot(problem, choose) {
   const { submissions } = problem;
   const isNamed = submissions.length <= MOST_NAMED_ROWS;
   const left = isNamed ? 160 : 40, step = isNamed ? 20 : 240 / submissions.length;
+  const folders = submissions[0].source.split("/").map((_, end, parts) => parts.slice(0, end).join("/") + "/");
+  const shared = folders.findLast((folder) => submissions.every((one) => one.source.startsWith(folder))) ?? "";
   const bottom = 10 + step * submissions.length;
   const x = (share) => left + (Math.min(share, 2.1) / 2.1) * (WIDTH - left - 10);
   const parts = [0, 0.5, 1, 1.5, 2].flatMap((share) => [
@@ -141,7 +143,7 @@ function limitPlot(problem, choose) {
   submissions.forEach((submission, row) => {
     const y = 10 + step * (row + 0.5), runs = timed(submission).sort((a, b) => a.ms - b.ms);
     if (isNamed) {
-      const name = submission.source.split("/").pop().slice(-24);
+      const name = submission.source.slice(shared.length).slice(-24);
       parts.push(svg("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, name));
     } else if (row % Math.ceil(submissions.length / 6) === 0) {
       parts.push(svg("text", { x: left - 8, y: y + 4, "text-anchor": "end" }, `${row + 1}`));
