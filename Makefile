@@ -2,7 +2,10 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: verify test lint clean
+# Without saved bytecode, every process that a test starts would compile the harness again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: verify test lint bench clean
 
 verify: $(VENV)/.runtime  ## Generate, judge and score the bundled problems
 	$(BIN)/harness verify
@@ -16,8 +19,11 @@ lint: $(VENV)/.dev  ## Check style, types and the direction of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+bench: $(VENV)/.runtime  ## Time the harness beside its peers; ONLY="judge stress" picks some
+	$(BIN)/python benchmarks/run.py $(ONLY)
+
 clean:  ## Remove the virtual environment and the tools' caches
-	rm -rf $(VENV) dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
+	rm -rf $(VENV) $(VENV)-* dist .hypothesis .import_linter_cache .mypy_cache .pytest_cache .ruff_cache
 
 $(VENV)/.runtime: pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "harness needs Python 3.11 or later: make PYTHON=python3.11")'
