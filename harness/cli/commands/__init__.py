@@ -2,9 +2,19 @@
 
 import click
 
-from harness.cli.commands import exporting, judging, mutating, searching, slowest, testdata, upkeep
+from harness.cli.commands import (
+    exporting,
+    judging,
+    mutating,
+    searching,
+    slowest,
+    starting,
+    testdata,
+    upkeep,
+)
 
 _COMMANDS = [
+    starting.new,
     judging.verify,
     judging.judge,
     searching.stress,
