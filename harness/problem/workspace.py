@@ -44,6 +44,19 @@ def find_workspace(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if configs_in(folder)), None)
 
 
+def workspace_configs() -> dict[str, Path]:
+    """The configs of the workspace around the current folder, if there is one."""
+    workspace = find_workspace(Path.cwd())
+    return configs_in(workspace) if workspace else {}
+
+
+def known_configs() -> dict[str, Path]:
+    """Every problem that has a name here. The workspace's hide bundled ones."""
+    own = workspace_configs()
+    bundled = configs_in(bundled_workspace())
+    return own | {name: path for name, path in bundled.items() if name not in own}
+
+
 def is_installed_copy(root: Path) -> bool:
     """Whether `root` holds the bundled problems of a wheel, which nothing may change."""
     return root == bundled_workspace() and root.name == "bundled"
