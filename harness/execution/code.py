@@ -64,7 +64,7 @@ def needed_files(path: Path, root: Path) -> dict[str, Path]:
     files = {str(path.relative_to(root)): path}
     waiting = [path]
     while waiting:
-        for named in _named_files(waiting.pop(), path, root):
+        for named in named_files(waiting.pop(), path, root):
             file = Path(os.path.normpath(named))
             if not file.is_relative_to(root) or not os.path.isfile(file):
                 continue
@@ -75,7 +75,8 @@ def needed_files(path: Path, root: Path) -> dict[str, Path]:
     return files
 
 
-def _named_files(file: Path, main: Path, root: Path) -> Iterator[Path]:
+def named_files(file: Path, main: Path, root: Path) -> Iterator[Path]:
+    """Where each module or data file that `file` names could lie."""
     text = text_of(file.read_bytes())
     yield from imports(text, file, main)
     yield from imports(text, file, root / main.name)
