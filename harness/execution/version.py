@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -13,5 +14,10 @@ PACKAGE = Path(__file__).absolute().parent.parent
 @cache
 def harness_version() -> str:
     """A digest of this package's code. No cached result outlives a change to it."""
-    files = sorted({*PACKAGE.rglob("*.py")} - {*PACKAGE.glob("bundled/**/*.py")})
-    return digest_of(b"\0".join(path.read_bytes() for path in files))
+    texts = []
+    for parent, folders, names in os.walk(PACKAGE):
+        folders[:] = sorted({*folders} - {"bundled", "__pycache__"})
+        for name in sorted(name for name in names if name.endswith(".py")):
+            with open(f"{parent}/{name}", "rb", buffering=0) as file:
+                texts.append(file.readall())
+    return digest_of(b"\0".join(texts))

@@ -39,9 +39,10 @@ class Lease:
         os.close(self._descriptor)
 
 
-def oldest_start_ns(leases: Path) -> int | None:
-    """When the oldest running command began, by the file system's clock. Removes the litter."""
-    starts = []
+def look_over(leases: Path) -> tuple[int | None, bool]:
+    """When the oldest running command began, by the file system's clock, and whether there was
+    litter, which it removes."""
+    starts, had_litter = [], False
     for folder in leases.iterdir():
         try:
             with open(folder / "held", "r+b") as held:
@@ -53,4 +54,5 @@ def oldest_start_ns(leases: Path) -> int | None:
         except (FileNotFoundError, NotADirectoryError):
             pass
         shutil.rmtree(folder, ignore_errors=True)
-    return min(starts, default=None)
+        had_litter = True
+    return min(starts, default=None), had_litter

@@ -15,13 +15,15 @@ from pathlib import Path
 from typing import Any, Self
 
 from harness.model.errors import ConfigError, JudgeError
-from harness.model.limits import GIB, parse_size_bytes
+from harness.model.limits import GIB, MIB, parse_size_bytes
+from harness.store import room
 from harness.store.keys import digest_of
-from harness.store.leases import Lease, locked, oldest_start_ns
+from harness.store.leases import Lease, locked, look_over
 
 DEFAULT_CAP_BYTES = 4 * GIB
-_KINDS = ("files", "records", "folders")
-_BLOCK_BYTES = 4096
+_SPARING_BYTES = 64 * MIB
+_SMALL_BYTES = 1 << 16
+_READ_ONLY = 0o444
 
 
 def default_folder() -> Path:
@@ -50,24 +52,26 @@ class Store:
         self.cap_bytes = default_cap_bytes() if cap_bytes is None else cap_bytes
         # Entries lie one level down, so a cache put among a user's files never removes those.
         self._root = location / "store-v1"
+        self._kinds = [self._root / kind for kind in ("files", "records", "folders")]
+        self._files, self._lock = self._kinds[0], self._root / "lock"
         self._checked: set[str] = set()
         self._checked_folders: set[str] = set()
         self._filling: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._serials = itertools.count()
-        self._grown = False
+        self._added: list[int] = []  # bytes, in a list since threads append to it
 
     def __enter__(self) -> Self:
         with self._disk_errors():
-            for name in (*_KINDS, "leases"):
-                (self._root / name).mkdir(parents=True, exist_ok=True)
-            with locked(self._root / "lock", exclusive=False):
+            for folder in (*self._kinds, self._root / "leases"):
+                folder.mkdir(parents=True, exist_ok=True)
+            with locked(self._lock, exclusive=False):
                 self._lease = Lease(self._root / "leases")
         return self
 
     def __exit__(self, *_: object) -> None:
         # Trimming comes first, so that the files which this command's report names stay.
         try:
-            if self._grown:
+            if self._added:
                 with suppress(OSError):
                     self._trim(self.cap_bytes)
         finally:
@@ -75,50 +79,51 @@ class Store:
 
     def path(self, digest: str) -> Path:
         """Where the file with this digest lies. It is read-only."""
-        return self._root / "files" / digest
+        return self._files / digest
 
     def has(self, digest: str) -> bool:
         """Whether the file is here and whole. If so, it stays until this command ends."""
         if digest not in self._checked:
-            path = self.path(digest)
-            if not self._claim(path) or digest_of(path) != digest:
+            if not self._claim(f"{self._files}/{digest}") or digest_of(self.path(digest)) != digest:
                 return False
             self._checked.add(digest)
         return True
 
     def add_bytes(self, content: bytes) -> str:
         """Stores a file and returns its digest."""
-        return self._add(digest_of(content), lambda draft: draft.write_bytes(content))
+        digest = digest_of(content)
+        if not self.has(digest):
+            self._write(f"{self._files}/{digest}", content)
+            self._checked.add(digest)
+        return digest
 
     def add_file(self, source: Path) -> str:
         """Stores a copy of a file and returns its digest."""
+        with open(source, "rb") as file:
+            if len(start := file.read(_SMALL_BYTES)) < _SMALL_BYTES:
+                return self.add_bytes(start)
         with self.draft() as copy:
             shutil.copyfile(source, copy)
-            return self._add(digest_of(copy), copy.rename)
-
-    def _add(self, digest: str, write: Callable[[Path], object]) -> str:
-        if not self.has(digest):
-            with self.draft() as draft:
-                write(draft)
-                draft.chmod(0o444)
-                self._publish(draft, self.path(digest))
-            self._checked.add(digest)
+            digest = digest_of(copy)
+            if not self.has(digest):
+                copy.chmod(_READ_ONLY)
+                self._publish(copy, self.path(digest), copy.stat().st_size)
+                self._checked.add(digest)
         return digest
 
     def read_record(self, key: str) -> Any:
         """The JSON value saved under `key`, or None."""
-        path = self._root / "records" / key
+        path = f"{self._root}/records/{key}"
         if not self._claim(path):
             return None
-        digest, _, body = path.read_bytes().partition(b"\n")
+        with open(path, "rb", buffering=0) as file:
+            digest, _, body = file.readall().partition(b"\n")
         return json.loads(body) if digest == digest_of(body).encode() else None
 
     def write_record(self, key: str, value: object) -> None:
         """Saves a JSON value under `key`."""
         body = json.dumps(value).encode()
-        with self.draft() as draft:
-            draft.write_bytes(digest_of(body).encode() + b"\n" + body)
-            self._publish(draft, self._root / "records" / key)
+        self._write(f"{self._root}/records/{key}", digest_of(body).encode() + b"\n" + body)
 
     def folder(self, key: str, fill: Callable[[Path], object]) -> Path:
         """The folder saved under `key`. If there is none, `fill` is given an empty one to fill.
@@ -133,13 +138,14 @@ class Store:
                     (draft / "content").mkdir(parents=True)
                     fill(draft / "content")
                     (draft / "listing").write_bytes(_listing(draft / "content"))
-                    with locked(self._root / "lock", exclusive=True):
+                    with locked(self._lock, exclusive=True):
                         if entry.exists() and not _is_whole(entry):
                             self._remove(entry)
                         if not entry.exists():  # or another command made it first
                             draft.rename(entry)
                         os.utime(entry)
-                    self._grown = True
+                        sizes = room.sizes_in(entry).values()
+                        self._added.append(room.in_blocks(entry.stat().st_size, *sizes))
             self._checked_folders.add(key)
         return entry / "content"
 
@@ -158,7 +164,7 @@ class Store:
 
     def size_bytes(self) -> int:
         """The room that the entries take on disk."""
-        return sum(size for _, size, _ in self._entries())
+        return sum(size for _, size, _ in room.survey(self._kinds))
 
     def clear(self) -> int:
         """Drops all that no running command has used, and returns the bytes freed."""
@@ -166,46 +172,63 @@ class Store:
             return self._trim(0)
 
     def _trim(self, cap_bytes: int) -> int:
-        with locked(self._root / "lock", exclusive=True):
-            in_use_since_ns = oldest_start_ns(self._root / "leases")
-            entries = sorted(self._entries())
-            excess = sum(size for _, size, _ in entries) - cap_bytes
-            freed = 0
+        with locked(self._lock, exclusive=True):
+            # A command that was killed has not added to the total.
+            in_use_since_ns, was_killed = look_over(self._root / "leases")
+            added, self._added = sum(self._added), []
+            known = None if was_killed else room.read_total(self._root / "total")
+            if cap_bytes and known is not None and known + added <= cap_bytes:
+                room.write_total(self._root / "total", known + added)
+                return 0
+            entries = sorted(room.survey(self._kinds))
+            total, freed = sum(size for _, size, _ in entries), 0
+            # A full cache goes a little below its cap, or every command would survey it.
+            goal = cap_bytes - cap_bytes // 16 if total > cap_bytes > _SPARING_BYTES else cap_bytes
             for used_ns, size, path in entries:
-                if freed >= excess or (in_use_since_ns is not None and used_ns >= in_use_since_ns):
+                is_in_use = in_use_since_ns is not None and used_ns >= in_use_since_ns
+                if total - freed <= goal or is_in_use:
                     break
                 self._remove(Path(path))
                 freed += size
+            room.write_total(self._root / "total", total - freed)
             return freed
-
-    def _entries(self) -> Iterator[tuple[int, int, str]]:
-        """Each entry's last use, size and path."""
-        for kind in _KINDS:
-            for entry in list(os.scandir(self._root / kind)):
-                with suppress(FileNotFoundError):
-                    status = entry.stat()
-                    sizes = _sizes(Path(entry.path)).values() if entry.is_dir() else ()
-                    blocks = sum(-(-size // _BLOCK_BYTES) for size in (status.st_size, *sizes))
-                    yield status.st_mtime_ns, blocks * _BLOCK_BYTES, entry.path
 
     def _remove(self, entry: Path) -> None:
         with self.draft() as doomed:
             entry.rename(doomed)
 
-    def _claim(self, entry: Path) -> bool:
+    def _claim(self, entry: Path | str) -> bool:
         """Marks an entry as used now, which keeps it from every trim while this command runs."""
-        with self._disk_errors(), locked(self._root / "lock", exclusive=False):
+        if not os.access(entry, os.F_OK):
+            return False
+        with self._disk_errors(), locked(self._lock, exclusive=False):
             try:
                 os.utime(entry)
             except FileNotFoundError:
                 return False
         return True
 
-    def _publish(self, draft: Path, entry: Path) -> None:
-        with locked(self._root / "lock", exclusive=False):
+    def _write(self, entry: str, content: bytes) -> None:
+        """Every test and every run comes through here, and `pathlib` would triple the cost."""
+        draft = f"{self._lease.folder}/{next(self._serials)}"
+        with self._disk_errors():
+            descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _READ_ONLY)
+            try:
+                rest = memoryview(content)
+                while rest:
+                    rest = rest[os.write(descriptor, rest) :]
+            except OSError:
+                os.unlink(draft)
+                raise
+            finally:
+                os.close(descriptor)
+            self._publish(draft, entry, len(content))
+
+    def _publish(self, draft: Path | str, entry: Path | str, size: int) -> None:
+        with locked(self._lock, exclusive=False):
             os.utime(draft)
-            draft.replace(entry)
-        self._grown = True
+            os.replace(draft, entry)
+        self._added.append(room.in_blocks(size))
 
     @contextmanager
     def _disk_errors(self) -> Iterator[None]:
@@ -222,17 +245,9 @@ class Store:
             ) from None
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    return {
-        str(path.relative_to(folder)): path.lstat().st_size
-        for path in sorted(folder.rglob("*"))
-        if not path.is_dir()
-    }
-
-
 def _listing(folder: Path) -> bytes:
     """A folder's file names and sizes. Hashing a precompiled header would cost every command."""
-    return json.dumps(_sizes(folder)).encode()
+    return json.dumps(room.sizes_in(folder)).encode()
 
 
 def _is_whole(entry: Path) -> bool:

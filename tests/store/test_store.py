@@ -115,3 +115,24 @@ def test_a_cache_that_cannot_be_made_is_named(tmp_path):
     (tmp_path / "file").write_text("")
     with pytest.raises(JudgeError, match="HARNESS_CACHE_DIR"), Store(tmp_path / "file" / "cache"):
         pass
+
+
+def test_the_cap_holds_over_many_commands_that_each_add_a_little(tmp_path):
+    for number in range(12):
+        with Store(tmp_path, cap_bytes=5 * 8192) as store:
+            store.add_bytes(bytes([number]) * 8192)
+            store.folder(str(number), lambda folder: (folder / "file").write_text("x"))
+        age(tmp_path)
+        assert store.size_bytes() <= 5 * 8192
+
+
+def test_what_a_killed_command_wrote_counts_toward_the_cap(tmp_path):
+    with Store(tmp_path) as store:
+        store.add_bytes(b"first")
+    killed = Store(tmp_path).__enter__()
+    large = killed.add_bytes(b"x" * 100_000)
+    os.close(killed._lease._descriptor)
+    age(tmp_path)
+    with Store(tmp_path, cap_bytes=50_000) as store:
+        store.add_bytes(b"last")
+    assert not store.path(large).exists()
