@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import platform
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 from harness.checking.runs import CPU_CAP, bounds_for, may_be_disturbed
 from harness.execution.interacting import Interactor
@@ -18,7 +17,7 @@ from harness.model.limits import MIB, Limits
 from harness.model.results import ACCEPTED, Check, Difference, Verdict
 from harness.model.text import printable
 from harness.sandbox import Measurement
-from harness.store import key_of
+from harness.store import Store, key_of
 
 _KEPT_STDERR_BYTES = 1000
 _KEPT_OUTPUT_BYTES = MIB
@@ -114,20 +113,15 @@ class Run:
         if self.version is None:
             return self._judge(worker)
         key = self._key(worker)
-        if self.reuse and (record := worker.store.read_record(key)):
-            outcome = _from_record(record)
-            if all(map(worker.store.has, filter(None, (outcome.output, outcome.transcript)))):
-                return outcome
+        if self.reuse and (saved := saved_outcome(worker.store, key)):
+            return saved
         outcome = self._judge(worker)
-        if outcome.check.verdict is not Verdict.JE:
-            record = asdict(outcome)
-            record["check"]["share"] = str(outcome.check.share)
-            worker.store.write_record(key, record)
+        save_outcome(worker.store, key, outcome)
         return outcome
 
     def _key(self, worker: Worker) -> str:
         tools = [tool and tool.key(worker) for tool in (self.launch, self.checker, self.interactor)]
-        data = asdict(self.test), asdict(self.launch.limits)
+        data = vars(self.test), vars(self.launch.limits)
         return key_of("run", self.version, platform.node(), tools, data)
 
     def _judge(self, worker: Worker) -> Outcome:
@@ -178,7 +172,24 @@ class Run:
         return Attempt(talk.run, talk.check, None, talk.transcript)
 
 
-def _from_record(record: dict[str, Any]) -> Outcome:
+def save_outcome(store: Store, key: str, outcome: Outcome) -> None:
+    """Saves any outcome but a fault."""
+    check = outcome.check
+    if check.verdict is not Verdict.JE:
+        plain = {
+            "share": str(check.share),
+            "difference": check.difference and vars(check.difference),
+        }
+        store.write_record(key, vars(outcome) | {"check": vars(check) | plain})
+
+
+def saved_outcome(store: Store, key: str) -> Outcome | None:
+    """The outcome under `key`, if it is there with its files."""
+    record = store.read_record(key)
+    if not record or not all(
+        map(store.has, filter(None, (record["output"], record["transcript"])))
+    ):
+        return None
     saved = record["check"]
     difference = Difference(**saved["difference"]) if saved["difference"] else None
     check = Check(Verdict(saved["verdict"]), Fraction(saved["share"]), saved["message"], difference)

@@ -8,7 +8,7 @@
 A `Language` is a declaration. The code that acts on one is its family, under `families/`.
 """
 
-from harness.languages.building import Build, build
+from harness.languages.building import Build, build, toolchain_identity
 from harness.languages.choosing import language_of
 from harness.languages.declarations import BUILT_IN, Language
 from harness.languages.gathering import Program, gather
@@ -32,4 +32,5 @@ __all__ = [
     "is_installed",
     "language_of",
     "self_test",
+    "toolchain_identity",
 ]

@@ -11,9 +11,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from harness.languages.binaries import is_loadable, static_bytes
+from harness.languages.declarations import Language
 from harness.languages.families import Built, family_of
 from harness.languages.gathering import Program
-from harness.languages.toolchains import own_version, toolchain_of
+from harness.languages.toolchains import MissingToolchain, own_version, toolchain_of
 from harness.languages.workshop import (
     CompileFailed,
     Oversized,
@@ -130,6 +131,14 @@ def build(program: Program, store: Store, sandbox: Sandbox) -> Build:
     built = Built(program, toolchain, folder / "build", outcome.get("entry", ""))
     size = outcome.get("static_bytes", 0)
     return Build(key, built, size, oversized=not outcome or not is_loadable(size))
+
+
+def toolchain_identity(language: Language, store: Store) -> str | None:
+    """What this machine's builds in a language rest on, or None if it cannot make any."""
+    try:
+        return toolchain_of(language, family_of(language).probe, store).identity
+    except MissingToolchain:
+        return None
 
 
 def _stderr(measurement: Measurement) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -12,9 +13,12 @@ from pathlib import Path
 import pytest
 
 import harness
+from harness.execution.cluster.client import DaskBackend
+from harness.store import Store
 from tests.support import FIRST_THREE, RIGHT, eventually, finished, read
 
 distributed = pytest.importorskip("distributed")
+settings = pytest.importorskip("dask.config")
 ROOT = Path(harness.__file__).parent.parent
 
 
@@ -31,13 +35,21 @@ def dask(*arguments, cwd, **environment):
             process.kill()
 
 
+@contextmanager
+def scheduler(folder, *options):
+    """Its process and its address."""
+    file = folder / "scheduler.json"
+    with dask(
+        "scheduler", "--port", "0", "--scheduler-file", file, *options, cwd=folder
+    ) as process:
+        eventually(lambda: file.exists() and read(file).rstrip().endswith("}"), 120)
+        yield process, json.loads(read(file))["address"]
+
+
 class Cluster:
     def __init__(self, folder, exits):
         self.folder = folder
-        file = folder / "scheduler.json"
-        exits.enter_context(dask("scheduler", "--port", "0", "--scheduler-file", file, cwd=folder))
-        eventually(lambda: file.exists() and read(file).rstrip().endswith("}"), 120)
-        self.address = json.loads(read(file))["address"]
+        self.scheduler, self.address = exits.enter_context(scheduler(folder))
         self.client = exits.enter_context(distributed.Client(self.address, set_as_default=False))
 
     def names(self):
@@ -77,7 +89,7 @@ def grades(result):
 
 
 def test_a_worker_killed_mid_run_changes_no_result(good, own_cache, cluster):
-    good.edit("count=2", "count=8")
+    good.edit("count=2", "n=3 a=1..99 count=8")
     slow = "import time; time.sleep(0.1)\n"
     sources = [read(RIGHT), read(FIRST_THREE), "1 / 0", "def (", read(RIGHT) + "#"]
     good.write({f"class/{number}.py": slow + source for number, source in enumerate(sources)})
@@ -99,6 +111,14 @@ def test_a_worker_killed_mid_run_changes_no_result(good, own_cache, cluster):
     assert {test["worker"] for test in tests if test["verdict"] != "SKIPPED"} == {"first", "second"}
     assert read(ran.json["submissions"][1]["tests"][-1]["output_file"]) == "21\n"
     eventually(lambda: not list((cluster.folder / "first").glob("cache/*/leases/*")))
+
+    # What the lost worker ran is not repeated, and a changed source is.
+    good.write({"class/4.py": "print(0)"})
+    again = good.run("judge", "sum", "class", "--scheduler", cluster.address, "--resume", "--json")
+    assert again.json["submissions"][:4] == ran.json["submissions"][:4]
+    assert again.json["submissions"][4]["verdict"] == "WA"
+    changed = [test for test in again.json["submissions"][4]["tests"] if test["worker"]]
+    assert again.json["runs"] - again.json["reused_runs"] == len(changed)
 
 
 def test_verify_stress_and_mutate_give_what_they_do_here(good, own_cache, cluster):
@@ -137,12 +157,53 @@ def test_another_version_is_refused(good, cluster, tmp_path):
 
 
 def test_an_unreachable_scheduler(good, monkeypatch):
-    monkeypatch.setattr("harness.execution.cluster.client.CONNECT_SECONDS", 1)
+    monkeypatch.setattr("harness.execution.cluster.connecting.CONNECT_SECONDS", 1)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         ran = good.run("judge", "sum", RIGHT, "--scheduler", f"127.0.0.1:{unused.getsockname()[1]}")
     assert ran.code == 2
     assert "cannot reach a scheduler there" in ran.err
+
+
+def test_a_scheduler_that_accepts_and_stays_silent(good, monkeypatch):
+    monkeypatch.setattr("harness.execution.cluster.connecting.CONNECT_SECONDS", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        ran = good.run("judge", "sum", RIGHT, "--scheduler", f"127.0.0.1:{silent.getsockname()[1]}")
+    assert ran.code == 2
+    assert "cannot reach a scheduler there: no answer in 1 s" in ran.err
+
+
+def test_a_scheduler_that_falls_silent(good, cluster, monkeypatch):
+    monkeypatch.setattr("harness.execution.cluster.client.WORKERLESS_SECONDS", 1)
+    monkeypatch.setattr("harness.execution.cluster.client._ANSWER_SECONDS", 0.5)
+    with Store(good.folder / "cache") as store, DaskBackend(cluster.address, store, 1) as backend:
+        cluster.scheduler.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(harness.JudgeError, match="silent or workerless for 1 s"):
+                backend.submit(None).result(timeout=60)
+        finally:
+            cluster.scheduler.send_signal(signal.SIGCONT)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_a_certificate_of_another_authority_is_named(good):
+    for name in ("ours", "other"):  # Each is its own authority, and has its key in the same file.
+        command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
+        command += f" -days 1 -subj /CN={name} -keyout {name}.pem -out {name}.pem"
+        subprocess.run(command.split(), check=True, capture_output=True)
+    options = ["--protocol", "tls", "--tls-ca-file", "ours.pem", "--tls-cert", "ours.pem"]
+    with scheduler(good.folder, *options) as (_, address):
+        for authority, own, words in [
+            ("other.pem", "ours.pem", "TLS__CA_FILE must name the authority that signed it"),
+            ("ours.pem", "other.pem", "TLS__CLIENT__CERT must be signed by the cluster's"),
+            (RIGHT, "ours.pem", "TLS__CA_FILE holds no certificate"),
+            ("ours.pem", RIGHT, "are not a certificate and its key"),
+        ]:
+            files = {"ca-file": authority, "client.cert": own}
+            with settings.set({f"distributed.comm.tls.{key}": files[key] for key in files}):
+                ran = good.run("judge", "sum", RIGHT, "--scheduler", address)
+            assert ran.code == 2
+            assert words in " ".join(ran.err.split())
 
 
 def test_tls_without_certificates_names_the_setting(good):

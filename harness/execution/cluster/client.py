@@ -7,26 +7,25 @@ and fetches the files that its result names. Whatever is lost on the way, the jo
 from __future__ import annotations
 
 import contextlib
-import logging
-import os
 import pickle
 import threading
 import time
 import uuid
-import warnings
 from collections import defaultdict
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from typing import Any, Self, cast
 
 from harness.execution.backend import Job, Result
 from harness.execution.cluster import station
+from harness.execution.cluster.connecting import aside, connect
+from harness.execution.cluster.saving import SavedRuns
 from harness.execution.cluster.station import Greeting, Reply
 from harness.execution.version import harness_version
+from harness.languages import Language
 from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError, Place
 from harness.model.limits import MIB
 from harness.store import Store
 
-CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 30
 """How long to wait for a worker when the scheduler has none."""
 _ANSWER_SECONDS = 5
@@ -44,51 +43,29 @@ class DaskBackend:
         self._closing = threading.Event()
         self._sending: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._sent: defaultdict[str, dict[str, float]] = defaultdict(dict)
-        self._client = self._connect(address)
+        self._toolchains: dict[tuple[str, tuple[Language, ...]], object] = {}
+        host = address.rpartition("://")[2].rpartition(":")[0]
+        self._saved = SavedRuns(store, host, self._toolchains_of)
+        self._client = connect(address, self._place)
         try:
-            self.workers = self._greet()
+            self._greetings = self._greet()
         except BaseException:
             self._client.close()
             raise
+        self.workers = list(self._greetings.values())
         # Twice the cores, so that the next job is there when one ends. Workers run one a core.
         self.jobs = jobs or 2 * sum(worker.jobs for worker in self.workers)
         self._pool = ThreadPoolExecutor(self.jobs, thread_name_prefix="harness-courier")
 
-    def _connect(self, address: str) -> Any:
-        try:
-            import distributed
-        except ImportError:
-            advice = "install the `cluster` extra: pip install '.[cluster]' in harness's folder"
-            raise ConfigError(f"Dask is missing; {advice}", self._place) from None
-        # Dask logs each lost connection, which is either mended or reported here.
-        for name in ("distributed", "distributed.client"):
-            logging.getLogger(name).setLevel(logging.CRITICAL)
-        if address.startswith("tls://"):
-            security: Any = distributed.Security
-            self._hold_certificates(security())
-        connect: Any = distributed.Client
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            cause = str(error.__cause__ or error).rpartition(": ")[2]
-            raise ConfigError(f"cannot reach a scheduler there: {cause}", self._place) from None
-
-    def _hold_certificates(self, security: Any) -> None:
-        files = {"CA_FILE": security.tls_ca_file, "CLIENT__CERT": security.tls_client_cert}
-        files |= {"CLIENT__KEY": security.tls_client_key or security.tls_client_cert}
-        for name, file in files.items():
-            if not file or not ("\n" in file or os.path.isfile(file)):
-                fault = f"names no file: {file}" if file else "is not set"
-                raise ConfigError(f"DASK_DISTRIBUTED__COMM__TLS__{name} {fault}", self._place)
-
-    def _greet(self) -> list[Greeting]:
+    def _greet(self) -> dict[str, Greeting]:
         self._await_worker(ConfigError)
         try:
-            replies = self._client.run(station.greet, on_error="return")
+            replies = self._client.run(
+                station.greet, on_error="return", callback_timeout=WORKERLESS_SECONDS
+            )
         except Exception as error:
-            raise ConfigError(f"the workers do not answer: {error}", self._place) from None
-        greetings = []
+            raise ConfigError(f"the workers do not answer: {error!r}", self._place) from None
+        greetings = {}
         for address, reply in replies.items():
             if isinstance(reply, OSError):  # lost just now
                 continue
@@ -97,7 +74,7 @@ class DaskBackend:
                 raise ConfigError(f"the worker {address} cannot run harness ({reply}); {advice}")
             if reply.version != harness_version():
                 raise station.mismatch(reply.name)
-            greetings.append(reply)
+            greetings[address] = reply
         if not greetings:
             raise ConfigError("no worker answers", self._place)
         return greetings
@@ -143,11 +120,15 @@ class DaskBackend:
     def _run(self, job: Job[Result]) -> Result:
         from distributed import KilledWorker
 
+        if saved := self._saved.find(job, list(self._greetings)):
+            return cast("Result", saved)
         pickled = pickle.dumps(job)
         files = station.digests_in(pickled, self._store)
         for _ in range(_MOST_LOSSES):
             try:
-                succeeded, value = pickle.loads(self._outcome(pickled, files))
+                worker, outcome = self._outcome(pickled, files)
+                succeeded, value = pickle.loads(outcome)
+                self._saved.save(job, worker, value)
             except (OSError, CancelledError, KilledWorker, Cancelled, _Lost) as error:
                 loss = error
                 self._closing.wait(0.2)
@@ -158,7 +139,8 @@ class DaskBackend:
             return cast("Result", value)
         raise JudgeError(f"a job was lost {_MOST_LOSSES} times, the last by {loss!r}", self._place)
 
-    def _outcome(self, job: bytes, files: tuple[str, ...]) -> bytes:
+    def _outcome(self, job: bytes, files: tuple[str, ...]) -> tuple[str, bytes]:
+        """The address of the worker that ran the job, and its pickled outcome."""
         preferred = None
         while True:
             asked = time.monotonic()
@@ -172,7 +154,7 @@ class DaskBackend:
                 content = self._call(reply.address, station.send, digest)
                 if self._store.add_bytes(content) != digest:
                     raise _Lost
-        return reply.outcome
+        return reply.address, reply.outcome
 
     def _reply(self, job: bytes, files: tuple[str, ...], workers: list[str] | None) -> Reply:
         if self._closing.is_set() or self._client.status != "running":
@@ -206,8 +188,21 @@ class DaskBackend:
                 self._call(reply.address, station.receive, list(parcel.values()))
                 sent.update(dict.fromkeys(parcel, time.monotonic()))
 
+    def _toolchains_of(self, address: str, languages: tuple[Language, ...]) -> object:
+        """Asks each worker once. None stands for one that has gone."""
+        key = address, languages
+        if key not in self._toolchains:
+            try:
+                self._toolchains[key] = self._call(address, station.toolchains, languages)
+            except (OSError, CancelledError, Cancelled, _Lost):
+                self._toolchains[key] = None
+        return self._toolchains[key]
+
     def _call(self, address: str, function: Any, argument: object) -> Any:
-        replies = self._client.run(function, self._command, argument, workers=[address])
+        call = aside(lambda: self._client.run(function, self._command, argument, workers=[address]))
+        while not wait([call], timeout=1).done:
+            self._await_worker(JudgeError)
+        replies = call.result()
         if address not in replies:
             raise _Lost
         return replies[address]

@@ -20,6 +20,7 @@ from typing import Any
 
 from harness.execution.backend import LocalBackend, usable_cores
 from harness.execution.version import harness_version
+from harness.languages import Language, toolchain_identity
 from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError
 from harness.problem.workspace import bundled_workspace
 from harness.sandbox import missing_protections
@@ -180,6 +181,16 @@ async def send(command: str, digest: str, dask_worker: Any) -> bytes:
             return station.store.path(digest).read_bytes()
 
     return await asyncio.to_thread(read)
+
+
+async def toolchains(
+    command: str, languages: Sequence[Language], dask_worker: Any
+) -> list[str | None]:
+    def identify() -> list[str | None]:
+        with _stations(dask_worker).using(command) as station:
+            return [toolchain_identity(language, station.store) for language in languages]
+
+    return await asyncio.to_thread(identify)
 
 
 async def end(command: str, dask_worker: Any) -> None:
