@@ -20,29 +20,19 @@ from harness.judging.testset import build_tests
 from harness.languages import Program, language_of
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError, Place
-from harness.model.events import Notice
+from harness.model.events import Listener, Notice
 from harness.model.limits import KIB
 from harness.model.results import Check, Judgement, Verdict
 from harness.model.rules import Comparison
+from harness.model.text import some_of
 from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import FixedFiles, Problem
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 
 _NEVER_SOURCES = (
     *(*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml"),
-    *(
-        ".o",
-        ".class",
-        ".pyc",
-        ".bak",
-        "~",
-        ".csv",
-        ".html",
-        ".xml",
-        "makefile",
-        "readme",
-        "readme.txt",
-    ),
+    *(".o", ".class", ".pyc", ".bak", "~", ".csv", ".html", ".xml"),
+    *("makefile", "readme", "readme.txt"),
 )
 
 
@@ -71,7 +61,7 @@ def judge(
     kit, plan = session.kit(problem), plan_of(problem, session.options.subtasks)
     if building.language:
         language_of(Path(), session.languages, building.language)
-    paths = _source_paths(sources, problem)
+    paths = _source_paths(sources, problem, listener)
     for source in paths.keys() & set(sources):
         language_of(paths[source], session.languages, building.language)
     entries = [_entry(kit, name, path, building, paths) for name, path in paths.items()]
@@ -139,18 +129,18 @@ def _with_shrink_command(
     return judged
 
 
-def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
+def _source_paths(sources: Sequence[str], problem: Problem, listener: Listener) -> dict[str, Path]:
     """Each source by the name to report."""
     graders = {path for files in problem.graders.values() for path in files}
     paths: dict[str, Path] = {}
+    others: list[Path] = []
     for source in sources:
         if os.path.isdir(source):
             unreadable: list[Path] = []
-            files = [
-                file
-                for file in [*files_below(Path(source), unreadable), *unreadable]
-                if not file.name.lower().endswith(_NEVER_SOURCES) and file.absolute() not in graders
-            ]
+            found = [*files_below(Path(source), unreadable), *unreadable]
+            found = [file for file in found if file.absolute() not in graders]
+            files = [file for file in found if not file.name.lower().endswith(_NEVER_SOURCES)]
+            others += [file for file in found if file.name.lower().endswith(_NEVER_SOURCES)]
             if not files:
                 raise ConfigError("the folder holds no sources", Place(source))
             paths |= {str(file): Path(os.path.abspath(file)) for file in files}
@@ -158,6 +148,9 @@ def _source_paths(sources: Sequence[str], problem: Problem) -> dict[str, Path]:
             paths[source] = source_path(source, problem)
     if not paths:
         raise ConfigError("name at least one source")
+    # A header is not passed over: it goes with the source that includes it.
+    if names := [str(one) for one in others if not one.name.lower().endswith(HEADER_EXTENSIONS)]:
+        listener(Notice(f"passed over what is not a source: {some_of(names)}"))
     return paths
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 
@@ -33,3 +34,9 @@ def points(score: Fraction) -> str:
 def counted(count: int, noun: str) -> str:
     """`1 test` or `3 tests`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some_of(names: Sequence[str]) -> str:
+    """The first three names, and how many others there are."""
+    more = f" and {counted(len(names) - 3, 'other')}" if len(names) > 3 else ""
+    return ", ".join(names[:3]) + more

@@ -57,6 +57,15 @@ def test_a_file_in_no_language_is_no_rejection(good):
     assert good.run("judge", "sum", "class").code == 0
 
 
+def test_one_notice_names_what_is_passed_over(good):
+    good.write({"class/bob.py": read(RIGHT), "class/bob.h": ""})
+    assert good.run("judge", "sum", "class").err == ""
+    good.write({f"class/{name}": "" for name in ("a.md", "b.csv", "c.o", "d.in", "e.bak")})
+    assert " ".join(good.run("judge", "sum", "class").err.split()) == (
+        "warning: passed over what is not a source: class/a.md, class/b.csv, class/c.o and 2 others"
+    )
+
+
 def test_csv_and_junit_of_a_class(school):
     school.run("judge", "sum", "class", FORMULA, "--csv", "r.csv", "--junit", "r.xml")
     data = (school.folder / "r.csv").read_bytes()
