@@ -47,6 +47,11 @@ _TESTLIB_OPTIONS = ("group", "testset")
 _TESTLIB_POINTS, _TESTLIB_FAILED = 7, 3
 _TESTLIB_REJECTS = (1, 2, 4, 8)  # wrong answer, presentation, extra output, early end
 _KATTIS_ACCEPTS, _KATTIS_REJECTS = 42, 43
+_CMS_MESSAGES = {
+    "translate:success": "the output is right",
+    "translate:partial": "the output is partly right",
+    "translate:wrong": "the output is wrong",
+}
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,8 @@ def ruling(
         return _bridged_ruling(protocol, reply, full_score, points)
     if reply.run.exit_code != 0:
         return _fault(reply)
-    return _scored(_words(reply.stdout), Fraction(1), reply.stderr, Points.SHARE)
+    share = _words(reply.stdout.partition(b"\n")[0])
+    return _scored(share, Fraction(1), _CMS_MESSAGES.get(reply.stderr, reply.stderr), Points.SHARE)
 
 
 def has_crashed(validator: Measurement) -> bool:

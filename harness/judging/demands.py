@@ -52,7 +52,7 @@ def _misses(
         if test.verdict not in demand.permitted:
             yield f"got {test.verdict} on {test.name}, which is not permitted"
             break
-    if demand.score and (is_whole or demand.group in standings):
+    if demand.score and (is_whole if demand.group is None else demand.group in standings):
         score = submission.score if demand.group is None else standings[demand.group][1]
         low, high = demand.score
         if not low - _SCORE_TOLERANCE <= score <= high + _SCORE_TOLERANCE:

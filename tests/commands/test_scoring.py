@@ -154,6 +154,14 @@ def test_checker_programs(space, score, protocol):
     assert (result.tests[1].share, result.tests[2].message) == (Fraction(1, 2), "words")
 
 
+def test_a_cms_checker_is_read_by_its_first_line_and_may_name_a_stock_message(space, score):
+    space.write(
+        {"other.py": "import sys\nprint('0.5\\nmore')\nsys.stderr.write('translate:partial')"}
+    )
+    (test,) = score({"a": ([1], "")}, "{run: other.py, protocol: cms}").tests
+    assert (test.share, test.message) == (Fraction(1, 2), "the output is partly right")
+
+
 @needs_cpp
 def test_a_checker_program_that_does_not_compile(space, score):
     space.write({"other.cpp": "int main( {"})

@@ -131,6 +131,23 @@ def test_a_generator_prints_its_answer_to_stderr(space):
     assert (files["case1/1.in"], files["case1/1.ans"]) == (b"7\n", b"x" * 200000 + b"\n")
 
 
+def test_file_io_names_a_solutions_files(space):
+    space.write(FILES | {"p/init.yml": ONE + "file_io: {input: task.in, output: task.out}"})
+    filed = "open('task.out', 'w').write(str(2 * int(open('task.in').read())))"
+    assert scores(space, "p", filed, "print(2)") == [10, 0]
+
+
+def test_a_checker_gets_an_empty_answer_for_a_missing_one(space):
+    space.write(FILES | {
+        "p/c.py": "def check(got, answer, **kwargs): return answer == b''",
+        "p/init.yml": "checker: c.py\ntest_cases: [{in: 1.in, points: 10}]",
+        "a.py": RIGHT,
+    })  # fmt: skip
+    ran = space.run("judge", "p", "a.py", "--json")
+    assert ran.submission["score"] == 10
+    assert "init.yml:2: the test '1.in' has no answer" in ran.json["findings"][0]["message"]
+
+
 @pytest.mark.parametrize("key", ["custom_judge: grader.py", "interactive: {files: bridged.py}"])
 def test_interactors_need_no_flush_where_output_is_unbuffered(space, key):
     space.write(FILES | {
@@ -174,6 +191,8 @@ def test_a_signature_grader_replaces_main(space):
         ("test_cases: [{in: 1.in, out: 9.out}]", "there is no file '9.out'"),
         ("test_cases: [{in: ../x, out: 1.out}]", "'../x' lies outside the package"),
         ("test_cases: [{batched: [{}], dependencies: [1]}]", "an earlier batch"),
+        (ONE.replace("points", "file_io: {input: a}, points"), "`file_io` for single cases"),
+        (ONE.replace("points", "output_limit_length"), "an output limit for single cases"),
         ("test_cases: []", "has no tests"),
         (ONE + "symlinks: {a: /dev/stdin}", "`symlinks` is not supported"),
         (ONE + "custom_judge: c.py", "`custom_judge` that is more than an InteractiveGrader"),

@@ -88,6 +88,28 @@ def test_verify_holds_solutions_to_their_folders(space):
     assert space.files("p") == before
 
 
+def test_a_score_above_its_range_stands_and_fails_verify(space):
+    space.write(SCORED | {
+        "p/submissions/accepted/good.py": RIGHT,
+        "p/submissions/partially_accepted/part.py": wrong_on(2),
+    })  # fmt: skip
+    space.add("\nrange: 0 25", "p/data/secret/easy/testdata.yaml")
+    ran = space.run("verify", "p", "--json", "--budget", "1ms")
+    good, part = ran.json["problems"][0]["submissions"]
+    assert (ran.code, good["score"], part["surprises"]) == (1, 100, [])
+    assert good["surprises"] == [
+        "the range of data/secret/easy: expected a score of 0 to 25, got 30"
+    ]
+
+
+def test_an_unknown_grader_flag_is_named_and_changes_nothing(space):
+    space.write(SCORED | {"a.py": wrong_on(12)})
+    space.edit("min", "min median", "p/data/secret/hard/b/testdata.yaml")
+    ran = space.run("judge", "p", "a.py", "--json")
+    assert ran.submission["score"] == 65
+    assert "the unknown 'median' has no effect" in ran.json["findings"][0]["message"]
+
+
 def test_the_validator_scores_and_a_custom_grader_combines(space):
     space.write({
         "p/problem.yaml": f"type: scoring\nvalidation: custom score\nvalidator_flags: 7.5\n{TIMED}",

@@ -92,6 +92,19 @@ def test_verify_holds_solutions_to_their_tags(space):
     assert surprises(space.run("verify", "p", "--json", "--budget", "1ms")) == {"b.py", "d.py"}
 
 
+def test_an_extra_tag_replaces_the_main_one_on_its_group(space):
+    sources = {"fits.py": wrong_on(20), "both.py": wrong_on(1, 20), "neither.py": RIGHT}
+    extra = '<extra-tags><extra-tag group="2" tag="wrong-answer"/></extra-tags>'
+    listed = "".join(
+        f'<solution tag="accepted"><source path="solutions/{name}"/>{extra}</solution>'
+        for name in sources
+    )
+    edited(space, "</solutions>", f"{listed}</solutions>")
+    space.write({f"p/solutions/{name}": text for name, text in sources.items()})
+    ran = space.run("verify", "p", "--json", "--budget", "1ms")
+    assert surprises(ran) == {"both.py", "neither.py"}
+
+
 def test_an_interactors_output_is_checked_against_the_main_solutions(space):
     edited(
         space, "<validators>", '<interactor><source path="files/talk.sh"/></interactor><validators>'

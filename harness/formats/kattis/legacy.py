@@ -11,7 +11,7 @@ from harness.formats.kattis.programs import assembled, programs_in
 from harness.formats.kattis.validators import Validators, words
 from harness.formats.package import PASS_POINTS, Package, all_or_nothing, text_of, unsupported
 from harness.model.rules import Points
-from harness.problem.definition import Command, Form, Scoring, Subtask, Test
+from harness.problem.definition import Command, Demand, Form, Scoring, Subtask, Test
 from harness.problem.document import Node
 from harness.problem.groups import Blame, Combining, Group
 
@@ -36,10 +36,11 @@ class LegacyReader:
     is_scoring: bool
     points: Points
     subtasks: list[Subtask] = field(default_factory=list)
+    ranges: list[Demand] = field(default_factory=list)
     _tests: dict[str, Test] = field(default_factory=dict)
 
     def read(self, data: Folder) -> Group:
-        """The tree. `subtasks` then holds its tests."""
+        """The tree. `subtasks` then holds its tests, and `ranges` what any solution may score."""
         root = self._group(data, {}, None, counts=True)
         if self.is_scoring:
             return root
@@ -70,12 +71,12 @@ class LegacyReader:
                 scores.append(test.weight)
         most, stated = group.combining.of(scores), _most(settings)
         if stated is not None and counts and self.is_scoring:
+            label = f"the range of {Path('data', folder.name)}"
+            self.ranges.append(Demand(label, score=(Fraction(0), stated), group=folder.name))
             is_opaque = group.program and ("range" in own or not folder.name)
             if most > stated and not group.program and "range" in own:
-                message = (
-                    f"{own['range'].key_place}: the group's tests can score {most}, which is more"
-                )
-                self.package.note("score-range", message)
+                fault = f"the group's tests can score {most}, which is more"
+                self.package.note("score-range", f"{own['range'].key_place}: {fault}")
             most = stated if is_opaque else min(most, stated)
         group = replace(group, members=tuple(members), max_score=most)
         return self._as_subtask(group, folder) if owner is folder else group

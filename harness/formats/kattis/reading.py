@@ -74,7 +74,7 @@ def _legacy(package: Package, keys: _Settings) -> Problem:
 def _graded(reader: LegacyReader, data: Folder, keys: _Settings, factor: Fraction) -> Problem:
     package, tree = reader.package, reader.read(data)
     is_open = any(finding.kind == "open-scores" for finding in package.findings)
-    submissions = legacy_submissions(package, is_open=is_open)
+    submissions = legacy_submissions(package, reader.ranges, is_open=is_open)
     return replace(_problem(package, keys, reader.subtasks, submissions, factor), tree=tree)
 
 

@@ -73,15 +73,15 @@ def _main(package: Package, path: Path, settings: Mapping[str, Node]) -> Path | 
         return None
 
 
-def legacy_submissions(package: Package, *, is_open: bool) -> Submissions:
-    """Each is held to the verdict of the whole tree. If scores are open, none is full."""
+def legacy_submissions(package: Package, ranges: list[Demand], *, is_open: bool) -> Submissions:
+    """Each is held to the tree's verdict and to `ranges`. If scores are open, none is full."""
     found = Submissions()
     for label, code in _LEGACY_FOLDERS.items():
         is_partial = label == "partially_accepted" and not is_open
         demand = Demand(label, overall=_VERDICTS[code], is_below_full=is_partial)
         for path in programs_in(package, package.root / "submissions" / label):
             if main := _main(package, path, {}):
-                found.add(main, label, [demand])
+                found.add(main, label, [demand, *ranges])
     found.timed = [Timed(solution.path) for solution in found.right]
     return found
 

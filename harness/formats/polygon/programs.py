@@ -139,16 +139,7 @@ class Sources:
             except Unbuildable as error:
                 pass_over(self.package, "solution", error)
                 continue
-            demands = [_demand(element)]
-            for extra in element.every("extra-tags/extra-tag"):
-                if (group := groups.get(extra.get("group"))) and extra.get("tag") in _TAGS:
-                    names = frozenset(test.name for test in group.tests)
-                    demand = _demand(extra)
-                    demands.append(
-                        replace(demand, label=f"{demand.label} on {group.name}", tests=names)
-                    )
-            right = (Expectation(None, (Verdict.AC,)),) if tag in ("main", "accepted") else ()
-            solutions.append(Solution(path, right, tuple(demands)))
+            solutions.append(_solution(path, element, groups))
             main = path if tag == "main" else main
         return solutions, main
 
@@ -157,8 +148,27 @@ def _is_grader(resource: Element) -> bool:
     return any(asset.get("name") == "solution" for asset in resource.every("assets/asset"))
 
 
-def _demand(element: Element) -> Demand:
-    tag = element.get("tag")
+def _solution(path: Path, element: Element, groups: dict[str, Subtask]) -> Solution:
+    """On a group with an extra tag, that tag says which verdicts are permitted."""
+    tags = dict.fromkeys(groups, tag := element.get("tag"))
+    own = _demand(tag)
+    demands = [replace(own, permitted=())]
+    for extra in element.every("extra-tags/extra-tag"):
+        if (key := extra.get("group")) in groups and extra.get("tag") in _TAGS:
+            tags[key] = extra.get("tag")
+            label, names = f"{tags[key]} on {groups[key].name}", _names([groups[key]])
+            demands.append(replace(_demand(tags[key]), label=label, tests=names))
+    usual = [group for key, group in groups.items() if tags[key] == tag]
+    demands.insert(0, replace(own, required=(), tests=_names(usual)))
+    is_right = {tag, *tags.values()} <= {"main", "accepted"}
+    return Solution(path, (Expectation(None, (Verdict.AC,)),) * is_right, tuple(demands))
+
+
+def _names(groups: list[Subtask]) -> frozenset[str]:
+    return frozenset(test.name for group in groups for test in group.tests)
+
+
+def _demand(tag: str) -> Demand:
     failures, must_fail = _TAGS[tag]
     # A solution that earns only a part of a test's points is not a correct one.
     required = (*failures, *[Verdict.PARTIAL] * (tag == "rejected")) if must_fail else ()

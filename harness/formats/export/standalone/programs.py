@@ -133,7 +133,7 @@ def _ruling(
             return Fraction(code == 0), message
     elif tool["protocol"] == "cms":
         if code == 0:
-            return _share(_words(ended.stdout), "1"), message
+            return _share(_words(ended.stdout.partition(b"\n")[0]), "1"), message
     elif code in (_KATTIS_ACCEPTS, _KATTIS_REJECTS):
         message = text("judgemessage.txt") or text("teammessage.txt") or message
         for name, scale in (("score_multiplier.txt", "1"), ("score.txt", full)):
