@@ -17,7 +17,7 @@ from harness.model.errors import ConfigError, HarnessError, Place
 from harness.problem.cases import counting
 from harness.problem.definition import FixedFiles, Problem, Subtask
 from harness.problem.editing import with_fixed_test
-from harness.problem.workspace import CONFIG_SUFFIXES, is_installed_copy
+from harness.problem.workspace import is_installed_copy
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def hold_keepable(problem: Problem) -> None:
         raise ConfigError("--keep cannot change a package; --out saves the input elsewhere")
     if problem.source.is_dir() and problem.subtasks:
         return
-    if problem.source.suffix.lower() not in CONFIG_SUFFIXES:
+    if not problem.has_config:
         raise ConfigError("--keep needs a config or a folder of tests to add to")
     if is_installed_copy(problem.root):
         raise ConfigError(f"--keep cannot change {problem.name}, which is bundled and read-only")

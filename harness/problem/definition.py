@@ -15,6 +15,7 @@ from harness.model.results import Finding, Verdict
 from harness.model.rules import Arguments, Comparison, Points, Protocol
 from harness.problem.assembly import Assembling
 from harness.problem.groups import Group
+from harness.problem.workspace import CONFIG_SUFFIXES
 
 if TYPE_CHECKING:
     from harness.spec import Spec
@@ -244,6 +245,11 @@ class Problem:
     source_limit_bytes: int | None = None
     trusts_answers: bool = False
     verifies_all_tests: bool = False
+
+    @property
+    def has_config(self) -> bool:
+        """Whether it comes from a config, and not from a package or a folder of tests."""
+        return self.source.suffix.lower() in CONFIG_SUFFIXES and not self.source.is_dir()
 
     def shown(self, path: Path) -> str:
         """A file of the problem, as its author would name it."""

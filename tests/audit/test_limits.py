@@ -39,6 +39,14 @@ def test_included_tests_count_and_unscored_subtasks_do_not(sound):
     assert findings(sound) == []
 
 
+def test_a_limit_that_an_included_subtask_misses_too_is_named_once(sound):
+    sound.edit("a=max", "a=99")
+    finding = only(sound, "unreached-limit")
+    assert finding["subtask"] == "small"
+    sound.edit("- random n=min", f"- {finding['recipe']}\n      - random n=min")
+    assert findings(sound) == []
+
+
 def write_problem(space, name, description, constraints, tests, more=""):
     def block(text):
         return textwrap.indent(text.replace("; ", "\n"), "  ")

@@ -29,6 +29,13 @@ def test_no_validation(sound):
     assert only(sound, "no-validation")["file"] == CONFIG
 
 
+def test_advice_for_a_package_mentions_no_config(space):
+    files = {"problem.yaml": "limits: {time_limit: 5}", "submissions/accepted/a.py": "print(1)"}
+    files |= {"data/secret/1.in": "1\n", "data/secret/1.ans": "1\n"}
+    space.write({f"p/{name}": text for name, text in files.items()})
+    assert only(space, "no-validation", "p")["advice"].startswith("Give the package an input")
+
+
 def test_a_strict_validator_and_lax_ones(space):
     flaws = {
         "an extra number at the end": ("len(a) == n", "len(a) >= n"),

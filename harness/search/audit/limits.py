@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -25,8 +26,13 @@ class _Miss:
 
 
 def unreached_limits(auditor: Auditor) -> Iterator[Finding]:
-    """Each scored subtask answers for its limits. A link need be tight in only one of them."""
-    problem, misses = auditor.problem, _misses(auditor)
+    """Each scored subtask answers for its limits. A link need be tight in only one of them.
+
+    A test that mends a subtask mends those that include it, so only the innermost is named.
+    """
+    problem = auditor.problem
+    depths = Counter(home.name for one in problem.subtasks for home in auditor.homes(one))
+    misses = sorted(_misses(auditor), key=lambda miss: depths[miss.subtask.name])
     witnesses = (
         Witness(
             miss.spec,
@@ -38,10 +44,14 @@ def unreached_limits(auditor: Auditor) -> Iterator[Finding]:
         for miss in misses
     )
     links: set[Goal] = set()
+    mended: set[tuple[str, str]] = set()
     recipes: set[tuple[str, str]] = set()
     for miss, witness in zip(misses, auditor.each(witnesses), strict=True):
         if not witness["found"] or miss.goal in links:
             continue
+        if (miss.subtask.name, miss.goal.key) in mended:
+            continue
+        mended |= {(home.name, miss.goal.key) for home in auditor.homes(miss.subtask)}
         finding = _finding(auditor, miss, witness["recipe"])
         if (miss.subtask.name, finding.recipe) in recipes:
             finding = replace(finding, advice="One copy of this line mends this too:")

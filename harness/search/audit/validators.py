@@ -53,12 +53,11 @@ def lax_validation(auditor: Auditor) -> Iterator[Finding]:
     if problem.spec:
         return
     if not problem.validators and not any(one.validators for one in problem.subtasks):
-        yield Finding(
-            "no-validation",
-            "nothing checks that the tests are valid inputs",
-            "Add an `input` description with `constraints` to the config, or a `validator`.",
-            auditor.config,
-        )
+        advice = "Add an `input` description with `constraints` to the config, or a `validator`."
+        if not problem.has_config:
+            advice = "Give the package an input validator, if its format has a place for one."
+        message = "nothing checks that the tests are valid inputs"
+        yield Finding("no-validation", message, advice, auditor.config)
         return
     if not problem.validators:  # A subtask's own may well check nothing but its further limits.
         return
@@ -78,8 +77,8 @@ def lax_validation(auditor: Auditor) -> Iterator[Finding]:
             yield Finding(
                 "lax-validator",
                 f"the validator accepts damaged inputs: {listed(record['accepted'])}",
-                "Make it read every token, hold each to its bounds, and demand the end of the "
-                "file. An `input` description does all that.",
+                "Make it read every token, hold each to its bounds, and demand the end of the file."
+                + " An `input` description does all that." * problem.has_config,
                 problem.shown(problem.validators[0].path),
             )
             return
