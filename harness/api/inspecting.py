@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from harness.api.session import Session
 from harness.execution.inspecting import CheckOutput, InspectInput, Inspection
 from harness.execution.making import Saved
 from harness.execution.validating import Rejection
 from harness.judging.batches import in_order
-from harness.model.cleaning import without_byte_order_mark
+from harness.model.cleaning import BYTE_ORDER_MARKS, without_byte_order_mark
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.results import Check
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import PythonFile
 from harness.problem.files import INPUT_SUFFIX, files_below
+from harness.store import Store
 
 
 @dataclass(frozen=True)
@@ -101,8 +104,8 @@ def check(session: Session, wanted: str, given: str, output: str, answer: str | 
     reference = None if answer else kit.reference
     if not answer and not reference and not isinstance(problem.checker, PythonFile):
         raise ConfigError(f"{problem.name} has no reference to write an answer; give ANSWER")
-    test = Saved(store.add_bytes(read_file(given)), answer and store.add_bytes(read_file(answer)))
-    written = store.add_bytes(without_byte_order_mark(read_file(output)))
+    test = Saved(_stored(store, given), answer and _stored(store, answer))
+    written = _stored(store, output, drops_mark=True)
     job = CheckOutput(test, written, kit.validation(chosen), checker, reference)
     with session.backend([problem]) as backend:
         result = backend.submit(job).result()
@@ -111,9 +114,24 @@ def check(session: Session, wanted: str, given: str, output: str, answer: str | 
     return result
 
 
+def _stored(store: Store, name: str, *, drops_mark: bool = False) -> str:
+    with _opened(name) as file:
+        start = file.read(3)
+        if drops_mark and start.startswith(BYTE_ORDER_MARKS):
+            return store.add_bytes(without_byte_order_mark(start + file.read()))
+        return store.add_stream(file, start)
+
+
 def read_file(name: str) -> bytes:
+    with _opened(name) as file:
+        return file.read()
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[BinaryIO]:
     """A file that the user named; `-` is the standard input."""
     try:
-        return sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
+            yield file
     except OSError as error:
         raise ConfigError(f"cannot read it: {error.strerror}", Place(name)) from None

@@ -19,6 +19,7 @@ from harness.authoring._alphabets import letters_of
 _T = TypeVar("_T")
 _Size = int | tuple[int, ...]
 _INT64 = range(-(1 << 63), 1 << 63)
+_CACHED_VALUES = 1 << 15
 
 
 class Rng:
@@ -47,6 +48,14 @@ class Rng:
 
         The result is int64, or holds Python integers where a bound needs more than 64 bits.
         """
+        if (
+            type(low) is int
+            and type(high) is int
+            and type(size) is int
+            and size > 0
+            and -(1 << 62) <= low <= high < 1 << 62
+        ):
+            return self._between(low, high, size)
         lows, highs = _integer_array(low), _integer_array(high)
         shape = np.broadcast_shapes(lows.shape, highs.shape) if size is None else _shape(size)
         count = math.prod(shape)
@@ -61,6 +70,20 @@ class Rng:
         values = self._up_to(highs.reshape(-1).view(np.uint64) - starts, count)
         values += starts
         return values.view(np.int64).reshape(shape)
+
+    def _between(self, low: int, high: int, count: int) -> NDArray[np.int64]:
+        """The same values as `_up_to` leads to, in half the steps."""
+        raw, span = self._bits.random_raw(count), np.uint64(high - low + 1)
+        uneven = np.uint64((1 << 64) % (high - low + 1))
+        while raw.min() < uneven:
+            again = np.flatnonzero(raw < uneven)
+            raw[again] = self._bits.random_raw(again.size)
+        for start in range(0, count, _CACHED_VALUES):
+            part = raw[start : start + _CACHED_VALUES]
+            part -= part // span * span  # numpy divides far faster than it takes remainders
+        values = raw.view(np.int64)
+        values += low
+        return values
 
     def _up_to(self, tops: NDArray[np.uint64], count: int) -> NDArray[np.uint64]:
         """Uniform values from 0 to `tops`. Raw words that would favour some are drawn again."""

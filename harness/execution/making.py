@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from harness.checking.streams import chunks
 from harness.execution.generating import Generated, Printed
 from harness.execution.interacting import Interactor
 from harness.execution.ruling import Checker, TestFiles
@@ -14,7 +15,7 @@ from harness.execution.running import Launch
 from harness.execution.tools import Tool
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
-from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned
+from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned, is_clean
 from harness.model.errors import JudgeError, Place
 from harness.model.results import Verdict
 from harness.model.rules import Comparison, Method, passes
@@ -200,6 +201,8 @@ def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     spaced_input = None
     if validation.is_empty and any(flaw.what == TRAILING_SPACES for flaw in flaws):
         spaced_input = store.add_bytes(cleaned(original, keep_spacing=True)[0])
+    if is_clean(chunks(store.path(saved.answer))):
+        return MadeTest(TestFiles(given, saved.answer, None, spaced_input), flaws=flaws)
     original = store.path(saved.answer).read_bytes()
     clean, spaced = cleaned(original)[0], cleaned(original, keep_spacing=True)[0]
     answer = stored(clean, original, saved.answer)

@@ -5,7 +5,7 @@ A quick run's time leaves out the interpreter's start, so it is never a graded t
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -19,8 +19,10 @@ from harness.model.results import Check, Verdict
 
 if TYPE_CHECKING:
     from harness.execution.worker import Worker
+    from harness.sandbox import QuickRun
 
 _MOST_PLANS = 64
+_AHEAD_BYTES = 16 << 10
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,33 @@ class QuickRunner:
         output_name: str | None = None,
     ) -> Quick:
         """Stops at the time limit. Raises CompileFailed or MissingToolchain."""
+        return next(self.run_each(program, limits, [given], arguments, input_name, output_name))
+
+    def run_each(
+        self,
+        program: Program,
+        limits: Limits,
+        inputs: Sequence[bytes],
+        arguments: Sequence[str] = (),
+        input_name: str | None = None,
+        output_name: str | None = None,
+    ) -> Iterator[Quick]:
+        """`run` on each input. Small ones go to the sandbox together, and may run ahead."""
         built, plan = self._planned(program, limits, input_name)
-        sandbox = self._worker.sandbox
-        ran = sandbox.run_quickly(plan, given, arguments)
+        start = 0
+        while start < len(inputs):
+            end, room = start + 1, 0 if output_name else _AHEAD_BYTES
+            while end < len(inputs) and (room := room - len(inputs[end])) > 0:
+                end += 1
+            runs = self._worker.sandbox.run_quickly(plan, inputs[start:end], arguments)
+            yield from [self._ruled(ran, built, limits, output_name) for ran in runs]
+            start += len(runs)
+
+    def _ruled(self, ran: QuickRun, built: Build, limits: Limits, output_name: str | None) -> Quick:
         output = ran.output
         failure = failure_of(built, ran.measurement, limits) if ran.measurement else None
         if output_name:
-            path = sandbox.produced(output_name)
+            path = self._worker.sandbox.produced(output_name)
             output = path.read_bytes() if path else b""
             if not failure and not path:
                 hint = "; it printed to stdout instead" if ran.output else ""

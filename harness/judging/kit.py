@@ -171,6 +171,8 @@ class Kit:
     def stored(self, path: Path, form: Form = Form.BINARY) -> str:
         """Puts a user's file into the cache."""
         try:
+            if form in (Form.BINARY, Form.TIDY):
+                return self.store.add_file(path)
             return self.store.add_bytes(in_form(path.read_bytes(), form))
         except OSError as error:
             place = Place(self.problem.shown(path))

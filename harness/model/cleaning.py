@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 TRAILING_SPACES = "trailing spaces"
+BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,19 @@ def without_byte_order_mark(data: bytes) -> bytes:
         except UnicodeDecodeError:
             return data
     return data.removeprefix(codecs.BOM_UTF8)
+
+
+def is_clean(chunks: Iterable[bytes]) -> bool:
+    """Whether `cleaned` is sure to find nothing in these bytes, which may be too many to hold."""
+    last = b""
+    for chunk in chunks:
+        text = last + chunk
+        if not last and text.startswith(BYTE_ORDER_MARKS):
+            return False
+        if b"\r" in text or b" \n" in text or b"\t\n" in text:
+            return False
+        last = text[-1:]
+    return last in b"\n"
 
 
 def cleaned(data: bytes, *, keep_spacing: bool = False) -> tuple[bytes, tuple[Flaw, ...]]:

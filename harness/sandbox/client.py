@@ -94,13 +94,23 @@ class Sandbox:
         }
         return wire.pack(plan)
 
-    def run_quickly(self, plan: bytes, given: bytes, arguments: Sequence[str] = ()) -> QuickRun:
-        """Like `run`, with the set-up kept from run to run. `stdout` is not always written."""
-        order = plan, given, [*map(_encode, arguments)]
-        output, cpu_ms, memory_kib, fields = _carry_out(order, self)
-        if output is None:
-            output = self.stdout.read_bytes()
-        return QuickRun(output, cpu_ms, memory_kib, fields and _measurement(fields))
+    def run_quickly(
+        self, plan: bytes, inputs: Sequence[bytes], arguments: Sequence[str] = ()
+    ) -> list[QuickRun]:
+        """Like `run`, with the set-up kept from run to run. `stdout` is not always written.
+
+        It takes the first input, and more for as long as the runs are brief and uneventful.
+        """
+        replies = _carry_out((plan, list(inputs), [*map(_encode, arguments)]), self)
+        return [
+            QuickRun(
+                self.stdout.read_bytes() if output is None else output,
+                cpu_ms,
+                memory_kib,
+                fields and _measurement(fields),
+            )
+            for output, cpu_ms, memory_kib, fields in replies
+        ]
 
     def _server_job(self, request: Request, server: ForkServer) -> bytes:
         """Equal for all the scripts that can share a server."""

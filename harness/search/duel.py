@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -83,15 +83,41 @@ class Duel:
         run = quick_run(worker, self.subject, sample.data)
         if wanted and (run.failure or wanted not in (Verdict.WA, Verdict.PARTIAL)):
             return Bout(run.failure or ACCEPTED, trusted)
-        answer = b""
-        if trusted:
-            trusted.build(worker)
-            own = quick_run(worker, trusted.launch, sample.data)
-            if own.failure:
-                return Bout(own.failure, trusted, trusted_failed=True)
-            answer = own.output
+        own = next(_answers(worker, trusted, [sample])) if trusted else None
+        return self._bout(worker, sample, run, trusted, own)
+
+    def each_quickly(
+        self, worker: Worker, samples: Sequence[Sample], wanted: Verdict | None
+    ) -> Iterator[Bout]:
+        """`quickly` on each sample. Where both sides always run, each takes many at a time."""
+        if wanted or any(interactor for _, interactor in self.rules):
+            yield from (self.quickly(worker, sample, wanted) for sample in samples)
+            return
+        pairs = [(sample, self.trusted_for(sample)) for sample in samples]
+        answers = {
+            id(side): _answers(worker, side, [sample for sample, one in pairs if one is side])
+            for side in (self.brute, self.reference)
+            if side
+        }
+        runs = _quick_runs(worker, self.subject, [sample.data for sample in samples])
+        for (sample, trusted), run in zip(pairs, runs, strict=True):
+            own = next(answers[id(trusted)]) if trusted else None
+            yield self._bout(worker, sample, run, trusted, own)
+
+    def _bout(
+        self,
+        worker: Worker,
+        sample: Sample,
+        run: Quick,
+        trusted: Reference | None,
+        own: Quick | None,
+    ) -> Bout:
+        checker = self.rules[sample.arena][0]
+        if own and own.failure:
+            return Bout(own.failure, trusted, trusted_failed=True)
         if run.failure or checker is None:
             return Bout(run.failure or ACCEPTED, trusted)
+        answer = own.output if own else b""
         return Bout(ruled(worker, checker, sample.data, run.output, answer), trusted)
 
     def _talk(
@@ -125,13 +151,17 @@ class Duel:
 
 
 def quick_run(worker: Worker, launch: Launch, given: bytes) -> Quick:
-    return worker.quick.run(
-        launch.program,
-        launch.limits,
-        given,
-        input_name=launch.input_name,
-        output_name=launch.output_name,
-    )
+    return next(_quick_runs(worker, launch, [given]))
+
+
+def _quick_runs(worker: Worker, launch: Launch, inputs: Sequence[bytes]) -> Iterator[Quick]:
+    names = launch.input_name, launch.output_name
+    return worker.quick.run_each(launch.program, launch.limits, inputs, (), *names)
+
+
+def _answers(worker: Worker, trusted: Reference, samples: Sequence[Sample]) -> Iterator[Quick]:
+    trusted.build(worker)
+    yield from _quick_runs(worker, trusted.launch, [sample.data for sample in samples])
 
 
 def ruled(worker: Worker, checker: Checker, given: bytes, output: bytes, answer: bytes) -> Check:

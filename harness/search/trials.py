@@ -52,13 +52,19 @@ class Trials:
     def run(self, worker: Worker) -> Batch:
         began = time.monotonic()
         done: list[Compared | None] = []
-        for sample in self.sampler.samples(worker, self.indices, self.reach):
+        made = [
+            None if isinstance(one, Sample) and not self._is_worth_running(one) else one
+            for one in self.sampler.samples(worker, self.indices, self.reach)
+        ]
+        samples = [one for one in made if isinstance(one, Sample)]
+        bouts = self.duel.each_quickly(worker, samples, self.wanted)
+        for sample in made:
             if isinstance(sample, JudgeError):
                 return Batch([*done, None], time.monotonic() - began, sample)
-            if sample is None or not self._is_worth_running(sample):
+            if sample is None:
                 done.append(None)
                 continue
-            bout = self.duel.quickly(worker, sample, self.wanted)
+            bout = next(bouts)
             mark = (
                 len(sample.data) << 64 | zlib.adler32(sample.data) << 32 | zlib.crc32(sample.data)
             )

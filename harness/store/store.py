@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, BinaryIO, Self
 
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.limits import GIB, MIB, parse_size_bytes
@@ -100,10 +100,17 @@ class Store:
     def add_file(self, source: Path) -> str:
         """Stores a copy of a file and returns its digest."""
         with open(source, "rb") as file:
-            if len(start := file.read(_SMALL_BYTES)) < _SMALL_BYTES:
-                return self.add_bytes(start)
+            return self.add_stream(file)
+
+    def add_stream(self, stream: BinaryIO, start: bytes = b"") -> str:
+        """Stores `start` and what is left in the stream, in bounded memory."""
+        start += stream.read(_SMALL_BYTES)
+        if len(start) < _SMALL_BYTES:
+            return self.add_bytes(start)
         with self.draft() as copy:
-            shutil.copyfile(source, copy)
+            with open(copy, "wb") as file:
+                file.write(start)
+                shutil.copyfileobj(stream, file, 1 << 20)
             digest = digest_of(copy)
             if not self.has(digest):
                 copy.chmod(_READ_ONLY)

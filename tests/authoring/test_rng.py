@@ -90,3 +90,13 @@ def test_empty_results():
 def test_impossible_draws(draw):
     with pytest.raises(ValueError):
         draw(Rng(6))
+
+
+@pytest.mark.parametrize(
+    ("low", "high"), [(0, 0), (-9, 9), (1, 10**6), (-(2**62), 2**62 - 1), (-(2**62), 2**61)]
+)
+def test_plain_bounds_give_what_arrays_of_them_give(low, high):
+    plain, general = Rng(5), Rng(5)
+    drawn = plain.integers(low, high, 70_000)
+    assert drawn.tolist() == general.integers([low], [high], (70_000,)).tolist()
+    assert plain.integer(0, 10**9) == general.integer(0, 10**9)

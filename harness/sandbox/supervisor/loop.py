@@ -92,6 +92,10 @@ class Loop:
         """Waits for a signal, a referred call or the harness, and leaves it unhandled."""
         self._poller.poll(timeout_ms)
 
+    def catch_up(self) -> None:
+        """Between runs: handles what `await_anything` left."""
+        self._dispatch(0)
+
     def _start_afresh(self, job: wire.Job, place: Workplace, fds: tuple[int, ...]) -> Started:
         """Launches with a ruleset of its own."""
         if not place.policy:

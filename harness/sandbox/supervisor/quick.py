@@ -87,7 +87,17 @@ class QuickRuns:
             self._plans.pop(next(iter(self._plans))).close()
         return plan
 
-    def run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:
+    def run_each(
+        self, packed: bytes, inputs: list[bytes], arguments: list[bytes]
+    ) -> list[wire.QuickReply]:
+        """Stops after a run that took a while or left something to look at."""
+        replies = [self._run(packed, inputs[0], arguments)]
+        while len(replies) < len(inputs) and replies[-1][3] is None:
+            self._loop.catch_up()
+            replies.append(self._run(packed, inputs[len(replies)], arguments))
+        return replies
+
+    def _run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:
         loop, plan, place = self._loop, self._plan(packed), self._place
         if place is None or not place.is_pristine:
             place = self._place_for(plan.job)

@@ -30,7 +30,7 @@ def serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | La
                     from .quick import QuickRuns
 
                     quick = QuickRuns(loop, lambda job: _place_for(places, job, found))
-                wire.send(1, quick.run(*order))
+                wire.send(1, quick.run_each(*order))
                 continue
             sides = [(job, _prepared(places, job, found)) for job in order["jobs"]]
             if len(sides) == 2:

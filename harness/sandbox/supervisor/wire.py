@@ -40,8 +40,8 @@ if TYPE_CHECKING:
         jobs: list[Job]
         accepting_codes: NotRequired[list[int] | None]
 
-    QuickOrder = tuple[bytes, bytes, list[bytes]]
-    """A packed plan, an input and arguments."""
+    QuickOrder = tuple[bytes, list[bytes], list[bytes]]
+    """A packed plan, inputs and arguments. The reply is a list, with one or more runs."""
 
     QuickReply = tuple[bytes | None, float, int, dict[str, object] | None]
     """stdout unless it is in the file, CPU ms, peak KiB, and a measurement unless all was quiet."""
