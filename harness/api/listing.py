@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from harness.api.locating import known_configs
 from harness.api.session import Session
 from harness.judging.verifying import solutions_of
 from harness.model.errors import HarnessError
@@ -12,7 +11,7 @@ from harness.model.limits import KIB
 from harness.model.summary import ProblemSummary, SubtaskSummary
 from harness.problem.cases import plan_of
 from harness.problem.definition import Problem
-from harness.problem.workspace import bundled_workspace
+from harness.problem.workspace import bundled_workspace, known_configs
 
 
 @dataclass(frozen=True)

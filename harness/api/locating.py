@@ -18,24 +18,16 @@ from harness.model.events import Listener
 from harness.model.manifest import MANIFEST_FORMAT
 from harness.model.results import Finding
 from harness.problem.definition import Problem
-from harness.problem.workspace import CONFIG_SUFFIXES, bundled_workspace, configs_in, find_workspace
+from harness.problem.workspace import (
+    CONFIG_SUFFIXES,
+    bundled_workspace,
+    find_workspace,
+    known_configs,
+)
 from harness.store import Store
 
 LANGUAGES_FILE = "languages.yaml"
 _ZIP_SUFFIXES = (".zip", ".kpp")
-
-
-def workspace_configs() -> dict[str, Path]:
-    """The configs of the workspace around the current folder, if there is one."""
-    workspace = find_workspace(Path.cwd())
-    return configs_in(workspace) if workspace else {}
-
-
-def known_configs() -> dict[str, Path]:
-    """Every problem that has a name here. The workspace's hide bundled ones."""
-    own = workspace_configs()
-    bundled = configs_in(bundled_workspace())
-    return own | {name: path for name, path in bundled.items() if name not in own}
 
 
 def find_problem(

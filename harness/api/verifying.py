@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from harness.api.brief_stress import was_cut, with_stress
 from harness.api.judging import judgement_of, report_skips
-from harness.api.locating import known_configs, workspace_configs
 from harness.api.reporting import with_drawings
 from harness.api.session import Session
 from harness.execution.backend import Backend
@@ -20,7 +19,7 @@ from harness.model.errors import ConfigError, Place
 from harness.model.results import Audit, Judgement
 from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import Problem
-from harness.problem.workspace import CONFIG_SUFFIXES
+from harness.problem.workspace import known_configs, workspace_configs
 from harness.search.audit.auditor import Auditor, Budget
 from harness.search.audit.checks import Ledger
 
@@ -71,11 +70,11 @@ def _hold_verifiable(session: Session, problem: Problem) -> None:
         *problem.validators,
         *(one for each in problem.subtasks for one in each.validators),
     ]
-    if not (solutions or problem.spec or validators or problem.source.suffix in CONFIG_SUFFIXES):
+    if not (solutions or problem.spec or validators or problem.has_config):
         message = "it has no solutions and no validator, so there is nothing to verify; see `judge`"
         raise ConfigError(message, Place(problem.name))
     for solution in solutions:
-        if problem.source.suffix in CONFIG_SUFFIXES:
+        if problem.has_config:
             language_of(solution.path, session.languages)
 
 

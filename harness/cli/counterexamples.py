@@ -7,9 +7,8 @@ import os
 import re
 from pathlib import Path
 
-from rich.text import Text
-
 from harness.cli.terminal import (
+    Pasteable,
     say,
     say_indented,
     say_wrapped,
@@ -19,6 +18,7 @@ from harness.cli.terminal import (
     verdict_text,
     width,
 )
+from harness.cli.wrapping import cells, clipped
 from harness.model.counterexample import Counterexample, Search
 from harness.model.text import counted, printable
 
@@ -57,11 +57,17 @@ def show_search(search: Search) -> None:
         if search.stopped_by == "budget" and search.iterations < _FEW_INPUTS:
             say("That is few inputs; a longer --budget reaches larger ones.")
     elif search.shrink_steps or failure.shrunk:
-        more = "" if failure.shrunk else " It may not be the smallest."
-        say_wrapped(
-            f"Shrunk from {failure.found_tokens:,} to {counted(failure.tokens, 'token')} in "
-            f"{counted(search.shrink_steps, 'step')} and {search.shrink_seconds:.1f} s.{more}"
-        )
+        say_wrapped(_shrinking(search, failure))
+
+
+def _shrinking(search: Search, failure: Counterexample) -> str:
+    size = counted(failure.tokens, "token")
+    effort = f"{counted(search.shrink_steps, 'step')} and {search.shrink_seconds:.1f} s"
+    if failure.tokens < failure.found_tokens:
+        told = f"Shrunk from {failure.found_tokens:,} to {size} in {effort}."
+    else:
+        told = f"It has {size}; shrinking found none with fewer in {effort}."
+    return told if failure.shrunk else f"{told} It may not be the smallest."
 
 
 def show_counterexample(failure: Counterexample, source: str) -> None:
@@ -83,14 +89,14 @@ def show_counterexample(failure: Counterexample, source: str) -> None:
     say("saved     ", short_path(failure.input_file))
     if failure.kept_file:
         say("kept      ", short_path(failure.kept_file), f" in the subtask {failure.kept_in}")
-    say("replay    ", failure.replay)
+    say("replay    ", Pasteable(failure.replay))
 
 
 def show_file(path: Path) -> None:
     """The start of a file, indented."""
     lines, is_cut = _start_of(path)
     for line in lines:
-        say("  ", line[: width() - 5], "..." * (len(line) > width() - 5))
+        say("  ", clipped(line, width() - 2))
     if is_cut or not lines:
         say(styled("  ..." if is_cut else "  (empty)", "dim"))
 
@@ -109,17 +115,17 @@ def _show_beside(failure: Counterexample, answer: Path, output: Path) -> None:
     """Both files in two columns, with a caret under the first difference."""
     (expected, cut_left), (got, cut_right) = _start_of(answer), _start_of(output)
     difference, most = failure.difference, (width() - 8) // 2
-    left = min(max([8, *(Text(line).cell_len for line in expected)]), most)
+    left = min(max([8, *(cells(line) for line in expected)]), most)
     is_marked = False
     say(styled(f"  {'expected':{left + 4}}got", "bold"))
     for number, pair in enumerate(itertools.zip_longest(expected, got, fillvalue=""), 1):
-        one, other = (line if len(line) <= most else line[: most - 3] + "..." for line in pair)
-        say(("  " + one + " " * (left + 4 - Text(one).cell_len) + other).rstrip())
+        one, other = (clipped(line, most) for line in pair)
+        say(("  " + one + " " * (left + 4 - cells(one)) + other).rstrip())
         if difference and number == difference.line:
             column = _column_of(pair[1], difference.token, pair[0])
-            if is_marked := column < most - 3:
+            if is_marked := cells(pair[1][:column]) < most - 3:
                 say(
-                    " " * (left + 6 + Text(other[:column]).cell_len + (column > len(other))),
+                    " " * (left + 6 + cells(other[:column]) + (column > len(other))),
                     styled("^", "bold red"),
                 )
     if cut_left or cut_right:

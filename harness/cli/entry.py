@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import errno
 import io
 import os
 import signal
@@ -61,49 +59,22 @@ def run(arguments: Sequence[str]) -> int:
         code = harness.main(arguments, "harness", standalone_mode=False)
         sys.stdout.flush()
         return int(code or 0)
-    except click.ClickException as error:
-        if not as_json:
-            error.show()
-            return Exit.USAGE
-        return _fail(Exit.USAGE, error.format_message(), as_json)
-    except (click.Abort, KeyboardInterrupt):
-        return _fail(Exit.INTERRUPTED, "interrupted", as_json)
-    except Exception as error:
-        return _fail_with(error, as_json)
+    except (Exception, KeyboardInterrupt) as error:
+        return _ended_by(error, as_json)
 
 
-def _fail_with(error: Exception, as_json: bool) -> int:
-    from harness.model.errors import ConfigError, HarnessError, NotCompiled
+def _ended_by(error: Exception | KeyboardInterrupt, as_json: bool) -> Exit:
+    from harness.cli import messages
 
-    if os.environ.get("HARNESS_TRACEBACK"):
-        raise error
-    if isinstance(error, HarnessError):
-        code = Exit.USAGE if isinstance(error, ConfigError) else Exit.JUDGE_ERROR
-        code = Exit.FINDING if isinstance(error, NotCompiled) else code
-        return _fail(code, str(error), as_json, error.place.file, error.place.line)
-    if isinstance(error, OSError):
-        if error.filename is None and error.errno == errno.ENOSPC:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        place = f"{error.filename}: " if error.filename else ""
-        return _fail(Exit.JUDGE_ERROR, f"{place}{error.strerror or error}", as_json)
-    message = f"the harness failed: {error!r}; HARNESS_TRACEBACK=1 shows where"
-    return _fail(Exit.JUDGE_ERROR, message, as_json)
-
-
-def _fail(
-    code: Exit, message: str, as_json: bool, file: str | None = None, line: int | None = None
-) -> int:
-    from harness.model.serial import to_json
-    from harness.model.text import printable
-
-    label = {
-        Exit.JUDGE_ERROR: "judge error (JE): ",
-        Exit.USAGE: "error: ",
-        Exit.FINDING: "CE ",
-    }.get(code, "")
-    with contextlib.suppress(OSError):
-        text = printable(message, keep_newlines=True).replace("\n", "\n  ")
-        print(label + text, file=sys.stderr)
-        if as_json:
-            print(to_json({"error": {"message": message, "file": file, "line": line}}), flush=True)
-    return code
+    if isinstance(error, click.Abort | KeyboardInterrupt):
+        return messages.fail(Exit.INTERRUPTED, "interrupted", as_json)
+    if not isinstance(error, click.ClickException):
+        return messages.fail_with(error, as_json)
+    if isinstance(error, click.exceptions.NoArgsIsHelpError):
+        error.show()
+        return Exit.USAGE
+    messages.fail(Exit.USAGE, error.format_message(), as_json)
+    if isinstance(error, click.UsageError) and error.ctx and not as_json:
+        messages.tell(error.ctx.get_usage())
+        messages.tell(f"Try '{error.ctx.command_path} --help' for the options and an example.")
+    return Exit.USAGE

@@ -10,6 +10,7 @@ from rich.text import Text
 from harness.cli.scoreboard import show_scoreboard
 from harness.cli.terminal import (
     Part,
+    Pasteable,
     joined,
     say,
     say_indented,
@@ -20,9 +21,10 @@ from harness.cli.terminal import (
     verdict_text,
     width,
 )
+from harness.cli.wrapping import clipped
 from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Judgement, Submission, SubtaskResult, TestResult, Verdict
-from harness.model.text import counted, points
+from harness.model.text import counted, points, printable
 
 _NAME_COLUMNS, _GAP_COLUMNS = 24, 2
 _TRANSCRIPT_LINES = 10
@@ -46,7 +48,7 @@ def show_judged(judgement: Judgement, *, verbose: bool) -> None:
         show_failures(submission, every_subtask=is_alone)
         if submission.shrink:
             say()
-            say("To shrink the first failure: ", submission.shrink)
+            say("To shrink the first failure: ", Pasteable(submission.shrink))
     if is_crowded:
         say("For each failure's details, add -v or --html FILE.")
     if judgement.reused_runs:
@@ -162,7 +164,7 @@ def show_failures(submission: Submission, *, every_subtask: bool) -> None:
     faults = [test for test in failed if test.verdict is Verdict.JE][:1]
     for test in dict.fromkeys(firsts + faults):
         say()
-        _show_failure(submission, test)
+        show_failure(submission.source, test)
     others = [test for test in failed if test not in firsts + faults]
     if every_subtask and others:
         names = ", ".join(f"{test.name} ({test.verdict})" for test in others[:5])
@@ -170,8 +172,8 @@ def show_failures(submission: Submission, *, every_subtask: bool) -> None:
         say(f"{counted(len(others), 'more test')} failed: {names}{', ...' * (len(others) > 5)}")
 
 
-def _show_failure(submission: Submission, test: TestResult) -> None:
-    say(verdict_text(test.verdict), f" {submission.source} on test ", styled(test.name, "bold"))
+def show_failure(source: str, test: TestResult) -> None:
+    say(verdict_text(test.verdict), f" {source} on test ", styled(test.name, "bold"))
     say_indented(test.message)
     if test.difference:
         show_difference(test.difference)
@@ -180,11 +182,11 @@ def _show_failure(submission: Submission, test: TestResult) -> None:
         heading = "the end of the dialogue (> from the solution, < to it):"
         say("  ", heading if lines else "neither side sent anything")
         for line in lines[-_TRANSCRIPT_LINES:]:
-            say("    ", line[:72], "..." * (len(line) > 72))
+            say("    ", clipped(printable(line), width() - 4))
     if test.worker:
         say("  worker    ", test.worker)
     if test.recipe:
-        say("  recipe    ", test.recipe)
+        say("  recipe    ", Pasteable(test.recipe))
     files = {"input": test.input_file, "output": test.output_file, "answer": test.answer_file}
     for label, path in (files | {"dialogue": test.transcript_file}).items():
         if path:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from harness.api.reporting import Reports
     from harness.api.session import Session
 
@@ -31,6 +33,17 @@ class Quantity(click.ParamType):  # type: ignore[type-arg, unused-ignore]
             self.fail(str(error), param, ctx)
 
 
+def completes(kind: str) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
+    """For `shell_complete`: offers a problem, a subtask, a language, a checker, a file or a dir."""
+
+    def complete(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
+        from harness.cli.completion import offers
+
+        return offers(kind, context, typed)
+
+    return complete
+
+
 def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     def apply(command: _Command) -> _Command:
         for option in reversed(options):
@@ -40,22 +53,35 @@ def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return apply
 
 
+PROBLEM, WORDS, FILE, FOLDER = map(completes, ("problem", "words", "file", "dir"))
+problem = click.argument("problem", shell_complete=PROBLEM)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 jobs = click.option(
     "-j", "--jobs", type=int, metavar="N", help="Run N jobs at once. [default: one a core]"
 )
 seed = click.option("--seed", type=int, metavar="N", help="Use this seed, not the config's.")
 subtasks = click.option(
-    "--subtask", "subtasks", multiple=True, metavar="NAME", help="Only this subtask. Repeatable."
+    "--subtask",
+    "subtasks",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completes("subtask"),
+    help="Only this subtask. Repeatable.",
 )
 all_tests = click.option("--all-tests", is_flag=True, help="Go on after a subtask has failed.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="List every test.")
 language = click.option(
-    "--language", metavar="NAME", help="Use this language, whatever the suffix."
+    "--language",
+    metavar="NAME",
+    shell_complete=completes("language"),
+    help="Use this language, whatever the suffix.",
 )
 sanitize = click.option("--sanitize", is_flag=True, help="Build C and C++ with ASan and UBSan.")
 checker = click.option(
-    "--checker", metavar="CHECKER", help="As the config's key: lines, check.py, ..."
+    "--checker",
+    metavar="CHECKER",
+    shell_complete=completes("checker"),
+    help="As the config's key: lines, check.py, ...",
 )
 budget = click.option(
     "--budget", "budget_ms", type=Quantity("time"), help="Search this long, such as 30s."

@@ -6,6 +6,7 @@ import sys
 import threading
 from typing import TYPE_CHECKING, NoReturn, Self
 
+from harness.cli.messages import tell
 from harness.model.events import Event, Notice, Progress
 from harness.model.text import printable
 
@@ -34,7 +35,7 @@ class ProgressView:
     def __call__(self, event: Event) -> None:
         if isinstance(event, Notice):
             self._close()
-            print(f"warning: {printable(event.message)}", file=sys.stderr)
+            tell(f"warning: {printable(event.message)}")
         elif self._has_terminal:
             self._advance(event)
 

@@ -88,7 +88,9 @@ def show_health(health: Health) -> None:
     for test in health.languages:
         if not test.passed:
             say_indented(f"{test.name}: {test.detail}")
-    say("Add or change languages in ", " or ".join(map(short_path, health.language_files)))
+    say("Add or change languages in:")
+    for path in health.language_files:
+        say("  ", short_path(path))
     say()
     states = {True: styled("on", "green"), False: styled("OFF", "bold red")}
     rows = [[one.name, states[one.active], one.detail] for one in health.protections]
@@ -96,10 +98,10 @@ def show_health(health: Health) -> None:
     say()
     cache = health.cache
     sizes = f"{format_size(cache.size_bytes)} of {format_size(cache.cap_bytes)}"
-    say(styled("cache", "bold"), f"  {sizes} in {short_path(cache.folder)}")
+    say(styled("cache", "bold"), f"  {sizes} in ", short_path(cache.folder))
 
 
 def show_cleaned(cleaned: Cleaned) -> None:
-    say(f"Freed {format_size(cleaned.freed_bytes)} in {short_path(cleaned.folder)}")
+    say(f"Freed {format_size(cleaned.freed_bytes)} in ", short_path(cleaned.folder))
     if cleaned.kept_bytes:
         say(f"Left {format_size(cleaned.kept_bytes)} that a running command uses.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from harness.cli.terminal import (
     Part,
+    Pasteable,
     say,
     say_indented,
     say_wrapped,
@@ -30,7 +31,7 @@ def show_slowest(result: Slowest) -> None:
         _show_origin(winner)
         if result.kept_file:
             say("kept      ", short_path(result.kept_file), f" in the subtask {result.kept_in}")
-        say("replay    ", winner.replay)
+        say("replay    ", Pasteable(winner.replay))
         say()
     for crash in result.crashes:
         _show_crash(crash, result.source)
@@ -97,7 +98,7 @@ def _show_origin(measured: Measured) -> None:
     if measured.test:
         say("made from the test ", measured.test)
     if measured.recipe:
-        say("recipe    ", measured.recipe)
+        say("recipe    ", Pasteable(measured.recipe))
     for edit in measured.edits:
         say("  then    ", edit)
     say("saved     ", short_path(measured.input_file))
@@ -110,7 +111,7 @@ def _show_crash(crash: Crash, source: str) -> None:
     say(verdict_text(shortest.verdict), f" {source} failed in {runs}, left out of the ranking:")
     say_indented(shortest.message)
     _show_origin(shortest)
-    say("replay    ", shortest.replay)
+    say("replay    ", Pasteable(shortest.replay))
 
 
 def _effort(result: Slowest) -> list[str]:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-import shutil
 import sys
-import textwrap
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -14,15 +12,21 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from harness.cli.wrapping import cells, clipped, columns_of, glued, row_spans
 from harness.model.results import Difference, Verdict
 from harness.model.text import printable
 
 _COLOURS = {Verdict.AC: "green", Verdict.PARTIAL: "yellow", Verdict.SKIPPED: "dim"}
+_NOTHING = "(nothing more)"
 Part = str | Text
 
 
+class Pasteable(str):
+    """A path, a command or a recipe, which is printed on one line however long it is."""
+
+
 def width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 80
+    return columns_of(sys.stdout)
 
 
 def _console() -> Console:
@@ -33,7 +37,7 @@ def _console() -> Console:
 
 
 def styled(text: str, style: str = "") -> Text:
-    return Text(printable(text, keep_newlines=True), style)
+    return Text(printable(text), style)
 
 
 def verdict_text(verdict: Verdict) -> Text:
@@ -44,17 +48,22 @@ def joined(*parts: Part) -> Text:
     return Text.assemble(*(printable(part) if isinstance(part, str) else part for part in parts))
 
 
-def say(*parts: Part) -> None:
-    """Prints one line unbroken, so that a path in it can be copied."""
-    _console().print(joined(*parts), soft_wrap=True)
+def say(*parts: Part, hang: int = 2) -> None:
+    """Prints a line within the width. Its later rows are indented by `hang`."""
+    texts = [joined(part) for part in parts]
+    layout = "".join(
+        glued(text.plain) if isinstance(part, Pasteable) else text.plain
+        for part, text in zip(parts, texts, strict=True)
+    )
+    line, console = joined(*texts), _console()
+    for indent, start, end in row_spans(layout, width(), hang):
+        console.print(joined(" " * indent, line[start:end]), soft_wrap=True)
 
 
 def say_wrapped(text: str, indent: str = "") -> None:
-    """Prints prose within the width."""
-    for line in textwrap.wrap(
-        text, width() - len(indent), break_long_words=False, break_on_hyphens=False
-    ):
-        say(indent, line)
+    """Prints a paragraph, if there is any text."""
+    if text := text.strip():
+        say(indent, text, hang=0)
 
 
 def say_indented(message: str, indent: str = "  ") -> None:
@@ -81,14 +90,19 @@ def show_table(
 
 
 def show_difference(difference: Difference) -> None:
+    """Both lines, cut to the width around the place where they part, and a caret there."""
+    room, start, column = width() - 12, 0, difference.column
+    while cells(difference.got[start:column]) > room - len(_NOTHING) - 3:
+        start += 1
+    cut = "..." * bool(start)
     for label, text in (("expected", difference.expected), ("got", difference.got)):
-        ends_here = len(text) <= difference.column
-        say(f"  {label:10}", text, styled("(nothing more)" * ends_here, "dim"))
-    say(" " * (12 + Text(difference.got[: difference.column]).cell_len), styled("^", "bold red"))
+        ending = styled(_NOTHING * (len(text) <= column), "dim")
+        say(f"  {label:10}", clipped(cut + text[start:], room), ending)
+    say(" " * (12 + cells(cut + difference.got[start:column])), styled("^", "bold red"))
 
 
-def short_path(path: Path) -> str:
+def short_path(path: Path) -> Pasteable:
     """A path that can be pasted into a shell."""
     inside = path.is_relative_to(Path.cwd())
     text = os.path.relpath(path) if inside else str(path)
-    return shlex.quote(f"./{text}" if text.startswith("-") else text)
+    return Pasteable(shlex.quote(f"./{text}" if text.startswith("-") else text))

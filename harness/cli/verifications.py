@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from harness.cli.counterexamples import show_counterexample
 from harness.cli.judgements import show_failures, show_grid, show_heading, show_tests
-from harness.cli.terminal import Part, say, say_wrapped, show_table, styled
+from harness.cli.terminal import Part, Pasteable, say, say_wrapped, show_table, styled
 from harness.model.errors import Place
 from harness.model.limits import format_duration
 from harness.model.results import Audit, Finding, Judgement
@@ -75,7 +75,7 @@ def _show_finding(finding: Finding) -> None:
     for line in (*finding.message.splitlines(), finding.advice):
         say_wrapped(line, "  ")
     if finding.recipe:
-        say("    - ", styled(finding.recipe, "bold"))
+        say("    - ", Pasteable(finding.recipe))
 
 
 def _show_catches(judgement: Judgement, audit: Audit, *, verbose: bool) -> None:

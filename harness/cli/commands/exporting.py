@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("problem")
+@options.problem
 @click.option(
     "--format",
     "format_name",
@@ -22,7 +22,13 @@ if TYPE_CHECKING:
     type=click.Choice(["kattis", "dmoj"]),
     help="The judge to write for.",
 )
-@click.option("--out", required=True, metavar="DIR", help="The package's folder.")
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    shell_complete=options.FOLDER,
+    help="The package's folder.",
+)
 @options.together(options.seed, options.running)
 def export(problem: str, format_name: str, out: str, as_json: bool, **shared: Any) -> Exit:
     """Write a problem as a package for a real judge.

@@ -11,11 +11,18 @@ from harness.cli import options
 from harness.cli.exits import Exit
 
 if TYPE_CHECKING:
-    from harness.model.results import Submission
+    from pathlib import Path
+
+    from harness.api.reporting import Reports
+    from harness.api.session import Session
+    from harness.model.results import Judgement, Submission
+
+_watch = click.option("--watch", is_flag=True, help="Run again on every save, last failure first.")
 
 
 @click.command()
-@click.argument("problems", nargs=-1, metavar="[PROBLEM]...")
+@click.argument("problems", nargs=-1, metavar="[PROBLEM]...", shell_complete=options.PROBLEM)
+@_watch
 @options.together(options.subtasks, options.all_tests, options.limits, options.sanitize)
 @click.option("--fresh", is_flag=True, help="Run every solution again, though nothing changed.")
 @click.option("--strict", is_flag=True, help="Fail if the audit has a warning.")
@@ -30,6 +37,7 @@ if TYPE_CHECKING:
 )
 def verify(
     problems: tuple[str, ...],
+    watch: bool,
     all_tests: bool,
     sanitize: bool,
     fresh: bool,
@@ -46,22 +54,47 @@ def verify(
     ones.
 
     \b
-    Example:
+    Examples:
       harness verify coffee logo
+      harness verify coffee --watch
     """
     from harness.api import verifying
-    from harness.cli import verifications
 
+    _hold_watchable(watch, as_json)
     reports = options.reports_in(shared)
     how = verifying.Verification(all_tests, fresh, sanitize, budget_ms, bool(reports.html))
-    done = []
+
+    def run(session: Session, done: list[Judgement]) -> Exit:
+        found = verifying.verify(session, problems, how)
+        return _verify(found, done, reports, strict=strict, verbose=verbose, as_json=as_json)
+
+    if watch:
+        from harness.api.watchlist import Watched
+        from harness.cli import watching
+
+        watched = Watched(problems, sanitize=sanitize, outputs=_files_of(reports))
+        return watching.watch(watched, shared, run)
+    with options.session_with(shared) as session:
+        return run(session, [])
+
+
+def _verify(
+    found: Iterable[Judgement],
+    done: list[Judgement],
+    reports: Reports,
+    *,
+    strict: bool,
+    verbose: bool,
+    as_json: bool,
+) -> Exit:
+    from harness.cli import verifications
+
     try:
-        with options.session_with(shared) as session:
-            for one in verifying.verify(session, problems, how):
-                done.append(one)
-                if not as_json:
-                    verifications.show_verified(one, verbose=verbose)
-            reports.write(done, strict=strict)
+        for one in found:
+            done.append(one)
+            if not as_json:
+                verifications.show_verified(one, verbose=verbose)
+        reports.write(done, strict=strict)
     except KeyboardInterrupt:
         if not done:
             raise
@@ -82,10 +115,18 @@ def verify(
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("sources", nargs=-1, required=True, metavar="SOURCE...")
+@options.problem
+@click.argument(
+    "sources", nargs=-1, required=True, metavar="SOURCE...", shell_complete=options.FILE
+)
+@_watch
 @click.option(
-    "--input", "inputs", multiple=True, metavar="FILE", help="Only this input. Repeatable."
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="FILE",
+    shell_complete=options.FILE,
+    help="Only this input. Repeatable.",
 )
 @click.option("--resume", is_flag=True, help="Repeat only the runs that are missing or changed.")
 @options.together(
@@ -102,6 +143,7 @@ def verify(
 def judge(
     problem: str,
     sources: tuple[str, ...],
+    watch: bool,
     inputs: tuple[str, ...],
     checker: str | None,
     resume: bool,
@@ -120,28 +162,51 @@ def judge(
     \b
     Examples:
       harness judge coffee mine.cpp
+      harness judge coffee mine.cpp --watch
       harness judge tests.zip submissions/ --time-limit 1s
     """
     from harness.api import judging
     from harness.api.session import Building
 
+    _hold_watchable(watch, as_json)
     building, reports = Building(language, sanitize), options.reports_in(shared)
     how = judging.Judging(all_tests, checker, inputs, resume, bool(reports.html))
-    with options.session_with(shared) as session:
+
+    def run(session: Session, done: list[Judgement]) -> Exit:
         judgement = judging.judge(session, problem, sources, building, how)
+        done.append(judgement)
         if not as_json:
             from harness.cli import judgements
 
             judgements.show_judged(judgement, verbose=verbose)
-        reports.write([judgement])
-    if as_json:
-        options.print_json(judgement)
-    # A file in no known language is no submission, though it has a row.
-    has_rejection = any(
-        one.verdict != "AC" and (one.language or one.verdict != "SKIPPED")
-        for one in judgement.submissions
-    )
-    return _exit(judgement.submissions, has_rejection)
+        reports.write(done)
+        if as_json:
+            options.print_json(judgement)
+        # A file in no known language is no submission, though it has a row.
+        has_rejection = any(
+            one.verdict != "AC" and (one.language or one.verdict != "SKIPPED")
+            for one in judgement.submissions
+        )
+        return _exit(judgement.submissions, has_rejection)
+
+    if watch:
+        from harness.api.watchlist import Watched
+        from harness.cli import watching
+
+        outputs = _files_of(reports)
+        watched = Watched((problem,), sources, inputs, checker, language, sanitize, outputs)
+        return watching.watch(watched, shared, run)
+    with options.session_with(shared) as session:
+        return run(session, [])
+
+
+def _hold_watchable(watch: bool, as_json: bool) -> None:
+    if watch and as_json:
+        raise click.UsageError("--json prints one object, so it does not go with --watch.")
+
+
+def _files_of(reports: Reports) -> tuple[Path, ...]:
+    return tuple(filter(None, (reports.csv, reports.junit, reports.html)))
 
 
 def _exit(submissions: Iterable[Submission], has_finding: bool) -> Exit:

@@ -11,8 +11,8 @@ from harness.cli.exits import Exit
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("source", required=False)
+@options.problem
+@click.argument("source", required=False, shell_complete=options.FILE)
 @click.option(
     "--iterations", type=int, metavar="N", help="Draw N inputs for survivors. [default: 500]"
 )

@@ -26,13 +26,23 @@ _QUEST_KEYS = (
     "out",
 )
 _quest_options = options.together(
-    click.option("--against", metavar="SOURCE", help="Trust this solution, not the problem's."),
+    click.option(
+        "--against",
+        metavar="SOURCE",
+        shell_complete=options.FILE,
+        help="Trust this solution, not the problem's.",
+    ),
     click.option("--describe", metavar="LINES", help="The input's description; ; separates lines."),
     click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable."),
     click.option(
         "--recipe", "recipes", multiple=True, metavar="RECIPE", help="Draw from this. Repeatable."
     ),
-    click.option("--generator", metavar="PROGRAM", help="Draw from this program; it gets a seed."),
+    click.option(
+        "--generator",
+        metavar="PROGRAM",
+        shell_complete=options.FILE,
+        help="Draw from this program; it gets a seed.",
+    ),
     options.checker,
     options.budget,
     options.keep,
@@ -48,7 +58,9 @@ _quest_options = options.together(
 
 
 @click.command()
-@click.argument("words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE", shell_complete=options.WORDS
+)
 @click.option("--iterations", type=int, metavar="N", help="Stop after N inputs.")
 @options.scheduler
 @_quest_options
@@ -73,7 +85,9 @@ def stress(words: tuple[str, ...], iterations: int | None, as_json: bool, **give
 
 
 @click.command()
-@click.argument("words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE INPUT")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE INPUT", shell_complete=options.WORDS
+)
 @_quest_options
 def shrink(words: tuple[str, ...], as_json: bool, **given: Any) -> Exit:
     """Shrink an input on which a solution fails.

@@ -14,7 +14,9 @@ _WISH_KEYS = ("language", "by_memory", "describe", "where", "budget_ms", "keep",
 
 
 @click.command()
-@click.argument("words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE")
+@click.argument(
+    "words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE", shell_complete=options.WORDS
+)
 @click.option("--memory", "by_memory", is_flag=True, help="Search for the most memory, not time.")
 @click.option("--describe", metavar="LINES", help="The input's description; ; separates lines.")
 @click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable.")
@@ -26,7 +28,14 @@ _WISH_KEYS = ("language", "by_memory", "describe", "where", "budget_ms", "keep",
     metavar="DIR",
     help="Save the winning input here.",
 )
-@click.option("--subtask", "subtasks", multiple=True, metavar="NAME", help="Stay in this subtask.")
+@click.option(
+    "--subtask",
+    "subtasks",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=options.completes("subtask"),
+    help="Stay in this subtask.",
+)
 @options.together(options.limits, options.language, options.seed, options.running)
 def slowest(words: tuple[str, ...], as_json: bool, **given: Any) -> Exit:
     """Find the valid input on which a solution takes longest.

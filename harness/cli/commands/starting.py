@@ -39,11 +39,11 @@ def new(name: str, as_json: bool) -> Exit:
 
 
 def _show(started: Started) -> None:
-    from harness.cli.terminal import say, short_path, styled
+    from harness.cli.terminal import Pasteable, say, short_path, styled
 
     say("Wrote the problem ", styled(started.problem, "bold"), ":")
     for path in started.files:
         say("  ", short_path(path))
     say()
     say("It works as it is. To check it now, and again on every save:")
-    say(f"  harness verify {started.problem} --watch")
+    say("  ", Pasteable(f"harness verify {started.problem} --watch"))

@@ -11,8 +11,14 @@ from harness.cli.exits import Exit
 
 
 @click.command()
-@click.argument("problem")
-@click.option("--out", required=True, metavar="DIR", help="The folder to write into.")
+@options.problem
+@click.option(
+    "--out",
+    required=True,
+    metavar="DIR",
+    shell_complete=options.FOLDER,
+    help="The folder to write into.",
+)
 @options.together(options.subtasks, options.seed, options.time_factor, options.running)
 def generate(problem: str, out: str, as_json: bool, **shared: Any) -> Exit:
     """Write a problem's tests, answers and manifest.
@@ -38,8 +44,8 @@ def generate(problem: str, out: str, as_json: bool, **shared: Any) -> Exit:
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@options.problem
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", shell_complete=options.FILE)
 @options.together(options.subtasks, options.running)
 def validate(problem: str, files: tuple[str, ...], as_json: bool, **shared: Any) -> Exit:
     """Check inputs, and name the subtasks that each fits.
@@ -63,10 +69,10 @@ def validate(problem: str, files: tuple[str, ...], as_json: bool, **shared: Any)
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("given", metavar="INPUT")
-@click.argument("output")
-@click.argument("answer", required=False)
+@options.problem
+@click.argument("given", metavar="INPUT", shell_complete=options.FILE)
+@click.argument("output", shell_complete=options.FILE)
+@click.argument("answer", required=False, shell_complete=options.FILE)
 @options.together(options.subtasks, options.running)
 def check(
     problem: str, given: str, output: str, answer: str | None, as_json: bool, **shared: Any

@@ -1,0 +1,242 @@
+"""`--watch`: the files that a command depends on, and the state that they are in.
+
+The list is read off the files' text, not off a `Problem`, so it holds while a config is broken.
+It also has places where no file is yet, such as that of a missing header. Looking at each in turn
+works alike for a save by rename, through a link, and on a disk that sends no notifications.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import os
+import shlex
+import stat
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from harness.api.locating import known_languages, languages_files
+from harness.execution.code import named_files
+from harness.formats.archive import unwrapped
+from harness.formats.recognising import format_of
+from harness.languages import BUILT_IN, Language, language_of
+from harness.languages.references import reader_of, text_of
+from harness.model.errors import HarnessError
+from harness.model.limits import MIB
+from harness.problem.document import Node, parse_document, read_document
+from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, answer_beside, files_below
+from harness.problem.workspace import (
+    CONFIG_SUFFIXES,
+    find_workspace,
+    known_configs,
+    root_of,
+    workspace_configs,
+)
+from harness.store import default_folder
+
+Stamp = tuple[int, int, int, int]
+"""What a save changes at least one of."""
+_MOST_SOURCE_BYTES = 4 * MIB
+_BACKUP_ENDINGS = ("~", "#")
+_UNREADABLE = (HarnessError, OSError, ValueError)
+
+
+@dataclass(frozen=True)
+class Watched:
+    """What a command was given. Without `sources` it is `verify`. `outputs` are what it writes."""
+
+    problems: tuple[str, ...]
+    sources: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    checker: str | None = None
+    language: str | None = None
+    sanitize: bool = False
+    outputs: tuple[Path, ...] = ()
+
+    def wanted(self) -> tuple[str, ...]:
+        """The problems that were named, or else those that `verify` takes now."""
+        return self.problems or tuple(map(str, (workspace_configs() or known_configs()).values()))
+
+
+@dataclass
+class Watchlist:
+    """`lacks_argument` says that the last scan found nothing for a name that the user gave."""
+
+    watched: Watched
+    lacks_argument: bool = False
+    _stamps: dict[Path, Stamp] = field(default_factory=dict)
+    _names: dict[tuple[Path, Path], tuple[Stamp, list[Path]]] = field(default_factory=dict)
+    _languages: tuple[Language, ...] = BUILT_IN
+    _configs: dict[str, Path] = field(default_factory=dict)
+
+    def scan(self) -> dict[Path, Stamp]:
+        """The stamp of each file that exists."""
+        watched, self._stamps, self.lacks_argument = self.watched, {}, False
+        # A config that is emptied for a while keeps its name.
+        self._configs |= known_configs() if watched.problems else workspace_configs()
+        for path in languages_files():
+            self._add(path)
+        with contextlib.suppress(*_UNREADABLE):
+            self._languages = known_languages()
+        roots = [root for name in watched.wanted() for root in self._add_problem(name)]
+        if not watched.problems:
+            for config in self._configs.values():
+                self._add(config)
+        for source in watched.sources:
+            self._add_source(source, roots)
+        for name in watched.inputs:
+            self.lacks_argument |= not os.path.lexists(name)
+            self._add_named(_absolute(name), Path.cwd())
+        for path in _checker_paths(watched.checker or ""):
+            self._add_named(path, Path.cwd())
+        outputs, cache = {*map(_absolute, watched.outputs)}, f"{default_folder()}/"
+        return {
+            path: stamp
+            for path, stamp in self._stamps.items()
+            if path not in outputs and not str(path).startswith(cache)
+        }
+
+    def _add_problem(self, wanted: str) -> Iterator[Path]:
+        """Takes in each thing that the name can mean, and gives their roots."""
+        path = _absolute(wanted)
+        configs = [self._configs[wanted]] if wanted in self._configs else []
+        folder = (find_workspace(Path.cwd()) or Path.cwd()) / "configs"
+        configs += filter(os.path.isfile, (folder / (wanted + end) for end in CONFIG_SUFFIXES))
+        if os.path.isfile(path) and format_of(path.parent) and path.suffix != ".zip":
+            yield self._add_folder(path.parent)
+        if os.path.isdir(path):
+            yield self._add_folder(path)
+        elif self._add(path) and path.suffix.lower() in CONFIG_SUFFIXES:
+            configs.append(path)
+        self.lacks_argument |= not (configs or os.path.lexists(path))
+        for config in dict.fromkeys(configs):
+            yield self._add_config(config)
+
+    def _add_folder(self, folder: Path) -> Path:
+        """All of a package, and only the tests of any other folder."""
+        with contextlib.suppress(*_UNREADABLE):
+            is_package = format_of(folder) or format_of(unwrapped(folder))
+            for path in [*files_below(folder, []), folder / ".timelimit"]:
+                is_test = path.suffix.lower() in (INPUT_SUFFIX, *ANSWER_SUFFIXES)
+                if is_test or (is_package and not path.name.endswith(_BACKUP_ENDINGS)):
+                    self._add(path)
+        return folder
+
+    def _add_config(self, config: Path) -> Path:
+        root, is_verified = root_of(config), not self.watched.sources
+
+        def paths() -> Iterator[Path]:
+            for key, node in read_document(config).as_map().items():
+                if key != "solutions" or is_verified:
+                    yield from _paths_in(node, root)
+
+        usual = [root / folder / f"{config.stem}.py" for folder in ("generators", "checkers")]
+        for path in (*self._read(config, config, paths), *usual):
+            self._add_named(path, root)
+        if is_verified:  # The audit looks for solutions that the config leaves out.
+            self._add_sources_below(root / "solutions" / config.stem, None)
+        return root
+
+    def _add_named(self, named: Path, root: Path) -> None:
+        """A test with its answer, a program with its parts, or all that a pattern matches."""
+        pattern = str(named).removeprefix(f"{root}/")
+        matches = glob.glob(pattern, root_dir=root) if "*" in pattern else []
+        for path in (named, *(root / match for match in matches)):
+            if self._add(path) and not self._add_program(path, root, None):
+                self._add(answer_beside(path) or path)
+
+    def _add_source(self, source: str, roots: Iterable[Path]) -> None:
+        if os.path.isdir(source):
+            self._add_sources_below(_absolute(source), self.watched.language)
+            return
+        places = [_absolute(source), *(_absolute(root / source) for root in roots)]
+        path = next(filter(self._add, places), None)
+        self.lacks_argument |= path is None
+        if path:
+            self._add_program(path, None, self.watched.language)
+
+    def _add_sources_below(self, folder: Path, language: str | None) -> None:
+        with contextlib.suppress(*_UNREADABLE):
+            for path in files_below(folder, []):
+                if not path.name.endswith(_BACKUP_ENDINGS):
+                    self._add_program(path, None, language)
+
+    def _add_program(self, main: Path, root: Path | None, language: str | None) -> bool:
+        """False if it is in no language. With a `root`, Python may name data files too."""
+        try:
+            family = language_of(main, self._languages, language).family
+        except HarnessError:
+            return False
+        reading = reader_of(family)
+
+        def parts(file: Path) -> Iterable[Path]:
+            if not reading or self._stamps[file][1] > _MOST_SOURCE_BYTES:
+                return ()
+            found = [*reading[0](text_of(file.read_bytes()), file, main)]
+            if root and file.suffix == ".py":
+                named = map(_absolute, named_files(file, main, root))
+                ours = root / "harness"  # in a checkout
+                found += [
+                    path
+                    for path in named
+                    if path.is_relative_to(root) and not path.is_relative_to(ours)
+                ]
+            return found
+
+        waiting, seen = [main], {main}
+        while waiting:
+            file = waiting.pop()
+            fresh = {*self._read(file, main, partial(parts, file))} - seen
+            waiting += fresh
+            seen |= fresh
+        return True
+
+    def _read(self, file: Path, owner: Path, names: Callable[[], Iterable[Path]]) -> list[Path]:
+        """Takes in a file, and gives the paths that it `names`, read anew only after a save."""
+        if not self._add(file):
+            return []
+        stamp, paths = self._names.get((file, owner), (None, []))
+        if stamp != self._stamps[file]:
+            with contextlib.suppress(*_UNREADABLE):  # Then what it named before still counts.
+                paths = list(dict.fromkeys(map(_absolute, names())))
+            self._names[file, owner] = self._stamps[file], paths
+        return paths
+
+    def _add(self, path: Path) -> bool:
+        """Whether there is such a file."""
+        if path not in self._stamps:
+            try:
+                status = os.stat(path)
+            except (OSError, ValueError):
+                return False
+            if not stat.S_ISREG(status.st_mode):
+                return False
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            self._stamps[path] = stamp
+        return True
+
+
+def _absolute(path: str | Path) -> Path:
+    return Path(os.path.abspath(path))
+
+
+def _checker_paths(text: str) -> list[Path]:
+    try:
+        return list(_paths_in(parse_document(os.fsencode(text), ""), Path.cwd()))
+    except HarnessError:
+        return [_absolute(text)]
+
+
+def _paths_in(node: Node, root: Path) -> Iterator[Path]:
+    """Every key and text as if it were a path or a command. Most of them name no file."""
+    if isinstance(node.value, dict):
+        yield from (root / key for key in node.value)
+    if isinstance(node.value, str):
+        yield root / node.value.strip()
+        with contextlib.suppress(ValueError):
+            yield from (root / word for word in shlex.split(node.value)[:1])
+        return
+    for item in node.value.values() if isinstance(node.value, dict) else node.value:
+        yield from _paths_in(item, root)

@@ -1,0 +1,67 @@
+"""What the shell offers on Tab. It runs at each keypress, so it reads little, and never fails."""
+
+from __future__ import annotations
+
+import glob
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from click.shell_completion import CompletionItem
+
+from harness.model.errors import HarnessError
+from harness.problem.workspace import CONFIG_SUFFIXES, known_configs
+
+
+def offers(kind: str, context: click.Context, typed: str) -> list[CompletionItem]:
+    """The ways to go on from `typed`, where a value of this kind is due."""
+    if kind == "words":  # [PROBLEM] SOURCE ...
+        kind = "file" if context.params.get("words") else "problem"
+    if kind in ("file", "dir"):
+        return [CompletionItem(typed, type=kind)]
+    try:
+        names = [name for name in _names(kind, context) if name.startswith(typed)]
+    except (HarnessError, OSError):
+        names = []
+    items = [CompletionItem(name) for name in names if name.isprintable()]
+    if kind not in ("problem", "checker"):
+        return items
+    # Bash turns to its own list of files only if no name fits, so a name must not hide a file.
+    files = sorted({*glob.glob(glob.escape(typed) + "*")} - {*names}) if items and typed else []
+    items += [CompletionItem(file) for file in files if file.isprintable()]
+    return [CompletionItem(typed, type="file"), *items]
+
+
+def _names(kind: str, context: click.Context) -> Iterable[str]:
+    if kind == "problem":
+        return known_configs()
+    if kind == "subtask":
+        return dict.fromkeys(name for config in _configs(context) for name in _subtasks(config))
+    if kind == "checker":
+        from harness.model.rules import Method
+
+        return map(str, Method)
+    from harness.api.locating import known_languages
+
+    return [language.name for language in known_languages()]
+
+
+def _configs(context: click.Context) -> list[Path]:
+    """The configs that the line names so far. Before an option's value, none has been assigned."""
+    words = [*context.args]
+    for key in ("problem", "problems", "words"):
+        value = context.params.get(key)
+        words += value if isinstance(value, tuple) else [value] if isinstance(value, str) else []
+    known = known_configs()
+    return [
+        known.get(word, Path(word).absolute())
+        for word in words
+        if word in known or word.lower().endswith(CONFIG_SUFFIXES)
+    ]
+
+
+def _subtasks(config: Path) -> list[str]:
+    from harness.problem.document import read_document
+
+    listed = read_document(config).as_map(required=("subtasks",))["subtasks"].as_list()
+    return [item.as_map(required=("name",))["name"].as_text() for item in listed]
