@@ -1,6 +1,7 @@
 """A folder to run commands in, and a small problem to run them on."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -56,11 +57,21 @@ SUM_PROBLEM = {
 RIGHT, FIRST_THREE = "solutions/sum/right.py", "solutions/sum/first_three.py"
 
 
+class Printed(str):
+    """Output, in which `in` finds a phrase even where the width has broken it over two lines."""
+
+    def __contains__(self, phrase):
+        return bool(re.search(re.escape(phrase).replace(r"\ ", r"(?: |\n +)"), self))
+
+
 @dataclass
 class Ran:
     code: int
     out: str
     err: str
+
+    def __post_init__(self):
+        self.out, self.err = Printed(self.out or ""), Printed(self.err or "")
 
     @property
     def json(self):
