@@ -18,6 +18,7 @@ from harness.model.text import excerpt
 from harness.problem.definition import MAX_TESTS, RANDOM, Recipe
 from harness.problem.outline import Outline, Signature
 from harness.spec import Spec, parse_number
+from harness.spec.ends import parse_end
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
@@ -156,7 +157,7 @@ def unquoted(text: str) -> str | bool:
 def _number(
     key: str, text: str, spec: Spec | None, known: Mapping[str, int], place: Place
 ) -> int | Fraction | None:
-    if text not in ("min", "max"):
+    if (end := parse_end(text)) is None:
         return parse_number(text)
     if spec is None or key not in spec.names:
         hint = suggestion(key, spec.names) if spec else ""
@@ -164,4 +165,5 @@ def _number(
             f"{key}={text} needs an input variable '{key}' (quote '{text}' for the word){hint}",
             place,
         )
-    return spec.limit(key, "min" if text == "min" else "max", known, place)
+    is_real = spec.layout.variables[key].kind == "real"
+    return end.counted_from(spec.limit(key, end.limit, known, place), is_real=is_real)

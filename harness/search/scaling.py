@@ -11,6 +11,7 @@ from harness.model.errors import ConfigError, Place
 from harness.problem.definition import RANDOM, Recipe
 from harness.search.schedule import Spread, Step
 from harness.spec import Spec, parse_number
+from harness.spec.ends import parse_end
 from harness.spec.expressions import names_in, walk
 from harness.spec.layout import TEXT_KINDS
 
@@ -147,12 +148,13 @@ def scaled_recipe(
     known: dict[str, int] = {}
     arguments = []
     for key, text in (implied | given).items():
-        number = parse_number(text.rpartition("..")[2])
+        last = text.rpartition("..")[2]
+        number, end = parse_number(last), parse_end(last)
         number = number if isinstance(number, int) else None
         low = high = None
         if key in spec.names:
             low, high = _limit(spec, key, "min", known), _limit(spec, key, "max", known)
-        if key in sizes and (number is not None or text.endswith("max")):
+        if key in sizes and (number is not None or (end and end.limit == "max")):
             top = min(bound for bound in (scale, number, high) if bound is not None)
             top = max(top, low or 0)
             number = chance.randint(max(low or 0, (top + 1) // 2), top)

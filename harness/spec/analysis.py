@@ -171,22 +171,14 @@ def extreme(box: Box, key: str, end: str) -> int:
     return int(edge)
 
 
-def limit(
-    layout: Layout,
-    rules: tuple[Rule, ...],
-    decimals: Decimals,
-    name: str,
-    end: str,
-    known: Mapping[str, object],
-) -> Number:
+def settled(
+    layout: Layout, rules: tuple[Rule, ...], decimals: Decimals, known: Mapping[str, object]
+) -> Box:
+    """The narrowest ranges that can be found, given the values of some single variables."""
     box = stated(layout, rules, drawing_scales(rules, decimals))
     system = box.system
-    key = key_of(system, name)
-    if key not in system.atoms:
-        raise Mistake(f"'{name}' holds characters, so it has no {end}")
     for other, value in known.items():
-        single = other in layout.variables and not layout.variables[other].rank and other != name
-        if single and isinstance(value, int | Fraction) and key_of(system, other) in system.atoms:
+        if isinstance(value, int | Fraction) and key_of(system, other) in system.atoms:
             pin(system, key_of(system, other), value, value, f"{other}={show_number(value)}")
     try:
         complete(box, rules)
@@ -195,6 +187,15 @@ def limit(
         box.propagate()
     except Conflict as conflict:
         raise Mistake(f"no input satisfies {listed(conflict.sources, rules)}") from None
+    return box
+
+
+def limit(box: Box, name: str, end: str) -> Number:
+    """A variable's `min` or `max` in a settled box, which stays as it is."""
+    system = box.system
+    key = key_of(system, name)
+    if key not in system.atoms:
+        raise Mistake(f"'{name}' holds characters, so it has no {end}")
     _refuse_data(box, key, end, name)
     value = Fraction(extreme(box, key, end), 10 ** system.scales.get(key, 0))
     return int(value) if value.denominator == 1 else value

@@ -121,9 +121,15 @@ class Box:
         low = high = 0
         for term, coefficient in poly.items():
             part = coefficient, coefficient
-            for key in dict.fromkeys(term):
-                factor, count = ranges.get(key) or self.range(key), term.count(key)
-                part = reduce(_times, [factor if count % 2 else _absolute(factor)] * count, part)
+            if len(term) == 1:  # most terms, and most of the time that reasoning takes
+                first, last = ranges.get(term[0]) or self.range(term[0])
+                first, last = _product(coefficient, first), _product(coefficient, last)
+                part = (first, last) if first <= last else (last, first)
+            elif term:
+                for key in dict.fromkeys(term):
+                    factor, count = ranges.get(key) or self.range(key), term.count(key)
+                    factors = [factor if count % 2 else _absolute(factor)] * count
+                    part = reduce(_times, factors, part)
             low, high = _sum(low, part[0]), _sum(high, part[1])
         return low, high
 

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
 from harness.model.errors import suggestion
 from harness.model.text import excerpt
+from harness.spec.ends import End, parse_end
 from harness.spec.errors import Mistake
 from harness.spec.expressions import Number, parse_number
 from harness.spec.layout import Layout, Variable
 from harness.spec.rules import parse_alphabet
+
+Limit = Callable[[str, str, Mapping[str, Number]], Number]
+"""Gives a variable's `min` or `max` under some known values."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,7 @@ class Pin:
     share: Fraction | None = None  # of the lines that take a form
 
 
-def parse_pins(layout: Layout, arguments: Sequence[tuple[str, str]]) -> list[Pin]:
+def parse_pins(layout: Layout, arguments: Sequence[tuple[str, str]], limit: Limit) -> list[Pin]:
     pins: list[Pin] = []
     for name, value in arguments:
         if name not in layout.variables:
@@ -39,26 +45,51 @@ def parse_pins(layout: Layout, arguments: Sequence[tuple[str, str]]) -> list[Pin
             )
         if any(pin.name == name for pin in pins):
             raise Mistake(f"the key '{name}' is given twice")
-        pins.append(_pin(layout.variables[name], value))
+        variable = layout.variables[name]
+        pins.append(_pin(variable, value, partial(_counted, variable, tuple(pins), limit)))
     return pins
 
 
-def _pin(variable: Variable, value: str) -> Pin:
+def _counted(variable: Variable, earlier: Sequence[Pin], limit: Limit, end: End) -> Number:
+    """What `max-1` comes to. It is settled before the draw, so it cannot follow a drawn value."""
+    known: dict[str, Number] = {}
+    for pin in earlier:
+        if pin.extreme:
+            with suppress(Mistake):
+                known[pin.name] = limit(pin.name, pin.extreme, known)
+        elif pin.low is not None and pin.low == pin.high:
+            known[pin.name] = pin.low
+    value = limit(variable.name, end.limit, known)
+    for pin in (pin for pin in earlier if pin.name not in known):
+        for side, bound in (("min", pin.low), ("max", pin.high)):
+            moved = value
+            with suppress(Mistake):
+                bound = limit(pin.name, side, known) if bound is None else bound
+                moved = limit(variable.name, end.limit, {**known, pin.name: bound})
+            if moved != value:
+                raise Mistake(
+                    f"the {end.limit} of '{variable.name}' varies with '{excerpt(pin.text)}'; to "
+                    f"count from it, give '{pin.name}' one value or a list, or write a generator"
+                )
+    return end.counted_from(value, is_real=variable.kind == "real")
+
+
+def _pin(variable: Variable, value: str, counted: Callable[[End], Number]) -> Pin:
     blank = Pin(variable.name, f"{variable.name}={value}")
     if variable.kind == "char":
-        if value in ("min", "max"):
+        if parse_end(value):
             raise Mistake(f"'{variable.name}' holds characters: give letters, or pin its sizes")
         return replace(blank, letters=_letters(value))
     if variable.kind in ("word", "line"):
         length, colon, rest = value.partition(":")
-        pin = None if re.match(r"0[0-9]", length) else _bounds(blank, length)
+        pin = None if re.match(r"0[0-9]", length) else _bounds(blank, length, counted)
         if pin is None or (colon and not rest):
             return replace(blank, letters=_letters(value))
         pin = replace(pin, letters=_letters(rest)) if colon else pin
-    elif (pin := _bounds(blank, value)) is None:
+    elif (pin := _bounds(blank, value, counted)) is None:
         raise Mistake(
             f"cannot read '{excerpt(blank.text)}'; give a number such as 5, 10^9 or 2e5, "
-            "min, max, or a range such as 1..10"
+            "min, max, max-1, max/2, or a range such as 1..10"
         )
     if (
         variable.kind == "flag"
@@ -74,10 +105,14 @@ def _pin(variable: Variable, value: str) -> Pin:
     return pin
 
 
-def _bounds(pin: Pin, value: str) -> Pin | None:
+def _bounds(pin: Pin, value: str, counted: Callable[[End], Number]) -> Pin | None:
+    def number(text: str) -> Number | None:
+        end = parse_end(text)
+        return counted(end) if end and text != end.limit else parse_number(text)
+
     first, dots, last = value.partition("..")
     last = last if dots else first
-    low, high = parse_number(first), parse_number(last)
+    low, high = number(first), number(last)
     if any(
         end is None and text not in ("min", "max") for text, end in ((first, low), (last, high))
     ):

@@ -14,6 +14,7 @@ from harness.spec import analysis
 from harness.spec.description import parse_description
 from harness.spec.errors import InvalidInput, Mistake
 from harness.spec.expressions import Number
+from harness.spec.intervals import Box
 from harness.spec.layout import Layout
 from harness.spec.pins import Pin, parse_pins
 from harness.spec.plan import compile_plan
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 Values = dict[str, Any]
 Arguments = Sequence[tuple[str, str]]
+_Known = tuple[tuple[str, Number], ...]
 
 RANDOM_VERSIONS = (1,)
 _NOWHERE = Place()
@@ -119,9 +121,7 @@ class Spec:
     ) -> Number:
         """The limit of a number, an element, a length or a form's count, given the known keys."""
         with _at(place):
-            return _limit(
-                self, name, end, tuple(item for item in known.items() if item[0] in self.names)
-            )
+            return _limit(self, name, end, known)
 
 
 def _checked(layout: Layout, rules: tuple[Rule, ...]) -> Spec:
@@ -143,7 +143,8 @@ def _plan(spec: Spec, arguments: tuple[tuple[str, str], ...]) -> Plan:
     shapes = [value for key, value in arguments if key == "shape"]
     if len(shapes) > 1:
         raise Mistake("the key 'shape' is given twice; join shapes with '+'")
-    pins = tuple(parse_pins(spec.layout, [pair for pair in arguments if pair[0] != "shape"]))
+    keys = [pair for pair in arguments if pair[0] != "shape"]
+    pins = tuple(parse_pins(spec.layout, keys, partial(_limit, spec)))
     if shapes:
         return shaped_plan(spec.layout, partial(_compiled, spec), pins, shapes[0])
     return _compiled(spec, pins, ())
@@ -154,9 +155,25 @@ def _compiled(spec: Spec, pins: tuple[Pin, ...], leading: tuple[str, ...]) -> Pl
     return compile_plan(spec.layout, spec.rules, spec.decimals, pins, leading)
 
 
+def _limit(spec: Spec, name: str, end: str, known: Mapping[str, Number]) -> Number:
+    variables = spec.layout.variables
+    singles = tuple(
+        (other, value)
+        for other, value in known.items()
+        if other != name and other in variables and not variables[other].rank
+    )
+    return _limit_under(spec, name, end, singles)
+
+
 @lru_cache(maxsize=1024)
-def _limit(spec: Spec, name: str, end: str, known: tuple[tuple[str, Number], ...]) -> Number:
-    return analysis.limit(spec.layout, spec.rules, spec.decimals, name, end, dict(known))
+def _limit_under(spec: Spec, name: str, end: str, known: _Known) -> Number:
+    return analysis.limit(_settled(spec, known), name, end)
+
+
+@lru_cache(maxsize=64)
+def _settled(spec: Spec, known: _Known) -> Box:
+    """The costly part of finding a limit, which all the variables share."""
+    return analysis.settled(spec.layout, spec.rules, spec.decimals, dict(known))
 
 
 @contextmanager
