@@ -107,6 +107,15 @@ def _listable(expr: Expr) -> bool:
     return expr.op == "name"
 
 
+def _hold_direction(before: str, after: str) -> None:
+    """In `u == i, v == j` or `k <= n, m >= 2`, the comma is not meant to list two names."""
+    if before[0] != after[0] or before[0] not in "<>":
+        raise Mistake(
+            f"a comma between two names lists them, so both would stand between '{before}' and "
+            f"'{after}'; separate constraints with ';'"
+        )
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         plain = str.maketrans(_SUPERSCRIPTS, "0123456789")
@@ -180,6 +189,8 @@ class _Parser:
         links: list[Expr] = []
         while op := self.accept(*COMPARISONS):
             right = self.operands()
+            if len(right) > 1 and self.peek() in COMPARISONS:
+                _hold_direction(op, self.peek())
             links += [Expr(op, pair) for pair in product(left, right)]
             left = right
             if len(links) > MAX_TOKENS:

@@ -17,6 +17,8 @@ def parsed(constraint):
         ("1 <= n <= 100,000", "no comma"),
         ("1 <= n <= 010", "write it without"),
         ("1 <= n <= 200.000", "could be 200 or 200000"),
+        ("1 == n, len(s) == 2", "separate constraints with ';'"),
+        ("5 <= n, len(s) >= 2", "between '<=' and '>='"),
         ('s in "+-/"', "range of signs"),
         ('s in "[a-z]"', "no brackets"),
     ],
@@ -27,5 +29,6 @@ def test_a_slip_is_refused(constraint, words):
 
 
 def test_what_looks_like_one_is_not():
+    assert parsed("0 < n, len(s) <= 2; n, len(s) == 2").read(b"2 ab\n")["n"] == 2
     assert parsed('n in (1,500); s in "()[]"').read(b"500 [(\n")["n"] == 500
     assert parsed('s in "!-~"').read(b"0 {a}\n")["s"] == "{a}"
