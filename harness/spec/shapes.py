@@ -73,7 +73,7 @@ def _offers(plan: Plan) -> list[Target]:
 
 
 def _listed(offers: list[Target], variable: str) -> tuple[str, ...]:
-    own = [target for target in offers if not variable or variable in target.names]
+    own = [target for target in offers if not variable or target.belongs_to(variable)]
     return tuple(shape for shape in SHAPES if any(shape in target.shapes for target in own))
 
 
@@ -99,7 +99,9 @@ def _chosen(offers: list[Target], parts: list[tuple[str, str]]) -> dict[tuple[st
         if shape not in (known := _listed(offers, variable)):
             raise _misfit(shape, variable, known)
         moves = shape in _ARRANGEMENTS
-        fitting = [x for x in offers if shape in x.shapes and (not variable or variable in x.names)]
+        fitting = [
+            x for x in offers if shape in x.shapes and (not variable or x.belongs_to(variable))
+        ]
         fitting = [x for x in fitting if (x.names, moves) not in aimed] or fitting
         rank = min(target.rank for target in fitting)
         for names in (target.names for target in fitting if target.rank == rank):

@@ -29,13 +29,16 @@ _FEWEST_LENGTHS = 20
 
 @dataclass(frozen=True)
 class Target:
-    """A variable, or the variables of a graph."""
+    """A variable, the lengths of a text, or the variables of a graph."""
 
     names: tuple[str, ...]
     position: int  # of the step that completes it
     shapes: tuple[str, ...]
     rank: int  # a shape that names no variable goes to the targets of the least rank
     network: Network | None = None
+
+    def belongs_to(self, variable: str) -> bool:
+        return variable in self.names or f"len({variable})" in self.names
 
 
 def targets_of(plan: Plan) -> list[Target]:
@@ -46,6 +49,10 @@ def targets_of(plan: Plan) -> list[Target]:
     found = []
     for position, step in enumerate(plan.steps):
         key = keys_of(step)[0]
+        if isinstance(step, NumberStep) and step.sums and plan.atoms[key].op == "len":
+            text = plan.atoms[key].of
+            if _is_capped(plan, Expr("len", (name(text),))):
+                found.append(Target((key,), position, ("partition",), 3))
         if not all(key in plan.layout.variables for key in keys_of(step)):
             continue
         if isinstance(step, PairStep):
@@ -121,10 +128,11 @@ def _aggregates(expr: Expr, key: str) -> list[Expr]:
     return [node for node in walk(expr) if node.op in AGGREGATES and key in names_in(node)]
 
 
-def _is_capped(plan: Plan, key: str) -> bool:
-    """Whether a rule bounds the variable's sum from above."""
+def _is_capped(plan: Plan, quantity: Expr) -> bool:
+    """Whether a rule bounds the sum of a variable, or of its lengths, from above."""
+    (key,) = names_in(quantity)
     return any(
-        node.op in ("sum", "total") and node.args == (name(key),)
+        node.op in ("sum", "total") and node.args == (quantity,)
         for expr in _rules_on(plan, key)
         if expr.op in (*_INEQUALITIES, "==")
         for node in _aggregates(expr if expr.op == "==" else _sides(expr)[0], key)
@@ -146,7 +154,7 @@ def _is_interval(plan: Plan, step: NumberStep, *also: str) -> bool:
     key = step.window.key
     plain = all(expr.op in (*_INEQUALITIES, *also) for expr in _rules_on(plan, key))
     return plain and not (
-        step.strides or step.peaks or _is_capped(plan, key) or _is_tight(plan, step)
+        step.strides or step.peaks or _is_capped(plan, name(key)) or _is_tight(plan, step)
     )
 
 
@@ -155,7 +163,7 @@ def _number_shapes(plan: Plan, step: NumberStep) -> tuple[str, ...]:
     variable = plan.layout.variables[key]
     if not step.level or variable.kind == "flag":
         return ()
-    shapes = ["partition"] if step.sums and _is_capped(plan, key) else []
+    shapes = ["partition"] if step.sums and _is_capped(plan, name(key)) else []
     if is_size(plan.layout, key) or not _can_move(plan, key):
         return tuple(shapes)
     shapes += ORDERS[:1] if step.ascending else ORDERS

@@ -63,12 +63,12 @@ def drawn(description, constraints, recipe, seed=0):
     return spec.read(spec.write(spec.draw(Rng(seed), pins(recipe))))
 
 
-def digest(name):
-    """Of valid inputs in every shape that the description lists, tiny and not."""
+def digest(name, shapes):
+    """Of valid inputs in each of these shapes, tiny and not."""
     description, constraints, small = CASES[name]
     spec, hashed = spec_of(description, constraints), hashlib.sha256()
-    assert spec.shapes
-    for shape in spec.shapes:
+    assert shapes
+    for shape in shapes:
         for seed in range(3):
             data = spec.write(spec.draw(Rng(seed), pins(f"{small if seed else ''} shape={shape}")))
             spec.read(data)
@@ -108,11 +108,16 @@ GOLDEN = {
     "remainders": "7481a23b34be",
     "linked_rows": "7b80c6d7282d",
 }
+# A shape that comes to fit a description gets a vector of its own, so those above stay as they are.
+GOLDEN_APART = {"strings": {"partition": "5623ae7dbe58"}}
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_every_listed_shape_gives_valid_and_fixed_bytes(name):
-    assert digest(name) == GOLDEN[name]
+    apart = GOLDEN_APART.get(name, {})
+    shapes = [shape for shape in spec_of(*CASES[name][:2]).shapes if shape not in apart]
+    assert digest(name, shapes) == GOLDEN[name]
+    assert {shape: digest(name, [shape]) for shape in apart} == apart
 
 
 def test_those_descriptions_cover_every_shape():
@@ -164,6 +169,19 @@ SHOWN = [
     ),
     ("a[9]", "1 <= a <= 99; sum(a) <= 500", "shape=partition", lambda a: sum(a) == 500),
     (*TESTS, "t=9 shape=partition", lambda n, **_: sum(n) == 500 and len(set(n)) > 3),
+    *(
+        (
+            "t; repeat t: s:word",
+            "total(len(s)) <= 500",
+            f"t=9 shape={shape}+all_equal",
+            lambda t, s: (
+                len("".join(s)) == 500
+                and len(set(map(len, s))) > 3
+                and all(len(set(x)) == 1 for x in s)
+            ),
+        )
+        for shape in ("partition", "s:partition")
+    ),
     (
         *TESTS,
         "t=9 shape=sorted",
