@@ -128,8 +128,12 @@ def _variable_limits(spec: Spec, box: Box) -> Iterator[Goal]:
     layout = spec.layout
     sizes = {one for level in range(len(layout.levels)) for one in sizes_around(layout, level)}
     written = {abs(x.value) for rule in spec.rules for x in walk(rule.expr) if x.op == "number"}
+    # Every vertex is at one end of some edge, and it does not matter at which.
+    spanning = (rule.expr.args for rule in spec.rules if rule.expr.op in ("tree", "connected"))
+    columns = ([arg.value for arg in args[1:] if arg.op == "name"] for args in spanning)
+    edge_ends = {one for names in columns if len(names) == 2 for one in names}
     for variable, quantity, key in _quantities(layout):
-        for end in ENDS:
+        for end in () if variable.name in edge_ends else ENDS:
             rule = _bounding_rule(spec, variable, end)
             # In `l <= r <= n`, nobody needs a test where even `l` is at the limit of `n`.
             if variable.level and not (rule or variable.name in sizes or quantity.op == "len"):
