@@ -71,9 +71,9 @@ def milliseconds(node: Node) -> int:
     return max(1, round(seconds * 1000))
 
 
-def mebibytes(node: Node) -> int:
-    """The bytes of a size that is written in MiB."""
-    if (size := node.as_positive()) > _MAX_MIB:
+def mebibytes(node: Node, per_mebibyte: int = 1) -> int:
+    """The bytes of a size that is written in MiB, or in parts of one."""
+    if (size := node.as_positive() / per_mebibyte) > _MAX_MIB:
         node.fail(f"a size may be at most {format_size(_MAX_MIB * MIB)}")
     return max(1, round(size * MIB))
 

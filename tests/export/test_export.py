@@ -11,6 +11,7 @@ import yaml
 from tests.export.problems import EXAMPLES, add_statement
 from tests.support import FIRST_THREE, RIGHT, needs_cpp, read
 
+pytestmark = pytest.mark.usefixtures("one_worker")
 both_formats = pytest.mark.parametrize("format_name", ["kattis", "dmoj"])
 
 
@@ -77,6 +78,10 @@ def test_limits_are_carried(good):
     assert (site["time_limit"], site["memory_limit"]) == (1.5, 1 << 20)
     assert site["language_time_limits"] == {"python": 4.5}
     assert settings("dmoj/init.yml")["output_limit_length"] == 2 << 20
+    judged = good.run("judge", "out/dmoj", RIGHT, "--json")
+    assert (judged.json["title"], judged.json["findings"]) == ("Sum", [])
+    assert (judged.json["time_limit_ms"], judged.json["memory_limit_kib"]) == (1500, 1 << 20)
+    assert judged.submission["time_limit_ms"] == 4500
 
 
 def test_only_a_subtask_of_samples_is_made_public(space):

@@ -11,9 +11,17 @@ from harness.checking.protocols import DMOJ_COMPARISONS
 from harness.formats.dmoj.patterns import cases_by_name
 from harness.formats.dmoj.settings import Files, Settings, below, is_set, refuse_code
 from harness.formats.dmoj.tools import points_of, read_checker, read_generator, read_interactor
-from harness.formats.package import Package, entries, file_name, text_of, unsupported
+from harness.formats.package import (
+    Package,
+    entries,
+    file_name,
+    mebibytes,
+    milliseconds,
+    text_of,
+    unsupported,
+)
 from harness.model.errors import Place
-from harness.model.limits import GIB, MIB, Limits, format_duration, format_size
+from harness.model.limits import GIB, KIB, MIB, Limits, format_duration, format_size
 from harness.model.rules import Comparison
 from harness.problem.assembly import ANY_LANGUAGE, Assembly
 from harness.problem.definition import (
@@ -49,18 +57,31 @@ def read(package: Package) -> Problem:
 
     output = settings.get("output_limit_length")
     limits = Limits(output_bytes=min(output.as_integer(), GIB) if output else _USUAL_OUTPUT_BYTES)
-    used = f"{format_duration(limits.time_ms)} and {format_size(limits.memory_bytes)}"
-    package.note(
-        "no-limits",
-        f"a DMOJ package has no limits, so {used} apply unless options set others",
-    )
+    site = package.settings(package.root / "site.yml")  # `export` writes one
+    limits, factors = _site_limits(package, site, limits)
     languages = _read_additions(files, settings)
     subtasks = reader.subtasks
     usual = package.variant(subtasks[-1].arguments) if subtasks else Variant(None)
     names = entries(settings.get("file_io"))
     given, written = (file_name(names.get(key)) for key in ("input", "output"))
-    problem = package.problem(None, limits, subtasks, usual, languages)
-    return replace(problem, input_name=given, output_name=written)
+    problem = package.problem(text_of(site.get("name")), limits, subtasks, usual, languages)
+    return replace(problem, input_name=given, output_name=written, time_factors=factors)
+
+
+def _site_limits(
+    package: Package, site: dict[str, Node], usual: Limits
+) -> tuple[Limits, dict[str, Fraction]]:
+    """The limits, and each language's time factor."""
+    if "time_limit" not in site or "memory_limit" not in site:
+        used = f"{format_duration(usual.time_ms)} and {format_size(usual.memory_bytes)}"
+        message = f"a DMOJ package has no limits, so {used} apply unless options set others"
+        package.note("no-limits", message)
+        return usual, {}
+    time_ms = milliseconds(site["time_limit"])
+    memory_bytes = mebibytes(site["memory_limit"], per_mebibyte=MIB // KIB)
+    own = entries(site.get("language_time_limits"))
+    factors = {name: Fraction(milliseconds(node), time_ms) for name, node in own.items()}
+    return replace(usual, time_ms=time_ms, memory_bytes=memory_bytes), factors
 
 
 def _read_additions(files: Files, settings: Settings) -> tuple[str, ...]:
