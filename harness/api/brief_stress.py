@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from harness.api.session import Building, Session
@@ -15,6 +15,7 @@ from harness.judging.submissions import Entry
 from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Search, SizeClass
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.results import Submission
 from harness.problem.definition import Solution
 from harness.store import key_of
@@ -108,7 +109,7 @@ def _key(hunt: Hunt) -> str:
     return key_of("stress", harness_version(), repr(duel), repr(hunt.sampler), builds)
 
 
-@dataclass(frozen=True)
+@frozen
 class _BuildKeys:
     programs: tuple[Program, ...]
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from harness.formats.export.package import Filed, Material, Package
 from harness.judging.testset import build_tests
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.serial import JSON_VERSION, to_json
 from harness.problem.cases import plan_of
 
@@ -22,7 +22,7 @@ _FORMATS = {"kattis": (kattis.hold, kattis.write), "dmoj": (dmoj.hold, dmoj.writ
 _RECORD = "harness-export.json"
 
 
-@dataclass(frozen=True)
+@frozen
 class Export:
     """What was written. Solutions' paths start from `out`."""
 

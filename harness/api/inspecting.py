@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,6 +17,7 @@ from harness.judging.batches import in_order
 from harness.model.cleaning import BYTE_ORDER_MARKS, without_byte_order_mark
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.results import Check
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import PythonFile
@@ -25,7 +25,7 @@ from harness.problem.files import INPUT_SUFFIX, files_below
 from harness.store import Store
 
 
-@dataclass(frozen=True)
+@frozen
 class FileReport:
     """One input file. The place is that of the fault in `message`, where it has one."""
 
@@ -40,7 +40,7 @@ class FileReport:
     subtasks: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Validated:
     problem: str
     files: tuple[FileReport, ...]

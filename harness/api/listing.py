@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from harness.api.session import Session
 from harness.judging.verifying import solutions_of
 from harness.model.errors import HarnessError
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.summary import ProblemSummary, SubtaskSummary
 from harness.problem.cases import plan_of
@@ -14,13 +13,13 @@ from harness.problem.definition import Problem
 from harness.problem.workspace import bundled_workspace, known_configs
 
 
-@dataclass(frozen=True)
+@frozen
 class BrokenProblem:
     name: str
     message: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     problems: tuple[ProblemSummary, ...]
     broken: tuple[BrokenProblem, ...]

@@ -12,11 +12,11 @@ import json
 import os
 import shutil
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from harness.model.errors import ConfigError, JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.text import counted
 from harness.store import Store, digest_of
 
@@ -25,7 +25,7 @@ LINK = "link:"
 """With a target after it, this stands for a symbolic link wherever a digest does for a file."""
 
 
-@dataclass(frozen=True)
+@frozen
 class OutputFolder:
     path: Path
     store: Store

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.execution.backend import Backend
@@ -14,12 +14,13 @@ from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, JudgeError, Place
 from harness.model.events import Listener, Notice
+from harness.model.frozen import frozen
 from harness.model.results import Judgement, Submission, TestResult, Verdict
 
 _SUFFIXES = ((".csv",), (".xml", ".junit"), (".html", ".htm"))
 
 
-@dataclass(frozen=True)
+@frozen
 class Reports:
     """The files to write. Making one refuses, before any judging, those that cannot be."""
 

@@ -14,6 +14,7 @@ from harness.judging.kit import Kit
 from harness.languages import Language
 from harness.model.errors import ConfigError
 from harness.model.events import Listener, Notice
+from harness.model.frozen import frozen
 from harness.model.limits import Limits
 from harness.problem.definition import Problem
 from harness.problem.workspace import bundled_workspace
@@ -23,7 +24,7 @@ from harness.store import Store, default_folder
 MAX_JOBS = 256
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     """The options that mean the same to every command. None leaves the config's value."""
 
@@ -45,7 +46,7 @@ class Options:
             raise ConfigError(f"the seed must be 0 or more, not {self.seed}")
 
 
-@dataclass(frozen=True)
+@frozen
 class Building:
     """How to build sources. `language` overrides their extensions."""
 

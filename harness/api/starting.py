@@ -6,11 +6,11 @@ import contextlib
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.model.errors import ConfigError, JudgeError, Place
 from harness.model.events import Listener, Notice
+from harness.model.frozen import frozen
 from harness.model.text import excerpt
 from harness.problem import workspace
 from harness.problem.files import files_below
@@ -22,7 +22,7 @@ _FOLDERS = ("configs", "generators", "checkers", "solutions")
 _MOST_NAME_BYTES = 64
 
 
-@dataclass(frozen=True)
+@frozen
 class Started:
     """`files` are all that were written, the `config` first."""
 

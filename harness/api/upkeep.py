@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.api.locating import languages_files
@@ -10,17 +9,18 @@ from harness.api.session import Session
 from harness.execution.worker import Worker
 from harness.judging.batches import in_order
 from harness.languages import Language, SelfTest, self_test
+from harness.model.frozen import frozen
 from harness.sandbox import Protection, protections
 
 
-@dataclass(frozen=True)
+@frozen
 class CacheState:
     folder: Path
     size_bytes: int
     cap_bytes: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Health:
     """`language_files` are the places where languages may be declared."""
 
@@ -30,7 +30,7 @@ class Health:
     cache: CacheState
 
 
-@dataclass(frozen=True)
+@frozen
 class Cleaned:
     """`kept_bytes` are in use by another command."""
 
@@ -39,7 +39,7 @@ class Cleaned:
     kept_bytes: int
 
 
-@dataclass(frozen=True)
+@frozen
 class _SelfTest:
     language: Language
 

@@ -24,6 +24,7 @@ from harness.formats.recognising import format_of
 from harness.languages import BUILT_IN, Language, language_of
 from harness.languages.references import reader_of, text_of
 from harness.model.errors import HarnessError
+from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.problem.document import Node, parse_document, read_document
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, answer_beside, files_below
@@ -43,7 +44,7 @@ _BACKUP_ENDINGS = ("~", "#")
 _UNREADABLE = (HarnessError, OSError, ValueError)
 
 
-@dataclass(frozen=True)
+@frozen
 class Watched:
     """What a command was given. Without `sources` it is `verify`. `outputs` are what it writes."""
 

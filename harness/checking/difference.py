@@ -6,10 +6,11 @@ import itertools
 import os
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.checking.streams import WHITE_SPACE, chunks, whole_tokens
+from harness.model.frozen import frozen
 from harness.model.results import Check, Difference, Verdict
 from harness.model.text import printable
 
@@ -19,7 +20,7 @@ _BYTES_BEFORE, _BYTES_AFTER = 20, 36
 _WHOLE_TOKEN_BYTES = 30
 
 
-@dataclass(frozen=True)
+@frozen
 class Mismatch:
     """Token `index`, from 0, differs. A side that has ended has the empty token."""
 
@@ -28,7 +29,7 @@ class Mismatch:
     expected: bytes
 
 
-@dataclass(frozen=True)
+@frozen
 class _Spot:
     line: int
     token: int

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 import signal
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
 from harness.checking.runs import ending
+from harness.model.frozen import frozen
 from harness.model.results import Check, Verdict
 from harness.model.rules import Arguments, Points, Protocol, snapped
 from harness.model.text import excerpt, printable
@@ -54,7 +55,7 @@ _CMS_MESSAGES = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     """A program's arguments and standard input. It may start among copies of its own files."""
 
@@ -63,7 +64,7 @@ class Call:
     among_own_files: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     """A program that has ended. `read` gives the start of a file in its feedback folder."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 
 from harness.checking.protocols import Call
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.model.text import excerpt
 
@@ -22,7 +22,7 @@ _RULING = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Aggregate:
     tool: Tool
     members: tuple[Standing, ...]

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.languages.references import imports, text_of
+from harness.model.frozen import frozen
 from harness.store import Store, digest_of, key_of
 
 _QUOTED_FILE_NAME = re.compile(r"""["']([^"'\n\0]{1,200}\.\w{1,10})["']""")
@@ -16,7 +16,7 @@ _QUOTED_ABSOLUTE_PATH = re.compile(r"""["'](~?/[^"'\n\0]{1,1000})["']""")
 _PATH_JOINT = re.compile(r"""["']\s*[/,]\s*["']""")
 
 
-@dataclass(frozen=True)
+@frozen
 class Code:
     """`files` pairs digests with names from a common folder; `main` is one of the names."""
 

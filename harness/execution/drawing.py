@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.execution.code import Code
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.limits import KIB, format_size
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MOST_DRAWING_BYTES = 512 * KIB
 
 
-@dataclass(frozen=True)
+@frozen
 class Draw:
     """`files` are the digests of the input, output and answer.
 
@@ -36,7 +36,7 @@ class Draw:
             return error
 
 
-@dataclass(frozen=True)
+@frozen
 class _Draw:
     code: Code
     files: tuple[Path, ...]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from harness.execution.tools import Tool, jury_limits
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.errors import ConfigError, JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.model.text import printable
 from harness.problem.definition import Recipe
@@ -28,7 +29,7 @@ _ANSWER_FILE = "harness-answer"
 _REPORT_BYTES = 4096
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawn:
     """`random`. What `validation` rejects is drawn again."""
 
@@ -61,7 +62,7 @@ class Drawn:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Draw:
     drawn: Drawn
     attempt: int
@@ -79,7 +80,7 @@ class _Draw:
         self.path.write_bytes(drawn.spec.write(values))
 
 
-@dataclass(frozen=True)
+@frozen
 class Authored:
     """A function in the problem's generators. `spec` gives `min` and `max`, and writes."""
 
@@ -131,7 +132,7 @@ class Authored:
         raise JudgeError(f"the {role} {fault}", Place(file))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Generate:
     authored: Authored
     path: Path
@@ -144,7 +145,7 @@ class _Generate:
         self.path.write_bytes(self.authored.in_host(loader, afresh=True))
 
 
-@dataclass(frozen=True)
+@frozen
 class Printed:
     """A program that prints an input, or writes it to its file `output_name`.
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.making import Reference, Saved, tidy
 from harness.execution.ruling import Checker
 from harness.execution.validating import Rejection, Validation
 from harness.execution.worker import Worker
 from harness.model.cleaning import Flaw
+from harness.model.frozen import frozen
 from harness.model.results import Check
 
 
-@dataclass(frozen=True)
+@frozen
 class Inspection:
     """An input's flaws of form, what is wrong beyond them, and the subtasks that it fits."""
 
@@ -21,7 +22,7 @@ class Inspection:
     subtasks: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class InspectInput:
     input: str
     validation: Validation
@@ -40,7 +41,7 @@ class InspectInput:
         return Inspection(made.flaws, None, fits)
 
 
-@dataclass(frozen=True)
+@frozen
 class CheckOutput:
     """With a `reference`, that writes the answer. An invalid input gives its rejection."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.checking import protocols
@@ -11,6 +11,7 @@ from harness.execution.ruling import blamed
 from harness.execution.tools import Tool, failure_of, jury_limits, reply_of
 from harness.execution.worker import Worker
 from harness.languages import Program
+from harness.model.frozen import frozen
 from harness.model.limits import Limits
 from harness.model.results import Check, Verdict
 from harness.model.rules import passes
@@ -20,7 +21,7 @@ from harness.sandbox import Dialogue, Measurement, Stop, converse
 _WAITING_MS = 1000
 
 
-@dataclass(frozen=True)
+@frozen
 class Talk:
     """A finished dialogue. A testlib interactor may leave an output for a checker."""
 
@@ -30,7 +31,7 @@ class Talk:
     left_for_checker: bytes
 
 
-@dataclass(frozen=True)
+@frozen
 class Interactor:
     """An interactor, with one subtask's `args` among the tool's arguments."""
 

@@ -17,13 +17,14 @@ from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned, is_clean
 from harness.model.errors import JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.model.rules import Comparison, Method, passes
 from harness.problem.definition import Form
 from harness.store import key_of
 
 
-@dataclass(frozen=True)
+@frozen
 class Saved:
     """A person's files, by digest, as they were saved. Final ones need no tidying."""
 
@@ -32,7 +33,7 @@ class Saved:
     is_final: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference:
     """The solution that writes the answers. `name` is its file, as the config has it.
 
@@ -69,7 +70,7 @@ class Reference:
         Tool(self.name, self.launch.program).build(worker)
 
 
-@dataclass(frozen=True)
+@frozen
 class MadeTest:
     """`rejected_draws` counts those of `random`. `reused` says that no step had to be done."""
 
@@ -86,7 +87,7 @@ class TestFault(JudgeError):
     input: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class MakeTest:
     """`checkers` has one for each set of `args` that the test counts under.
 

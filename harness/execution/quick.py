@@ -6,7 +6,6 @@ A quick run's time leaves out the interpreter's start, so it is never a graded t
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from harness.checking.runs import bounds_for
 from harness.execution.tools import failure_of
 from harness.languages import Build, Program
 from harness.languages.preloading import fork_server
+from harness.model.frozen import frozen
 from harness.model.limits import Limits
 from harness.model.results import Check, Verdict
 
@@ -25,7 +25,7 @@ _MOST_PLANS = 64
 _AHEAD_BYTES = 16 << 10
 
 
-@dataclass(frozen=True)
+@frozen
 class Quick:
     """A quick run. `failure` is the TLE, MLE, OLE or RE that a cold run would get, if any."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from harness.execution.code import Code
 from harness.execution.tools import Tool
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.results import Check, Verdict
 from harness.model.rules import Arguments, Comparison, Method
 from harness.model.text import printable
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _MESSAGE_CHARACTERS = 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class TestFiles:
     """A test's files by digest. The `spaced` ones are a person's, with their trailing spaces.
 
@@ -42,7 +43,7 @@ class TestFiles:
         return store.path(self.input), store.path(self.answer or store.add_bytes(b""))
 
 
-@dataclass(frozen=True)
+@frozen
 class Checker:
     """A checker with one subtask's `args`. It may give points to runs that did not end well."""
 
@@ -92,7 +93,7 @@ def blamed(check: Check, role: str, tool: Tool) -> Check:
     return replace(check, message=f"{tool.name}: the {role} failed: {check.message}")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Check:
     code: Code
     files: tuple[Path, Path, Path]

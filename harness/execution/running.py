@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import platform
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from harness.execution.ruling import Checker, TestFiles
 from harness.execution.tools import failure_of
 from harness.execution.worker import Worker
 from harness.languages import CompileFailed, MissingToolchain, Program
+from harness.model.frozen import frozen
 from harness.model.limits import MIB, Limits
 from harness.model.results import ACCEPTED, Check, Difference, Verdict
 from harness.model.text import printable
@@ -24,7 +25,7 @@ _KEPT_OUTPUT_BYTES = MIB
 """Of a run that did not end well, where the rest explains nothing."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Compile:
     """Builds a solution. The result is None, or the verdict that it gets without a run."""
 
@@ -42,7 +43,7 @@ class Compile:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Attempt:
     """A run that is over. `check` is None while only its `output` can decide."""
 
@@ -52,7 +53,7 @@ class Attempt:
     transcript: bytes | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Launch:
     """A solution, with its limits and the names of its files where it uses no standard streams."""
 
@@ -81,7 +82,7 @@ class Launch:
         return Attempt(run, failure, output)
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """One solution on one case. `output` and `transcript` are digests, kept for a failure."""
 
@@ -97,7 +98,7 @@ class Outcome:
     worker: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """With a `version` the outcome is saved under it, and with `reuse` a saved one is taken."""
 

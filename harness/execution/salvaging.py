@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.running import Outcome, Run
 from harness.execution.worker import Worker
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 
 _FAILED_RUNS = (Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Salvage:
     """The verdict stays the run's own."""
 

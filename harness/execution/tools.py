@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from harness.checking.runs import bounds_for, run_failure
 from harness.execution.worker import Worker
 from harness.languages import Build, CompileFailed, Program
 from harness.model.errors import JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import GIB, Limits
 from harness.model.results import Check, Verdict
 from harness.model.rules import Points, Protocol
@@ -22,7 +23,7 @@ from harness.sandbox import Measurement, Request, Sandbox
 _REPLY_BYTES = 1 << 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     """A program of the problem's own. `name` is its file, as the config has it."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from harness.execution.aggregating import Standing
@@ -15,6 +15,7 @@ from harness.judging.batches import in_order
 from harness.judging.kit import Kit
 from harness.model.errors import JudgeError, Place
 from harness.model.events import Listener
+from harness.model.frozen import frozen
 from harness.model.results import Submission, Verdict
 from harness.model.rules import passes
 from harness.problem.definition import Demand
@@ -102,7 +103,7 @@ def hold_probes(kit: Kit, backend: Backend, listener: Listener) -> None:
         list(in_order(backend, jobs, len(jobs), f"{problem.name}: validators", listener))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Probing:
     name: str
     files: TestFiles

@@ -15,10 +15,11 @@ from harness.judging.kit import Kit
 from harness.judging.scoring import Tally
 from harness.judging.testset import TestSet
 from harness.model.events import Listener, Progress
+from harness.model.frozen import frozen
 from harness.problem.definition import Form
 
 
-@dataclass(frozen=True)
+@frozen
 class Grading:
     """How to run. Outcomes go into the cache with `save`, and come from it with `reuse`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fractions import Fraction
 
 from harness.execution.aggregating import Aggregate, Standing
@@ -17,12 +17,13 @@ from harness.judging.scoring import Tally, first_failure, subtask_results
 from harness.judging.testset import TestSet
 from harness.judging.trees import rescored, standings_of, total_of
 from harness.model.events import Listener
+from harness.model.frozen import frozen
 from harness.model.results import Check, Submission, SubtaskResult, TestResult, Verdict
 from harness.problem.cases import Case
 from harness.problem.definition import Command, FixedFiles
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     """A source to judge, under the name to report. Without a `launch` it has a `refusal`."""
 
@@ -31,7 +32,7 @@ class Entry:
     refusal: Check | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Judged:
     """A result, with the verdicts that decided each subtask and how many runs it took.
 

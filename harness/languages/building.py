@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ from harness.languages.workshop import (
     granted,
     shortened,
 )
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.store import Store, key_of
 
@@ -34,7 +35,7 @@ _REPORT_COLUMNS = 300
 _FAILING_COMMAND = ("/bin/sh", "-c", "echo its static data is too large to load >&2; exit 1")
 
 
-@dataclass(frozen=True)
+@frozen
 class Build:
     """A program that is ready to run on this machine."""
 

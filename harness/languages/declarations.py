@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from harness.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Language:
     """One way to build and start sources. Its self-test is a source that doubles a number."""
 

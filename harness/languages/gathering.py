@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, field
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
 
 from harness.languages.declarations import Language
 from harness.languages.references import Reader, reader_of, text_of
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import MIB, format_size
 from harness.store import Store, key_of
 
@@ -23,7 +24,7 @@ MOST_SOURCE_BYTES = 64 * MIB
 _MOST_CANDIDATES = 50 * MOST_FILES
 
 
-@dataclass(frozen=True)
+@frozen
 class Program:
     """All that a build needs, as plain data. `files` pairs relative names with digests."""
 

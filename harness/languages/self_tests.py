@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from harness.languages.building import build
@@ -12,6 +11,7 @@ from harness.languages.gathering import Program
 from harness.languages.toolchains import MissingToolchain, toolchain_of
 from harness.languages.workshop import CompileFailed
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.model.text import excerpt
 from harness.store import Store
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from harness.sandbox import Sandbox
 
 
-@dataclass(frozen=True)
+@frozen
 class SelfTest:
     """A language's state. `version` is None when it is not installed."""
 

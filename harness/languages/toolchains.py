@@ -12,12 +12,13 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, astuple, field, replace
 from pathlib import Path
 from typing import Any
 
 from harness.languages.declarations import Language
 from harness.model.errors import ConfigError
+from harness.model.frozen import frozen
 from harness.store import Store, digest_of, key_of
 
 _ASKING_SECONDS = 60
@@ -34,7 +35,7 @@ class Unusable(Exception):
     """A program that was found did not answer as its kind does."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Toolchain:
     """A compiler or interpreter, past any shim."""
 

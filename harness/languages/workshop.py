@@ -6,13 +6,13 @@ import os
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.languages.gathering import Program
 from harness.languages.toolchains import Toolchain
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.limits import GIB, format_duration, format_size
 from harness.store import Store
 
@@ -54,7 +54,7 @@ class Oversized(Exception):
     """The program is valid, but its static data is more than the toolchain can lay out."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Workshop:
     """One build under way. A family leaves what runs will need in `folder`."""
 

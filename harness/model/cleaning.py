@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import codecs
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from harness.model.frozen import frozen
 
 TRAILING_SPACES = "trailing spaces"
 BYTE_ORDER_MARKS = codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE
 
 
-@dataclass(frozen=True)
+@frozen
 class Flaw:
     """A fault in a file's form that leaves its meaning clear, where it first shows."""
 

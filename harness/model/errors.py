@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from harness.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where a user wrote something. `key` is a config key's path, such as `limits.time`."""
 
@@ -19,7 +20,7 @@ class Place:
         return ": ".join(part for part in (position, self.key) if part)
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     """One line of a user's text, with its place."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from harness.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Progress:
     """`done` of `total` steps of a stage are over. A stage ends when they are equal.
 
@@ -19,7 +20,7 @@ class Progress:
     note: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Notice:
     """A warning that does not stop the command."""
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 
 from harness.model.errors import suggestion
+from harness.model.frozen import frozen
 
 KIB = 1 << 10
 MIB = 1 << 20
@@ -21,7 +21,7 @@ _BYTES_PER_UNIT |= {"K": KIB, "M": MIB, "G": GIB, "megabytes": MIB}
 _QUANTITY = re.compile(r"([0-9]{1,15}(?:\.[0-9]{1,15})?|\.[0-9]{1,15})\s*([A-Za-z]*)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Limits:
     """What one run may use."""
 

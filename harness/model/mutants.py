@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
 from harness.model.counterexample import Counterexample
+from harness.model.frozen import frozen
 
 
 class Kind(StrEnum):
@@ -34,7 +34,7 @@ class Fate(StrEnum):
     UNTRIED = "untried"
 
 
-@dataclass(frozen=True)
+@frozen
 class Mutant:
     """The source with one line changed from `before` to `after`.
 
@@ -53,7 +53,7 @@ class Mutant:
     message: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Mutation:
     """`mutants` are in the order of the source, and `counts` has their number for every fate.
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 
 Value = bool | int | float | str
@@ -34,7 +34,7 @@ class Spacing(StrEnum):
     EXACT = "exact"
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """A built-in checker. The tolerances serve `floats`, and `by_tokens` serves `unordered`.
 

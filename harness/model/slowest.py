@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class Measured:
     """An input and the middle one of its cold `runs`; with none, its reading from the search.
 
@@ -31,7 +31,7 @@ class Measured:
     replay: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Crash:
     """So many `runs` ended with the verdict of `shortest`, which had the shortest input."""
 
@@ -39,7 +39,7 @@ class Crash:
     shortest: Measured
 
 
-@dataclass(frozen=True)
+@frozen
 class Slowest:
     """`cpu_ms`, `memory_kib` and `input_file` are the winner's, and None if every run crashed.
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import MIB, format_size
 
 ANY_LANGUAGE = "*"
 _MOST_SUBSTITUTED_BYTES = 64 * MIB
 
 
-@dataclass(frozen=True)
+@frozen
 class Assembly:
     """What goes with a main source.
 
@@ -31,7 +32,7 @@ class Assembly:
     is_scripted: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Assembling:
     """`programs` are the problem's own, by main source. `additions` go with every solution.
 

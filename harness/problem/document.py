@@ -18,6 +18,7 @@ import yaml
 
 from harness.model.cleaning import cleaned
 from harness.model.errors import ConfigError, Place, Written, suggestion
+from harness.model.frozen import frozen
 from harness.model.limits import MIB, format_size
 from harness.model.text import excerpt
 
@@ -39,7 +40,7 @@ _HINTS = (
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-@dataclass(frozen=True)
+@frozen
 class Node:
     """A scalar, a list or a map. `style` is YAML's: a quote, `|`, `>`, `[`, `{`, or empty."""
 

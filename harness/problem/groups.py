@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from typing import TYPE_CHECKING
+
+from harness.model.frozen import frozen
 
 if TYPE_CHECKING:
     from harness.problem.definition import Command
@@ -36,7 +37,7 @@ class Blame(StrEnum):
     NONE = "none"
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     """`members` are groups and tests' names. A test that passes scores its share of its weight.
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.model.errors import JudgeError, Place
+from harness.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     """The keywords that a function takes after its first argument. None stands for any."""
 
@@ -19,7 +19,7 @@ class Signature:
     required: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     """A file's top-level names. `functions` are those made by `def`; a `*` import `is_open`."""
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+from harness.model.frozen import frozen
 from harness.model.text import printable
 
 MOST_LINES, MOST_COLUMNS = 30, 120
@@ -16,7 +16,7 @@ _MOST_LINE_BYTES = 1 << 20
 _MOST_CELL_CHARACTERS = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt:
     """Lines of a file of `size_bytes`, from line number `first_line` on."""
 
@@ -26,7 +26,7 @@ class Excerpt:
     is_cut: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Grid:
     """A window on a grid. `row` and `column` place its corner, from 1."""
 

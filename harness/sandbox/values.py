@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from pathlib import Path
 
+from harness.model.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Bounds:
     """Where the sandbox stops a run. The caller turns measurements into verdicts."""
 
@@ -23,7 +25,7 @@ class Bounds:
     """Processes and threads at one time. Threads get a further allowance for each core."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     """One program to run. `argv[0]` is an absolute path, and is always readable."""
 
@@ -40,7 +42,7 @@ class Request:
     """For sanitizer builds and runtimes that RLIMIT_DATA would break."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ForkServer:
     """How a Python script can start as a copy of an interpreter that is already running."""
 
@@ -65,7 +67,7 @@ class Stop(Enum):
     PROCESSES = "processes"
 
 
-@dataclass(frozen=True)
+@frozen
 class Measurement:
     """How a run ended and what it used, with all its threads and children."""
 
@@ -83,7 +85,7 @@ class Measurement:
     """Why the program could not be started. `exit_code` is then 127, and stderr says the same."""
 
 
-@dataclass(frozen=True)
+@frozen
 class QuickRun:
     """A quick run, with all its stdout and its CPU time unrounded."""
 
@@ -94,7 +96,7 @@ class QuickRun:
     """May be None for a run that kept to its bounds, wrote no stderr and exited with 0."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Protection:
     """One promise of the sandbox, and whether this machine can keep it."""
 
@@ -103,7 +105,7 @@ class Protection:
     detail: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Dialogue:
     """The two sides of an interactive run."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.execution.interacting import Interactor
@@ -14,6 +14,7 @@ from harness.execution.ruling import Checker, TestFiles
 from harness.execution.running import Launch, Outcome, Run
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.results import ACCEPTED, Check, Verdict
 from harness.model.rules import Comparison, Method
 from harness.search.samples import Sample
@@ -32,7 +33,7 @@ def tokens_in(data: bytes) -> int:
     return sum(len(piece.split()) for piece in whole_tokens(pieces))
 
 
-@dataclass(frozen=True)
+@frozen
 class Bout:
     """A quick comparison. With `trusted_failed`, `check` is the trusted side's own failure."""
 
@@ -41,7 +42,7 @@ class Bout:
     trusted_failed: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Confirmed:
     """A cold run on a sample, with its files in the cache."""
 
@@ -51,7 +52,7 @@ class Confirmed:
     against: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Duel:
     """`rules` has each arena's checker and interactor.
 
@@ -189,7 +190,7 @@ def _files(worker: Worker, *contents: bytes) -> Iterator[list[Path]]:
                 path.unlink(missing_ok=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class Confirm:
     """The job for `Duel.coldly`."""
 

@@ -18,6 +18,7 @@ from harness.judging.evidence import keep_files
 from harness.model.counterexample import SizeClass
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice, Progress
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.search.duel import TINY_TOKENS, Bout, Confirm, Confirmed, Duel, tokens_in
 from harness.search.samples import Sample, Sampler
@@ -31,7 +32,7 @@ _COLD_TRIES = 8
 _REMEMBERED_INPUTS = 20_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Quota:
     """When to give up: after so many inputs compared, so many drawn, or so much time."""
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import time
 from collections import deque
 from concurrent.futures import wait
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.model.errors import JudgeError
 from harness.model.events import Progress
+from harness.model.frozen import frozen
 from harness.search.duel import Confirm, Confirmed, tokens_in
 from harness.search.hunt import Census, Hunt, Quota
 from harness.search.samples import Sample, Sampler
@@ -20,7 +21,7 @@ _DRAWS_BEFORE_SHRINKING, _DRAWS_INSTEAD_OF_SHRINKING = 120, 1000
 _FALLBACKS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Minimised:
     """`is_complete` unless the budget or Ctrl-C ended it, or there was no description."""
 

@@ -7,7 +7,7 @@ import random
 import shlex
 import signal
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from harness.execution.code import Code
@@ -17,6 +17,7 @@ from harness.execution.validating import Rejection, Validation
 from harness.execution.worker import Worker
 from harness.model.cleaning import cleaned
 from harness.model.errors import HarnessError, JudgeError, Place
+from harness.model.frozen import frozen
 from harness.problem.definition import RANDOM, Recipe
 from harness.problem.recipes import SEED_BITS
 from harness.search import scaling
@@ -31,7 +32,7 @@ _PATIENCE_SECONDS = 0.5
 """Of CPU time, for a generator that may loop for ever at a size that its author never meant."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Source:
     """A way to inputs: a recipe, or a program with `{seed}` among its arguments.
 
@@ -42,10 +43,10 @@ class Source:
     maker: Recipe | Tool
     scales: bool
     takes: tuple[str, ...] = ()
-    place: Place = Place()  # noqa: RUF009 (frozen)
+    place: Place = Place()
 
 
-@dataclass(frozen=True)
+@frozen
 class Arena:
     """A subtask to draw in, or the whole problem. Each group of `sources` is equally likely."""
 
@@ -55,7 +56,7 @@ class Arena:
     sources: tuple[tuple[Source, ...], ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Home:
     """A subtask in which the brute force is expected to pass.
 
@@ -66,7 +67,7 @@ class Home:
     validation: Validation | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """An input. `step` is None if it was not made to a size. `suits_brute` is set by screening."""
 
@@ -77,7 +78,7 @@ class Sample:
     suits_brute: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class _Order:
     arena: int
     source: Source
@@ -85,7 +86,7 @@ class _Order:
     seed: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Sampler:
     """All that it takes to make any iteration's input, on any worker."""
 
@@ -128,9 +129,7 @@ class Sampler:
             validation = home.validation
             is_inside = home.subtask == self.arenas[sample.arena].subtask
             if validation and not is_inside and (validation.has_programs or not validation.spec):
-                with worker.store.draft() as path:
-                    path.write_bytes(sample.data)
-                    is_inside = validation.rejection(worker, path) is None
+                is_inside = validation.rejection_of(worker, sample.data) is None
             if is_inside:
                 return replace(sample, suits_brute=True)
         return sample
@@ -203,7 +202,7 @@ def _is_random(source: Source) -> bool:
     return isinstance(source.maker, Recipe) and source.maker.generator == RANDOM
 
 
-@dataclass(frozen=True)
+@frozen
 class _Screen:
     sampler: Sampler
     sample: Sample
@@ -216,7 +215,7 @@ class _Screen:
         return self.sampler.in_host(loader, self.sample, is_drawn=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Make:
     """Makes the inputs of recipes, and screens them together with those that were `printed`."""
 

@@ -9,8 +9,10 @@ from __future__ import annotations
 
 import math
 import random
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum
+
+from harness.model.frozen import frozen
 
 # Few rungs, since each distinct scale costs `random` a plan.
 _LADDER = (2, 3, 4, 6, 9, 14, 22, 35, 60, 100, 200)
@@ -36,7 +38,7 @@ class Spread(Enum):
 _SPREADS = [Spread.TIES] * 3 + [Spread.SMALL] * 3 + [Spread.ANY] * 3 + [Spread.TOP]
 
 
-@dataclass(frozen=True)
+@frozen
 class Step:
     """`scale` bounds each size in the input."""
 
@@ -45,7 +47,7 @@ class Step:
     is_leap: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Reach:
     """How far the schedule may go. It draws back when the trusted side runs out of time."""
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 import zlib
-from dataclasses import dataclass
 
 from harness.execution.validating import Rejection
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.search.duel import Bout, Duel, tokens_in
 from harness.search.samples import Sample, Sampler
@@ -17,7 +17,7 @@ from harness.search.schedule import Reach
 _BATCH_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
+@frozen
 class Compared:
     """An input on which both sides ran. `mark` tells it from other inputs."""
 
@@ -26,7 +26,7 @@ class Compared:
     against: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Batch:
     """What came of each iteration in turn; None for a skipped one.
 
@@ -38,7 +38,7 @@ class Batch:
     event: tuple[Sample, Bout] | JudgeError | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Trials:
     """With `wanted`, only that verdict is a failure. Inputs of `most_bytes` or more are skipped."""
 
@@ -87,7 +87,7 @@ class Trials:
         return not self.duel.only_brute or self.duel.trusted_for(sample) is self.duel.brute
 
 
-@dataclass(frozen=True)
+@frozen
 class Probe:
     """Gives the sample, screened, if it is valid and earns the `wanted` verdict."""
 
@@ -104,7 +104,7 @@ class Probe:
         return sample if bout.check.verdict is self.wanted and not bout.trusted_failed else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Admit:
     """A person's input as a sample of the first arena, cleaned; or why it is invalid."""
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 
 from harness.model.errors import ConfigError, Place, Written, suggestion
+from harness.model.frozen import frozen
 from harness.model.text import excerpt
 from harness.spec.errors import Mistake
 from harness.spec.expressions import ARITHMETIC, Expr, names_in
@@ -25,7 +26,7 @@ _FIELD = re.compile(rf"({_NAME})((?:\[[^\[\]]*\])*)(?::\s*(\w+))?(?:\s+|$)")
 _FORM = re.compile(rf"""({_NAME})\s*=\s*("[^"\s]+"|'[^'\s]+'|\S+)\s*(.*)""")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Row:
     indent: int
     text: str

@@ -15,13 +15,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from harness.model.frozen import frozen
 from harness.spec.expressions import Expr
 
 Kind = Literal["int", "real", "word", "line", "char", "flag"]
 TEXT_KINDS = ("word", "line", "char")
 
 
-@dataclass(frozen=True)
+@frozen
 class Level:
     parent: int
     sizes: tuple[Expr, ...]  # on the parent's level: a block's passes, or an array's dimensions
@@ -30,7 +31,7 @@ class Level:
     forms: tuple[str, ...] = ()  # of an array in a `one of`: it is empty on the other passes
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     name: str
     kind: Kind
@@ -40,26 +41,26 @@ class Variable:
     forms: tuple[str, ...] = ()  # the forms that have it, or none outside a `one of`
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     """A line of input, or all the lines of a grid."""
 
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     name: str
     tag: str
     names: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class OneOf:
     forms: tuple[Form, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Repeat:
     level: int
     body: tuple[Statement, ...]

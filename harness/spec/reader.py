@@ -7,11 +7,11 @@ What is misread after a flaw lies later in the file, so the earliest flaw noted 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from harness.model.frozen import frozen
 from harness.model.text import counted, excerpt
 from harness.spec import exact, heights
 from harness.spec.errors import InvalidInput
@@ -28,7 +28,7 @@ REAL = re.compile(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     table: Table
     tokens: Tokens

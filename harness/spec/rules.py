@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from harness.authoring._alphabets import letters_of
 from harness.model.errors import ConfigError, Place, Written, suggestion
+from harness.model.frozen import frozen
 from harness.spec.errors import Mistake
 from harness.spec.expressions import AGGREGATES, COMPARISONS, PREDICATES, Expr, name, names_in, walk
 from harness.spec.layout import TEXT_KINDS, Layout
@@ -36,7 +36,7 @@ _ARGUMENTS = {
 _NOUNS = {"number": "a number", "text": "text", "condition": "a condition"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     """A condition that holds at every position of `level` that takes one of `forms`."""
 

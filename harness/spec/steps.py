@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from harness.model.frozen import frozen
 from harness.spec.analysis import Decimals
 from harness.spec.layout import Layout, Variable
 from harness.spec.polynomials import Poly
@@ -17,7 +18,7 @@ TOO_LARGE = f"random draws at most {MAX_VALUES:,} values of a variable; pin smal
 Line = tuple[Poly, Poly]  # slope and rest of `slope * x + rest >= 0`
 
 
-@dataclass(frozen=True)
+@frozen
 class Window:
     """The values open to an atom, given those before it."""
 
@@ -31,7 +32,7 @@ class Window:
     extreme: str
 
 
-@dataclass(frozen=True)
+@frozen
 class NumberStep:
     window: Window
     level: int
@@ -48,7 +49,7 @@ class NumberStep:
     chance: float | None  # of 1, for a form
 
 
-@dataclass(frozen=True)
+@frozen
 class PairStep:
     """Two columns drawn together, as `points`, `arcs`, `edges` or only connected `links`."""
 
@@ -62,7 +63,7 @@ class PairStep:
     loops: bool = False  # whether an edge may join a vertex to itself
 
 
-@dataclass(frozen=True)
+@frozen
 class TextStep:
     variable: Variable
     level: int
@@ -78,7 +79,7 @@ class TextStep:
 Step = NumberStep | PairStep | TextStep
 
 
-@dataclass(frozen=True)
+@frozen
 class Network:
     """A graph in the input: two columns of ends, or one of parents."""
 
@@ -93,7 +94,7 @@ class Network:
     weight: Window | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Shaping:
     """The shapes that take over a step."""
 
@@ -103,7 +104,7 @@ class Shaping:
     counts_edges: bool = False  # the step only draws how many edges the graph has
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     layout: Layout
     rules: tuple[Rule, ...]

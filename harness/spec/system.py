@@ -13,6 +13,7 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 
+from harness.model.frozen import frozen
 from harness.spec import polynomials as P
 from harness.spec.expressions import COMPARISONS, Expr, show
 from harness.spec.layout import TEXT_KINDS, Layout
@@ -31,7 +32,7 @@ _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _CONDITIONS = (*COMPARISONS, "and", "or", "not", "in", "alphabet")
 
 
-@dataclass(frozen=True)
+@frozen
 class Atom:
     """An integer that polynomials are made of.
 
@@ -48,7 +49,7 @@ class Atom:
     expr: Expr | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Clause:
     """Holds at each position of `level` that takes one of `forms`."""
 
@@ -58,7 +59,7 @@ class Clause:
     sources: Sources
 
 
-@dataclass(frozen=True)
+@frozen
 class Inequality:
     poly: Poly  # is 0 or more
     level: int
@@ -67,7 +68,7 @@ class Inequality:
     stated: bool = False  # by a rule, not derived
 
 
-@dataclass(frozen=True)
+@frozen
 class Congruence:
     poly: Poly  # is a multiple of the modulus
     modulus: Poly

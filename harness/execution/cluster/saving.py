@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.running import Outcome, Run, save_outcome, saved_outcome
 from harness.execution.salvaging import Salvage
 from harness.execution.tools import Tool
 from harness.languages import Language
+from harness.model.frozen import frozen
 from harness.store import Store, key_of
 
 Toolchains = Callable[[str, tuple[Language, ...]], object]
 """The identities of a worker's toolchains for some languages, or None if it has gone."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SavedRuns:
     """An outcome stands as long as some worker of the `cluster` has the toolchains that made it."""
 

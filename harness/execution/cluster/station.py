@@ -22,6 +22,7 @@ from harness.execution.backend import LocalBackend, usable_cores
 from harness.execution.version import harness_version
 from harness.languages import Language, toolchain_identity
 from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError
+from harness.model.frozen import frozen
 from harness.problem.workspace import bundled_workspace
 from harness.sandbox import missing_protections
 from harness.store import Store, default_folder
@@ -30,7 +31,7 @@ IDLE_SECONDS = 120
 """After this long without a job, a client counts as gone, and its station closes."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Greeting:
     """What a client must know of a worker. `missing` are the protections that it lacks."""
 
@@ -40,7 +41,7 @@ class Greeting:
     missing: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Reply:
     """The files that are `lacking`, or else the pickled result or error and its `files`."""
 

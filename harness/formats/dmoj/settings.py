@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.formats.archive import extracted
 from harness.formats.links import stays_inside
 from harness.formats.package import Package, entries, text_of
 from harness.model.errors import ConfigError
+from harness.model.frozen import frozen
 from harness.problem.document import Node
 
 Settings = dict[str, Node]
@@ -38,7 +38,7 @@ def is_set(settings: Settings, key: str, *, default: bool = False) -> bool:
     return settings[key].as_flag() if key in settings else default
 
 
-@dataclass(frozen=True)
+@frozen
 class Files:
     """A problem's files, which lie in its folder or else in its `archive`."""
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 import re
 import urllib.parse
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
+
+from harness.model.frozen import frozen
 
 _SYMBOLS = dict(
     pair.split("=")
@@ -123,7 +124,7 @@ def _typed(text: str) -> str:
     return "\\texttt{" + _escaped(text.expandtabs()).replace(" ", "\\ ") + "}"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Writer:
     pictures: Mapping[str, str]
 

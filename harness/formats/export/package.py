@@ -15,11 +15,12 @@ from harness.execution.ruling import TestFiles
 from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
 from harness.model.events import Listener
+from harness.model.frozen import frozen
 from harness.problem.cases import counting
 from harness.problem.definition import Problem, Subtask, Test
 
 
-@dataclass(frozen=True)
+@frozen
 class Material:
     """A problem with its tests made, and workers to try things on."""
 
@@ -46,7 +47,7 @@ class Material:
         return files.input, files.answer or self.kit.store.add_bytes(b"")
 
 
-@dataclass(frozen=True)
+@frozen
 class Filed:
     """Where a solution went."""
 

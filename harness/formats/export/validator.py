@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from harness.checking.protocols import Call, rejection
 from harness.execution.tools import Tool
@@ -16,6 +15,7 @@ from harness.judging.kit import Kit
 from harness.languages import Program
 from harness.languages.choosing import named
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.rules import Protocol
 from harness.problem.definition import Command, PythonFile
 
@@ -100,7 +100,7 @@ def _try_on_tests(material: Material, source: PythonFile, bundle: Bundle) -> Non
         raise Unfit(f"without numpy's arrays it fails on a valid test ({failure})")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Trial:
     tool: Tool
     given: str

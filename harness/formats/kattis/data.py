@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.formats.package import Package
 from harness.model.errors import ConfigError
+from harness.model.frozen import frozen
 from harness.problem.definition import FixedFiles
 
 _MAX_DEPTH = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Folder:
     """`name` is its path from `data/`. `members` are folders and inputs, in judging order."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from harness.formats.kattis.programs import assembled, programs_in
 from harness.formats.package import Package, entries, text_of, unsupported
 from harness.formats.programs import Unbuildable, pass_over, usable_validator
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.rules import Comparison, Method, Points, Protocol, Spacing
 from harness.model.text import excerpt
 from harness.problem.definition import Command, Variant
@@ -31,7 +32,7 @@ def words(node: Node | None) -> tuple[str, ...]:
     return tuple(text_of(node).split())
 
 
-@dataclass(frozen=True)
+@frozen
 class Validators:
     """`inputs` go by their names in the package. Without an `output` one, tokens are compared."""
 

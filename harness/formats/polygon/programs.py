@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from harness.formats.programs import (
 )
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembly
@@ -62,7 +63,7 @@ _TAGS: dict[str, tuple[tuple[Verdict, ...], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Sources:
     package: Package
     document: Element

@@ -6,7 +6,7 @@ import graphlib
 import os
 import re
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from harness.formats.package import Package, all_or_nothing
 from harness.formats.polygon.document import Element
 from harness.formats.polygon.programs import Sources
 from harness.formats.programs import MOST_SOURCE_BYTES
+from harness.model.frozen import frozen
 from harness.model.rules import Points, Protocol
 from harness.model.text import excerpt
 from harness.problem.definition import Command, FixedFiles, Form, Scoring, Subtask, Test, Variant
@@ -24,7 +25,7 @@ _UNGROUPED = "tests"
 _Numbered = list[tuple[int, Element]]
 
 
-@dataclass(frozen=True)
+@frozen
 class TestsetReader:
     """`usual` has the tools, before a test's group and points are known."""
 

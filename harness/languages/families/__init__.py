@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Protocol, cast
 
@@ -12,9 +12,10 @@ from harness.languages.declarations import Language
 from harness.languages.gathering import Program
 from harness.languages.toolchains import Toolchain
 from harness.languages.workshop import Workshop
+from harness.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Built:
     """What a build left: its folder, and the entry point that its family chose."""
 
@@ -24,7 +25,7 @@ class Built:
     entry: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Launch:
     """How a build starts under one memory limit."""
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from harness.execution.ruling import Checker, TestFiles
 from harness.execution.worker import Worker
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.results import Check, Finding, Verdict
 from harness.model.rules import Arguments
@@ -20,7 +20,7 @@ _COMPARED, _DAMAGED = 30, 3
 _MOST_ARGUMENT_SETS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class DamageOutputs:
     """Damages the answers of the first tests. All the tests show the pattern.
 

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations_with_replacement
+
+from harness.model.frozen import frozen
 
 _NUMBER = re.compile(rb"-?[0-9]{1,19}(?:\.[0-9]+)?")
 _GARBAGE, _HUGE, _NON_TEXT = b"x?y", b"9" * 30, b"\xff\x00\xfe"
@@ -18,7 +19,7 @@ _LEADING_TOKENS = 4
 _NAMED = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Damage:
     """Puts `text` for the token at `position`, after the file (`end`), or for it (`all`)."""
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.generating import Authored, Printed
 from harness.execution.worker import Worker
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.results import Finding
 from harness.problem.definition import RANDOM, Command, Recipe
@@ -19,7 +20,7 @@ _CLOCK_LAG_SECONDS = 0.02  # C's `time` reads a coarse clock
 _OTHER_SEEDS, _OTHER_SEEDS_IF_LARGE = 16, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class Regenerate:
     """Says whether any of the sources `differs` from an input.
 

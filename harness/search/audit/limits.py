@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from harness.model.errors import Place
+from harness.model.frozen import frozen
 from harness.model.results import Finding
 from harness.problem.definition import Subtask
 from harness.search.audit.auditor import Auditor
@@ -17,7 +18,7 @@ from harness.spec import Spec
 from harness.spec.expressions import names_in, show_number
 
 
-@dataclass(frozen=True)
+@frozen
 class _Miss:
     subtask: Subtask
     spec: Spec

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.problem.definition import RANDOM, Recipe
 from harness.search.audit.auditor import Record
@@ -30,7 +31,7 @@ _SEEDS = 4
 _MOST_DRAWN_BYTES = 16 * MIB
 
 
-@dataclass(frozen=True)
+@frozen
 class Survey:
     """Gives the `nearest` value to each goal, as text, or None if no input has a value.
 
@@ -58,7 +59,7 @@ class Survey:
         return {"nearest": [str(nearest[goal]) if goal in nearest else None for goal in self.goals]}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Measure:
     spec: Spec
     goals: tuple[Goal, ...]
@@ -103,7 +104,7 @@ def _extreme(table: Table, goal: Goal) -> Number | None:
     return Fraction(int(values.min() if goal.end == "min" else values.max()), int(bottom))
 
 
-@dataclass(frozen=True)
+@frozen
 class Witness:
     """Looks for a valid input that meets the goal: is one `found`, and which `recipe` makes it?"""
 
@@ -162,7 +163,7 @@ class Witness:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class _Draw:
     """Writes what the recipe would. If that meets the goal, gives its leading integers as pins."""
 

@@ -14,6 +14,7 @@ from dataclasses import asdict, dataclass, replace
 from harness.checking.runs import CPU_CAP
 from harness.execution.running import Launch, Run
 from harness.execution.worker import Worker
+from harness.model.frozen import frozen
 from harness.model.limits import format_duration
 from harness.model.results import Finding, Submission, TestResult, Timing, Verdict
 from harness.problem.cases import Case
@@ -25,7 +26,7 @@ RIGHT_SHARE, SLOW_SHARE = 0.75, 1.25
 _REPEATS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Retime:
     """Gives the least `cpu_ms` of up to `repeats` runs, which stop at one within `enough_ms`."""
 

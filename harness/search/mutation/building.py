@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib.util import find_spec
 
 from harness.execution.running import Launch
 from harness.execution.worker import Worker
 from harness.languages import CompileFailed, Language, Program
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.search.mutation.edits import Edit
 from harness.search.mutation.headers import hastened
 from harness.store import Store, digest_of
@@ -50,7 +51,7 @@ def with_source(program: Program, source: bytes, store: Store) -> Program:
     return replace(program, files=tuple(files.items()))
 
 
-@dataclass(frozen=True)
+@frozen
 class Fingerprint:
     """Builds a program. Two with the same result behave alike; None does not compile."""
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
+from harness.model.frozen import frozen
 from harness.model.mutants import Kind
 from harness.search.mutation.edits import Edit, both_ways, distinct, near_integers, near_reals
 
@@ -63,7 +63,7 @@ _INTEGER = re.compile(r"(-?)(0|[1-9]\d{0,30}|0[xX][\da-fA-F]{1,30})([uUlL]*)")
 _REAL = re.compile(r"(-?)((?:\d+\.\d*|\.\d+|\d+(?=[eE]))(?:[eE][-+]?\d+)?)([fFlL]?)")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Variable:
     """It can be named from the byte `start` to the byte `end`. `at` is its own name's place."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.ruling import TestFiles
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.search.duel import Duel, quick_run, ruled
 from harness.search.mutation.sifting import Trial, longest_leash_ms
@@ -21,7 +22,7 @@ _LARGER_SHARE = 16
 _FIRST_MIDDLING, _MIDDLING_STRIDE, _LEAP_STRIDE = 1001, 250, 128
 
 
-@dataclass(frozen=True)
+@frozen
 class Drawn:
     """A valid input. `failure` is the original's, which makes the input useless."""
 
@@ -44,7 +45,7 @@ def stretches(draws: int) -> Iterator[range]:
         yield from (indices[start : start + 4] for start in range(0, larger, 4))
 
 
-@dataclass(frozen=True)
+@frozen
 class Draw:
     """Draws inputs, which are cached under `version`, and runs the original on them."""
 

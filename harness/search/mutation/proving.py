@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 from harness.execution.running import Launch, Run
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.results import Verdict
 from harness.search.duel import Bout, Confirmed, Duel
 from harness.search.hunt import Hunt
@@ -16,7 +17,7 @@ from harness.search.mutation.sifting import leash_ms, with_time
 from harness.search.samples import Sample, Sampler
 
 
-@dataclass(frozen=True)
+@frozen
 class Proof:
     """The mutant fails on `best`, and the original passes. `found` is the input as drawn."""
 
@@ -25,7 +26,7 @@ class Proof:
     is_shrunk: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Tell:
     """Cold runs of a mutant and of the duel's subject, the original, on an input in the cache.
 
@@ -49,7 +50,7 @@ class Tell:
         return replace(own, outcome=outcome) if outcome.check.verdict.is_failure else None
 
 
-@dataclass(frozen=True)
+@frozen
 class _LeashedDuel(Duel):
     """Shrinks an endless loop without waiting for the limit each time. Cold runs still do."""
 
@@ -60,7 +61,7 @@ class _LeashedDuel(Duel):
         return Duel.quickly(hurried, worker, sample, wanted)
 
 
-@dataclass(frozen=True)
+@frozen
 class Prover:
     """`hunt` has the original's duel. `homes` has a sampler for each arena, to shrink within."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.checking.runs import CPU_CAP
@@ -12,6 +12,7 @@ from harness.execution.ruling import Checker, TestFiles
 from harness.execution.running import Attempt, Launch, Run
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.results import ACCEPTED, Check, Verdict
 from harness.search.duel import quick_run, ruled
@@ -23,7 +24,7 @@ _NEAR_MEMORY_LIMIT = 0.8
 _CAP = 1.1
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     """An input with its rules, and what the original did on it.
 
@@ -60,7 +61,7 @@ def with_time(launch: Launch, time_ms: int) -> Launch:
     return replace(launch, limits=replace(launch.limits, time_ms=time_ms))
 
 
-@dataclass(frozen=True)
+@frozen
 class Sifted:
     """So many trials `passed`. With a `doubt`, the next one seemed to get that verdict."""
 
@@ -68,7 +69,7 @@ class Sifted:
     doubt: Verdict | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Sift:
     """Quick runs until one is in doubt, or for a moment. A doubt is never yet a rejection."""
 
@@ -111,7 +112,7 @@ def _ruling(worker: Worker, trial: Trial, given: bytes, output: bytes) -> Check:
     return ruled(worker, trial.checker, given, output, answer)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Curt(Launch):
     """Stopped just past its time limit, since how far over it would go is of no interest."""
 
@@ -125,7 +126,7 @@ def _judged(worker: Worker, launch: Launch, trial: Trial) -> Check:
     return run.run(worker).check
 
 
-@dataclass(frozen=True)
+@frozen
 class Judge:
     """A cold run under the real limits, which alone can catch a mutant. JE is raised."""
 
@@ -140,7 +141,7 @@ class Judge:
         return check
 
 
-@dataclass(frozen=True)
+@frozen
 class Baseline:
     """The trial with what the original does on it, or the original's failure."""
 

@@ -7,9 +7,9 @@ word. Arrays and blocks lie along it, and other variables may refer to places on
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from harness.model.frozen import frozen
 from harness.search.shrinking.tables import Dimension, column
 from harness.spec import Spec
 from harness.spec.expressions import Expr, calculate, names_in, walk
@@ -42,7 +42,7 @@ class Graph(NamedTuple):
     is_simple: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Axis:
     level: int  # each position of this level has an axis of its own
     size: str | None  # None for the letters of a word that no variable counts

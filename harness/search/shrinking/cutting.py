@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
 import numpy as np
 
+from harness.model.frozen import frozen
 from harness.search.shrinking import graphs
 from harness.search.shrinking.axes import Axis, Member, Reference
 from harness.search.shrinking.tables import (
@@ -33,7 +33,7 @@ class Mode(Enum):
     KEEP = auto()  # no value changes
 
 
-@dataclass(frozen=True)
+@frozen
 class Cut:
     axis: Axis
     at: int

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from harness.model.frozen import frozen
 from harness.search.shrinking.order import plainness
 from harness.search.shrinking.tables import column, with_columns
 from harness.spec import Spec, exact
@@ -28,7 +28,7 @@ from harness.spec.table import Reals, Table, chars, joined, objects, settle_real
 _ROOMY = 1 << 61  # a few values below this add up within int64
 
 
-@dataclass(frozen=True)
+@frozen
 class Field:
     variable: Variable
     low: int | None

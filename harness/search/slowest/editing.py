@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from harness.authoring import Rng
+from harness.model.frozen import frozen
 from harness.model.text import excerpt
 from harness.search.shrinking.fields import Field, fields_of
 from harness.search.shrinking.repairs import repaired
@@ -32,7 +33,7 @@ _FREE_RANGE = 100  # as for `random`, where no constraint gives a bound
 _PARTS = 16
 
 
-@dataclass(frozen=True)
+@frozen
 class Edit:
     """A task for the host. It gives the valid input, and those of the moves that could be made."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from harness.execution.backend import Backend
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.events import Listener, Progress
+from harness.model.frozen import frozen
 from harness.search.slowest.climbing import Tally
 from harness.search.slowest.jobs import Again, Forge, Gauge
 from harness.search.slowest.lineage import Reading, Specimen
@@ -18,7 +17,7 @@ _CLOSE = 0.85
 _START_SECONDS = 0.03  # that a cold run takes beyond a quick one
 
 
-@dataclass(frozen=True)
+@frozen
 class Standing:
     """An input with the middle one of its cold `runs`. With none, its reading from the search."""
 
@@ -27,7 +26,7 @@ class Standing:
     runs: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Finals:
     entries: tuple[Entry, ...]
     rounds: int
@@ -53,7 +52,7 @@ def finals_for(pool: Pool, seconds: float) -> Finals:
     return finals
 
 
-@dataclass(frozen=True)
+@frozen
 class _Confirm:
     """The search trusts its own edits to keep the description. What it reports is read in full."""
 

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import shlex
-from dataclasses import dataclass
 
 from harness.execution.tools import Tool
+from harness.model.frozen import frozen
 from harness.model.results import Check
 from harness.problem.definition import Recipe
 from harness.search.samples import SEED_MARK
 
 
-@dataclass(frozen=True)
+@frozen
 class Move:
     """An edit of one variable. `seed` settles its details, and `told` says them once it is made.
 
@@ -27,7 +27,7 @@ class Move:
     told: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Lineage:
     """`moves` on the existing `test` of that name, or else on what `maker` gives for `seed`.
 
@@ -58,7 +58,7 @@ class Lineage:
         return f"{self.maker} seed={self.seed}{comment}" if self.maker else None
 
 
-@dataclass(frozen=True)
+@frozen
 class Specimen:
     """A valid input. `answer` is the digest of an existing test's saved answer."""
 
@@ -67,7 +67,7 @@ class Specimen:
     answer: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     """One run. `cost` is in the unit searched for; it is None for a crash, which has no rank.
 

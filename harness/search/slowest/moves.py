@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from types import MappingProxyType
 
 import numpy as np
 
 from harness.authoring import Rng
+from harness.model.frozen import frozen
 from harness.spec import exact
 from harness.spec.exact import Array
 from harness.spec.runs import Runs
@@ -22,7 +22,7 @@ from harness.spec.runs import Runs
 _STRIDES = (2, 1 << 8, 1 << 12, 1 << 16, 1 << 20, 20753, 42043, 85229, 107897, 126271, 172933)
 
 
-@dataclass(frozen=True)
+@frozen
 class Stretch:
     """The values to move, cut into rows, and the range that they may take.
 
