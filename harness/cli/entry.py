@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -15,6 +16,7 @@ from harness.cli.commands import harness
 from harness.cli.exits import Exit
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # imports make that many, and little garbage
 
 
 class _Outlet(io.FileIO):
@@ -36,6 +38,7 @@ def _reopened(stream: TextIO | None) -> TextIO:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     sys.stdout, sys.stderr = _reopened(sys.stdout), _reopened(sys.stderr)
     received: list[int] = []
 
@@ -49,6 +52,7 @@ def main() -> NoReturn:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)
     code = run(sys.argv[1:])
+    gc.freeze()  # A last collection would only delay the exit.
     sys.exit(128 + received[0] if received and code == Exit.INTERRUPTED else code)
 
 
