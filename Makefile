@@ -11,7 +11,7 @@ verify: $(VENV)/.runtime  ## Generate, judge and score the bundled problems
 	$(BIN)/harness verify
 
 test: $(VENV)/.dev  ## Run the test suite
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=6 --dist=worksteal
 
 lint: $(VENV)/.dev  ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -1,18 +1,47 @@
 """Fixtures. Every test is kept away from the user's own cache and settings."""
 
+import signal
+
 import pytest
 
+from harness.execution.backend import usable_cores
+from tests.extent import FULL
 from tests.support import SUM_PROBLEM, Space
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a program to run out of time."""
+    return usable_cores() + 1
+
+
 @pytest.fixture(scope="session", autouse=True)
-def private_folders(tmp_path_factory):
+def private_folders(request, tmp_path_factory):
+    """Parallel workers share one cache, so that each header and program is compiled once."""
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if hasattr(request.config, "workerinput") else folder
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("HARNESS_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("HARNESS_CACHE_DIR", str(shared / "cache"))
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("settings")))
         for name in ("CACHE_SIZE", "REQUIRE_SANDBOX", "TIME_FACTOR", "TRACEBACK"):
             patch.delenv(f"HARNESS_{name}", raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_job_by_default():
+    """For commands in this process, except in a full run: a worker's start outweighs their work."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not FULL:
+            patch.setattr("harness.api.session.usable_cores", lambda: 1)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def interruptible_children():
+    """A run in the background inherits an ignored SIGINT, and would pass that on."""
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 import json
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import textwrap
@@ -112,10 +111,8 @@ class Space:
         code = run([str(argument) for argument in arguments])
         return Ran(code, *self._capsys.readouterr())
 
-    def start(self, *arguments, interruptible=False, **options):
+    def start(self, *arguments, **options):
         """Starts a command as a process of its own."""
-        if interruptible:  # A test run in the background inherits an ignored SIGINT.
-            options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         command = [sys.executable, "-m", "harness", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "stdin": subprocess.DEVNULL}
         return subprocess.Popen(command, cwd=self.folder, text=True, **pipes | options)

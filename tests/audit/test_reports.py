@@ -142,7 +142,7 @@ def test_the_budget_says_what_it_left_and_caches_none_of_it(sound, own_cache):
 def test_ctrl_c_reports_what_was_found(sound):
     sound.write({"configs/first.yaml": SOUND[CONFIG].replace("noise", "random")})
     mark = stall_the_audit(sound)
-    process = sound.start("verify", "first", "sum", "--json", interruptible=True)
+    process = sound.start("verify", "first", "sum", "--json")
     eventually(mark.exists)
     process.send_signal(signal.SIGINT)
     ran = finished(process)

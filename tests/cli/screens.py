@@ -66,7 +66,7 @@ class Watcher:
 
 @contextlib.contextmanager
 def watching(space, *arguments):
-    with space.start(*arguments, interruptible=True, stderr=subprocess.STDOUT) as process:
+    with space.start(*arguments, stderr=subprocess.STDOUT) as process:
         try:
             yield Watcher(process)
         finally:

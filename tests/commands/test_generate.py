@@ -171,7 +171,7 @@ def test_random_draws_again_what_the_validator_rejects(good):
     good.edit("count=2", "a=1..100 count=8")
     assert sum(test.rejected_draws for test in harness.generate("sum", "out").tests) > 0
     assert all(sum(map(int, text.split()[1:])) % 7 == 0 for text in generated(good, ""))
-    good.edit("a=1..100", "n=1 a=1..6")
+    good.edit("a=1..100 count=8", "n=1 a=1..6")
     ran = good.run("generate", "sum", "--out", "out")
     assert ran.code == 2
     assert "sum.yaml:17" in ran.err

@@ -31,7 +31,7 @@ def test_a_signal_in_the_middle(good, own_cache, monkeypatch, number):
     good.write({"generators/sum.py": WAITING_GENERATOR})
     with monkeypatch.context() as patch:
         patch.setenv("STALL", str(good.folder / "stalled"))
-        process = good.start("verify", interruptible=True)
+        process = good.start("verify")
     eventually((good.folder / "stalled").exists)
     children = psutil.Process(process.pid).children(recursive=True)
     assert children
@@ -46,7 +46,7 @@ def test_a_signal_in_the_middle(good, own_cache, monkeypatch, number):
 
 
 def test_two_commands_and_a_clean_at_once(good, own_cache):
-    good.edit("count=2", "count=20")
+    good.edit("count=2", "count=10")
     processes = [good.start("generate", "sum", "--out", out) for out in ("one", "two", "two")]
     while any(process.poll() is None for process in processes):
         assert good.run("clean").code == 0

@@ -1,13 +1,12 @@
 """Interactive problems, function-style problems and named files."""
 
-import os
-
 import pytest
 
 import harness
+from tests.extent import scaled
 from tests.support import RIGHT, needs_cpp, read
 
-REPEATS = int(os.environ.get("HARNESS_TEST_RACES", "10"))
+REPEATS = scaled(3, full=200)
 GUESSING = """\
     version: 1
     limits: {time: 300ms, memory: 256MiB, jury_time: 2s}

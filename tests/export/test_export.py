@@ -11,7 +11,6 @@ import yaml
 from tests.export.problems import EXAMPLES, add_statement
 from tests.support import FIRST_THREE, RIGHT, needs_cpp, read
 
-pytestmark = pytest.mark.usefixtures("one_worker")
 both_formats = pytest.mark.parametrize("format_name", ["kattis", "dmoj"])
 
 

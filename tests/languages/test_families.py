@@ -5,27 +5,26 @@ import sys
 import sysconfig
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from harness.languages import CompileFailed, MissingToolchain
+from harness.languages.workshop import Workshop
 from harness.sandbox import Sandbox
 from tests.languages.installed import needed
 
 
 def test_the_universal_header_is_precompiled_once(bench):
-    def precompiled():
-        return set(bench.store.location.rglob("*.gch"))
-
     needed("cpp")
     if sys.platform != "linux":
         pytest.skip("<bits/stdc++.h> comes with GCC's library")
     include = "#include <bits/stdc++.h>\n"
     assert bench.output(bench.build("cpp", "a.cpp", include + "int main(){std::cout<<1;}")) == "1"
-    first = precompiled()
-    assert bench.output(bench.build("cpp", "a.cpp", include * 2 + 'int main(){puts("2");}')) == "2"
-    assert first
-    assert precompiled() == first
+    assert list(bench.store.location.glob("*/folders/*/content/bits/*.gch"))
+    with mock.patch.object(Workshop, "run", autospec=True, side_effect=Workshop.run) as run:
+        built = bench.build("cpp", "a.cpp", include * 2 + 'int main(){puts("2");}')
+    assert (run.call_count, bench.output(built)) == (1, "2")
 
 
 def test_a_guarded_freopen_is_left_out_as_on_online_judges(bench):

@@ -208,9 +208,7 @@ def test_the_budget_leaves_mutants_untried(big):
 
 def test_ctrl_c_reports_and_keeps_what_was_found(big, own_cache):
     big.write({"right.py": BIG["right.py"] + "unused = 5\n"})
-    process = big.start(
-        "mutate", "big", "--iterations", 1_000_000, "--json", "--keep", "-j", 1, interruptible=True
-    )
+    process = big.start("mutate", "big", "--iterations", 1_000_000, "--json", "--keep", "-j", 1)
     try:
         # Drawn inputs are recorded in stretches of 32, and the third comes after the first round.
         records = own_cache.glob

@@ -40,7 +40,6 @@ def test_nothing_survives_the_harness(subject, survivors, eventually, tmp_path, 
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         eventually(lambda: len(survivors(tmp_path)) == 4)
         descendants = psutil.Process(process.pid).children(recursive=True)

@@ -9,6 +9,7 @@ import pytest
 
 from generators import coffee, logo, triangle
 from harness.authoring import Rng
+from tests.extent import scaled
 from tests.shrinking import bundled
 from tests.shrinking.contract import shrunk
 
@@ -73,7 +74,12 @@ def test_every_solution_that_gets_wa_has_a_case():
 
 
 @pytest.mark.parametrize(
-    ("path", "start"), [(path, start) for path, case in CASES.items() for start in case.starts]
+    ("path", "start"),
+    [
+        (path, one)
+        for path, case in CASES.items()
+        for one in scaled(case.starts[:1], full=case.starts)
+    ],
 )
 def test_shrinks_to_the_known_size(path, start):
     spec, (seed, generator) = bundled.spec(path.partition("/")[0]), start

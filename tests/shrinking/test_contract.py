@@ -7,6 +7,7 @@ import pytest
 
 from harness.authoring import Rng
 from harness.search.shrinking import shrink, size_of
+from tests.extent import scaled
 from tests.shrinking import bundled
 from tests.shrinking.contract import shrunk, spec_of
 
@@ -128,27 +129,28 @@ def test_an_input_that_cannot_shrink_costs_a_bounded_effort():
 
 
 @pytest.fixture(scope="module")
-def largest_triangle():
-    grid = Rng(0).integers(100_000, 900_000, (1500, 1500))
-    grid[400, 1100] = 500
-    data = bundled.spec("triangle").write({"N": 1500, "B": 3, "R": 200, "G": grid})
-    assert len(data) > 15_000_000
+def large_triangle():
+    side = scaled(750, full=1500)
+    grid = Rng(0).integers(100_000, 900_000, (side, side))
+    grid[side * 4 // 15, side * 11 // 15] = 500
+    data = bundled.spec("triangle").write({"N": side, "B": 3, "R": 200, "G": grid})
+    assert len(data) > scaled(3_750_000, full=15_000_000)
     return data
 
 
-def test_a_common_failure_in_15_megabytes_needs_no_large_run(largest_triangle):
+def test_a_common_failure_in_megabytes_needs_no_large_run(large_triangle):
     def fails(values, text):
         return values["R"] >= 3 and values["B"] >= 2
 
-    result = shrunk(bundled.spec("triangle"), largest_triangle, fails)
+    result = shrunk(bundled.spec("triangle"), large_triangle, fails)
     assert result.text == "5 2 3\n" + "1 1 1 1 1\n" * 5
     assert result.bytes_asked < 1_000_000
 
 
-def test_one_cell_in_15_megabytes_needs_few_large_runs(largest_triangle):
+def test_one_cell_in_megabytes_needs_few_large_runs(large_triangle):
     def fails(values, text):
         return np.any(values["G"] == 500)
 
-    result = shrunk(bundled.spec("triangle"), largest_triangle, fails)
+    result = shrunk(bundled.spec("triangle"), large_triangle, fails)
     assert result.text == "1 1 1\n500\n"
-    assert result.bytes_asked < 4 * len(largest_triangle)
+    assert result.bytes_asked < 4 * len(large_triangle)

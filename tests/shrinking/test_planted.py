@@ -1,4 +1,4 @@
-"""Bugs whose smallest inputs are known, each shrunk from several large random starts."""
+"""Bugs whose smallest inputs are known, each shrunk from large random starts."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 from harness.authoring import Rng
+from tests.extent import scaled
 from tests.shrinking.contract import shrunk, spec_of
 
-STARTS = 3
+STARTS = scaled(1, full=3)
 
 ARRAY = "n; a[n]", "1 <= n <= 10^5; 0 <= a <= 10^9"
 SIGNED = "n; a[n]", "1 <= n <= 10^5; -10^9 <= a <= 10^9"

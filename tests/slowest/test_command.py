@@ -170,7 +170,7 @@ def test_ctrl_c_keeps_the_best_so_far(good):
     note = f"open({str(good.folder / 'progress')!r}, 'a').write('.')"
     good.write({"valid.py": f"def validate(values):\n    {note}", "progress": ""})
     words = ("slowest", "sum", RIGHT, "--budget", "200s", "-j1", "--json")
-    process = good.start(*words, interruptible=True)
+    process = good.start(*words)
     eventually(lambda: len(read("progress")) >= 20)
     process.send_signal(signal.SIGINT)
     ran = finished(process)

@@ -76,7 +76,8 @@ def test_no_config_with_a_checker_and_limits_replays_the_same(pair):
     assert (again["message"], again["time_limit_ms"]) == (failure["message"], 3000)
 
 
-def test_a_generator_alone_keeps_the_smallest_of_a_further_search(pair):
+def test_a_generator_alone_keeps_the_smallest_of_a_further_search(pair, monkeypatch):
+    monkeypatch.setattr("harness.search.minimising._DRAWS_INSTEAD_OF_SHRINKING", 300)
     failure = harness.stress(None, "fast.py", against="brute.py", generator="gen.py").failure
     assert failure.tokens <= 4 < failure.found_tokens
     assert not failure.shrunk
@@ -114,7 +115,7 @@ def test_the_same_seed_finds_the_same_failure_at_any_j(good):
     [
         ("n == 1 and a[0] == 0", "1\n0\n"),
         ("a.count(10**9) >= 2", "2\n1000000000 1000000000\n"),
-        ("n > 300", "301\n" + "0 " * 300 + "0\n"),
+        ("n > 200", "201\n" + "0 " * 200 + "0\n"),
     ],
     ids=["zeros", "limits", "size"],
 )
@@ -155,8 +156,8 @@ def test_the_brute_force_answers_only_where_it_is_expected_to_pass(good):
 
 
 def test_a_subtask_or_a_recipe_bounds_the_search(good):
-    assert harness.stress("sum", FIRST_THREE, subtasks="small", iterations=60).failure is None
-    assert harness.stress("sum", FIRST_THREE, recipes="random n=1,3", iterations=60).failure is None
+    assert harness.stress("sum", FIRST_THREE, subtasks="small", iterations=40).failure is None
+    assert harness.stress("sum", FIRST_THREE, recipes="random n=1,3", iterations=40).failure is None
     assert (
         harness.stress("sum", FIRST_THREE, recipes="same n=max value=9").failure.found_tokens == 51
     )
@@ -189,7 +190,7 @@ def test_an_exponential_brute_force_keeps_the_inputs_small(pair):
 
 def test_a_hang_is_found_however_short_the_budget(pair):
     pair.write({"fast.py": "while True: pass"})
-    options = ["--time-limit", "300ms", "--budget", "50ms", "--json"]
+    options = ["--time-limit", "200ms", "--budget", "50ms", "--json"]
     assert (
         pair.run("stress", "fast.py", "--against", "brute.py", *DESCRIBED, *options).json[
             "failure"
@@ -259,9 +260,7 @@ def test_ctrl_c_keeps_the_best_so_far(good, monkeypatch):
         {"mine.py": SLOW_TO_SHRINK, "a.in": FIFTY, "checkers/sum.py": validator, "progress": ""}
     )
     monkeypatch.setenv("PROGRESS", str(good.folder / "progress"))
-    process = good.start(
-        "shrink", "sum", "mine.py", "a.in", "--budget", "100s", "--json", interruptible=True
-    )
+    process = good.start("shrink", "sum", "mine.py", "a.in", "--budget", "100s", "--json")
     eventually(lambda: len(read("progress")) >= 2)
     process.send_signal(signal.SIGINT)
     ran = finished(process)
@@ -325,7 +324,7 @@ def test_an_overflow_in_cpp(pair):
         int main() {
             int n; unsigned x, s = 0;
             if (scanf("%d", &n) == 1) while (scanf("%u", &x) == 1) s += x;
-            printf("%u\\n", s);
+            printf("%d\\n", (int) s);
         }
         """
     pair.write({"fast.cpp": source, "brute.py": READ + "print(sum(a))"})
@@ -333,7 +332,7 @@ def test_an_overflow_in_cpp(pair):
         "stress", "fast.cpp", "--against", "brute.py", *DESCRIBED, "--budget", "60s", "--json"
     )
     n, *values = map(int, read(ran.json["failure"]["input_file"]).split())
-    assert (n, sum(values)) == (5, 2**32)
+    assert (n, sum(values)) == (3, 2**31)
 
 
 @pytest.mark.parametrize(

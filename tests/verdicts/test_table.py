@@ -5,47 +5,41 @@ import itertools
 import pytest
 
 import harness
+from tests.extent import FULL
 from tests.languages.installed import needed
 from tests.verdicts.surroundings import surroundings, survivors, write_problem
 from tests.verdicts.table import (
     AMPLE_TIME,
     MEMORY_LIMIT,
-    ROWS,
     SOURCES,
     judge_rows,
     protected_rows,
 )
 
-
-@pytest.fixture(scope="module", params=SOURCES)
-def judged(request, tmp_path_factory):
-    """One language's result for each row, and what the rows aimed at."""
-    needed(request.param)
-    folder = tmp_path_factory.mktemp(request.param)
-    rows = protected_rows()
-    with surroundings(folder) as targets:
-        results = judge_rows(request.param, rows, folder, targets)
-    return dict(zip(rows, results, strict=True)), targets
-
-
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row.name)
-def test_row(judged, row):
-    results, _ = judged
-    if row not in results:
-        pytest.skip(f"this machine lacks the protection '{row.protection}'")
-    assert row.complaint(results[row].verdict, results[row].message) is None
+# These rows are costly, and try the sandbox more than the language. A full run has them in all.
+ONLY_IN = {
+    "memory_over_children": ("c",),
+    "sleeping": ("c", "java"),
+    "spinning": ("c", "python", "pypy"),
+    "spinning_in_threads": ("cpp", "java", "rust", "go", "javascript"),
+    "spinning_in_child": ("c",),
+    "endless_processes": ("c", "java"),
+}
 
 
-def test_nothing_is_left_behind(judged):
-    results, targets = judged
+@pytest.mark.parametrize("language", SOURCES)
+def test_each_row_gets_its_verdict_and_leaves_nothing_behind(language, tmp_path):
+    needed(language)
+    rows = [row for row in protected_rows() if FULL or language in ONLY_IN.get(row.name, SOURCES)]
+    with surroundings(tmp_path) as targets:
+        results = dict(zip(rows, judge_rows(language, rows, tmp_path, targets), strict=True))
+
+    complaints = [row.complaint(result.verdict, result.message) for row, result in results.items()]
+    assert not any(complaints), "\n".join(filter(None, complaints))
     assert survivors(targets["marker"]) == []
-    assert not targets["outside"].exists() or all(row.protection != "files" for row in results)
-
-
-def test_a_hungry_run_is_stopped_early(judged):
-    results, _ = judged
+    assert not targets["outside"].exists() or all(row.protection != "files" for row in rows)
     growing = next(result for row, result in results.items() if row.name == "memory_gradually")
-    assert 48 << 10 < growing.memory_kib < 512 << 10
+    assert 48 << 10 < growing.memory_kib < 512 << 10, "a hungry run is stopped early"
 
 
 @pytest.fixture
