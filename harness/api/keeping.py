@@ -1,4 +1,4 @@
-"""`--keep`: makes an input one of a problem's fixed tests."""
+"""Saves a found input where the user wants it: among a problem's fixed tests, or in a folder."""
 
 from __future__ import annotations
 
@@ -77,11 +77,19 @@ def _write(kit: Kit, files: TestFiles, stem: Path, *, with_answer: bool) -> Path
     stem.parent.mkdir(exist_ok=True)
     for suffix, digest in ((".ans", files.answer if with_answer else None), (".in", files.input)):
         if digest:
-            write_new(Path(f"{stem}{suffix}"), kit.store.path(digest).read_bytes())
+            _write_new(Path(f"{stem}{suffix}"), kit.store.path(digest).read_bytes())
     return Path(f"{stem}.in")
 
 
-def write_new(path: Path, content: bytes) -> None:
+def copied(path: Path, out: Path) -> Path:
+    """`--out`: a copy of the file in that folder."""
+    out.mkdir(parents=True, exist_ok=True)
+    copy = Path(os.path.abspath(out / path.name))
+    _write_new(copy, path.read_bytes())
+    return copy
+
+
+def _write_new(path: Path, content: bytes) -> None:
     """Writes a file that is not there yet, or is there with this content."""
     try:
         with open(path, "xb") as file:

@@ -9,20 +9,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.api.judging import source_path
 from harness.api.keeping import Kept, hold_keepable, keep
-from harness.api.replaying import command_line, run_options
+from harness.api.replaying import replay_line, run_options
 from harness.api.session import Building, Session
+from harness.api.sources import hold_built, source_path
 from harness.execution.backend import Backend
 from harness.execution.making import Reference
-from harness.execution.running import Compile, Launch
+from harness.execution.running import Launch
 from harness.judging.batches import in_order
 from harness.judging.expectations import must_pass
 from harness.judging.kit import Kit
+from harness.judging.submissions import Entry
 from harness.judging.testset import build_tests
 from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Counterexample
-from harness.model.errors import ConfigError, HarnessError, JudgeError, NotCompiled, Place
+from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
 from harness.model.mutants import Fate, Mutant, Mutation
 from harness.model.results import Check, Verdict
@@ -70,7 +71,7 @@ def mutate(session: Session, planting: Planting) -> Mutation:
     if reason := obstacle(original.program.language):
         raise ConfigError(reason, Place(name))
     with session.backend([problem], [path]) as backend:
-        _hold_built(backend, original, name)
+        hold_built([Entry(name, original)], "mutate", backend, session.listener)
         edits = edits_of(original.program, kit.store, name)
         if not edits:
             raise ConfigError("there is no place in it to plant a bug", Place(name))
@@ -114,14 +115,6 @@ def _default_source(kit: Kit, plan: Plan) -> tuple[Path, str]:
     if scripts and scripts[0] != others[0]:
         return scripts[0], f"{why} that needs no compiling"
     return others[0], why
-
-
-def _hold_built(backend: Backend, original: Launch, name: str) -> None:
-    refusal = backend.submit(Compile(original.program)).result()
-    if refusal and refusal.verdict is Verdict.SKIPPED:
-        raise ConfigError(refusal.message, Place(name))
-    if refusal:
-        raise NotCompiled(f"it does not compile:\n{refusal.message}", Place(name))
 
 
 def _passed_tests(
@@ -219,10 +212,9 @@ class _Report:
         if self.planting.keep and best.files.input not in self._kept:
             self._kept[best.files.input] = self._keep(proof, home)
         kept = self._kept.get(best.files.input)
-        options: list[str | Path] = ["--input", paths[".in"]]
-        options += ["--subtask", home.name] if home and home.arguments else []
-        options += run_options(self.session.options, Building(self.planting.language), None)
-        replay = command_line("judge", [self.planting.problem, mutant], options)
+        options = run_options(self.session.options, Building(self.planting.language), None)
+        subtask = home.name if home and home.arguments else None
+        replay = replay_line(self.planting.problem, mutant, paths[".in"], subtask, options)
         shown = counterexample_of(proof.found, best, paths, replay, is_shrunk=proof.is_shrunk)
         return replace(shown, kept_file=kept.file, kept_in=kept.subtask) if kept else shown
 

@@ -57,14 +57,8 @@ def judge(
     jobs: int | None = None,
 ) -> Judgement:
     """Grades sources, as `harness judge` does. Limits have units: `"1.5s"`, `"256MiB"`."""
-    options = Options(
-        jobs,
-        seed,
-        _several(subtasks),
-        *_limits(time_limit, memory_limit),
-        time_factor,
-        require_sandbox,
-    )
+    limits = _limits(time_limit, memory_limit)
+    options = Options(jobs, seed, _several(subtasks), *limits, time_factor, require_sandbox)
     building = Building(language, sanitize)
     with _session(options) as session:
         return judging.judge(
@@ -113,14 +107,8 @@ def stress(
         checker=checker,
         budget_ms=_quantity(budget, parse_duration_ms, "budget"),
     )
-    options = Options(
-        jobs,
-        seed,
-        _several(subtasks),
-        *_limits(time_limit, memory_limit),
-        time_factor,
-        require_sandbox,
-    )
+    limits = _limits(time_limit, memory_limit)
+    options = Options(jobs, seed, _several(subtasks), *limits, time_factor, require_sandbox)
     with _session(options) as session:
         search = searching.stress(session, quest, iterations)
     if search.stopped_by == "interrupt":

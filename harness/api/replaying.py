@@ -36,3 +36,23 @@ def run_options(options: Options, building: Building, checker: str | None) -> li
     }
     words = [word for flag, value in given.items() if value for word in (flag, str(value))]
     return words + ["--sanitize"] * building.sanitize
+
+
+def replay_line(
+    problem: str | None,
+    source: str | Path,
+    given: Path,
+    subtask: str | None,
+    options: Sequence[str],
+    *,
+    is_alone: bool = True,
+) -> str:
+    """Judges a source on one input.
+
+    With no problem, the input's folder serves as one. Unless it `is_alone`, others lie there too.
+    """
+    if problem is None:
+        only: list[str | Path] = [] if is_alone else ["--input", given]
+        return command_line("judge", [given.parent, source], [*only, *options])
+    scope = ["--subtask", subtask] if subtask else []
+    return command_line("judge", [problem, source], ["--input", given, *scope, *options])

@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from harness.api.judging import source_path
 from harness.api.overriding import with_checker, with_inputs
 from harness.api.session import Building, Session
+from harness.api.sources import source_path
 from harness.api.watchlist import Watched
 from harness.judging.grading import Grading
 from harness.judging.submissions import Entry, compiled, judge_entries

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,20 +9,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from harness.api.inspecting import read_file
-from harness.api.judging import report_local_files, source_path
-from harness.api.keeping import hold_keepable, keep, write_new
+from harness.api.keeping import copied, hold_keepable, keep
 from harness.api.overriding import with_checker, with_description
-from harness.api.replaying import command_line, run_options
+from harness.api.replaying import replay_line, run_options
 from harness.api.session import Building, Session
+from harness.api.sources import hold_built, report_local_files, source_path
 from harness.execution.backend import Backend
 from harness.execution.running import Launch
 from harness.execution.validating import Rejection
 from harness.judging.kit import Kit
-from harness.judging.submissions import Entry, compiled
+from harness.judging.submissions import Entry
 from harness.model.counterexample import Counterexample, Search
-from harness.model.errors import ConfigError, HarnessError, JudgeError, NotCompiled, Place
+from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
-from harness.model.results import Verdict
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import RANDOM, Command, Recipe
 from harness.problem.document import Node
@@ -198,12 +196,7 @@ class Stage:
         launches = [(self.quest.source, self.subject), *((one.name, one.launch) for one in trusted)]
         entries = [Entry(*pair) for pair in (*launches, *tools.items())]
         listener = self.session.listener
-        for number, entry in enumerate(compiled(entries, "stress", self.backend, listener)):
-            if entry.refusal and entry.refusal.verdict is Verdict.SKIPPED:
-                raise ConfigError(entry.refusal.message, Place(entry.source))
-            if entry.refusal:
-                kind = JudgeError if number else NotCompiled
-                raise kind(f"it does not compile:\n{entry.refusal.message}", Place(entry.source))
+        hold_built(entries, "stress", self.backend, listener)
         return Hunt(duel, sampler, self.backend, self.session.store, listener)
 
     def searched(self, hunt: Hunt, scopes: Sequence[staging.Scope], quota: Quota) -> Search:
@@ -290,7 +283,8 @@ class Stage:
         kept = None
         try:
             if out := self.quest.out:
-                paths = _copied(paths, out)
+                # An output differs from run to run, so only the test itself is copied.
+                paths |= {end: copied(paths[end], out) for end in (".in", ".ans") if end in paths}
             if self.quest.keep:
                 same = [one for one in self.kit.problem.subtasks if not home or one is home]
                 among = [one for one in same if one.arguments == (home.arguments if home else ())]
@@ -314,13 +308,8 @@ class Stage:
     def _replay(self, given: Path, folder: Path, home: staging.Scope) -> str:
         quest = self.quest
         options = run_options(self.session.options, quest.building, quest.checker)
-        if quest.problem is None:
-            only: list[str | Path] = ["--input", given] if given.parent != folder else []
-            return command_line("judge", [given.parent, quest.source], [*only, *options])
-        scope = ["--subtask", home.name] if home else []
-        return command_line(
-            "judge", [quest.problem, quest.source], ["--input", given, *scope, *options]
-        )
+        subtask, is_alone = home.name if home else None, given.parent == folder
+        return replay_line(quest.problem, quest.source, given, subtask, options, is_alone=is_alone)
 
 
 def _without_sizes(recipe: Recipe, names: Sequence[str]) -> Recipe:
@@ -328,14 +317,3 @@ def _without_sizes(recipe: Recipe, names: Sequence[str]) -> Recipe:
     if recipe.generator != RANDOM:
         return recipe
     return Recipe(RANDOM, tuple(pair for pair in recipe.arguments if pair[0] not in names))
-
-
-def _copied(paths: dict[str, Path], out: Path) -> dict[str, Path]:
-    """An output differs from run to run, so only the test itself goes to the user's folder."""
-    out.mkdir(parents=True, exist_ok=True)
-    copies = {
-        end: Path(os.path.abspath(out / paths[end].name)) for end in (".in", ".ans") if end in paths
-    }
-    for end, copy in copies.items():
-        write_new(copy, paths[end].read_bytes())
-    return paths | copies

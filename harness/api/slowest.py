@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.api.judging import report_local_files, source_path
-from harness.api.keeping import hold_keepable, keep, write_new
+from harness.api.keeping import copied, hold_keepable, keep
 from harness.api.overriding import with_description
-from harness.api.replaying import command_line, run_options
+from harness.api.replaying import replay_line, run_options
 from harness.api.session import Building, Session
+from harness.api.sources import hold_built, report_local_files, source_path
 from harness.execution.backend import Backend
 from harness.execution.making import Reference
 from harness.execution.ruling import TestFiles
@@ -18,11 +17,10 @@ from harness.execution.running import Launch
 from harness.execution.worker import Worker
 from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
-from harness.judging.submissions import Entry, compiled
-from harness.model.errors import ConfigError, HarnessError, NotCompiled, Place
+from harness.judging.submissions import Entry
+from harness.model.errors import ConfigError, HarnessError
 from harness.model.events import Notice
 from harness.model.limits import KIB
-from harness.model.results import Verdict
 from harness.model.rules import Comparison
 from harness.model.slowest import Crash, Measured, Slowest
 from harness.problem.cases import subtasks_named
@@ -68,11 +66,7 @@ def slowest(session: Session, wish: Wish) -> Slowest:
     budget_ms = wish.budget_ms or BUDGET_MS
     course = course_for(session.kit(problem), kit, scope, subject, budget_ms, wish.by_memory)
     with session.backend([problem], [source]) as backend:
-        (entry,) = compiled([Entry(wish.source, subject)], "slowest", backend, session.listener)
-        if entry.refusal and entry.refusal.verdict is Verdict.SKIPPED:
-            raise ConfigError(entry.refusal.message, Place(wish.source))
-        if entry.refusal:
-            raise NotCompiled(f"it does not compile:\n{entry.refusal.message}", Place(wish.source))
+        hold_built([Entry(wish.source, subject)], "slowest", backend, session.listener)
         campaign = Campaign(course, backend, session.listener)
         standings = campaign.run()
         report = _Report(session, wish, kit, scope, subject, backend)
@@ -191,23 +185,17 @@ class _Report:
         return self.backend.submit(_Answer(writer, given)).result()
 
     def _copied(self, path: Path, out: Path) -> Path:
-        copy = Path(os.path.abspath(out / path.name))
         try:
-            out.mkdir(parents=True, exist_ok=True)
-            write_new(copy, path.read_bytes())
+            return copied(path, out)
         except (HarnessError, OSError) as error:  # The search's result must still be shown.
             self.session.listener(Notice(f"the input was not saved as asked: {error}"))
             return path
-        return copy
 
     def _replay(self, given: Path) -> str:
         wish = self.wish
         options = run_options(self.session.options, Building(wish.language), None)
-        if wish.problem is None:
-            return command_line("judge", [given.parent, wish.source], options)
-        scope = ["--subtask", self.scope.name] if self.scope else []
-        more: list[str | Path] = ["--input", given, *scope, *options]
-        return command_line("judge", [wish.problem, wish.source], more)
+        subtask = self.scope.name if self.scope else None
+        return replay_line(wish.problem, wish.source, given, subtask, options)
 
     def _kept(self, result: Slowest, best: Standing) -> Slowest:
         session, kit, scope = self.session, self.kit, self.scope

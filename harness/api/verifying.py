@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from harness.api.brief_stress import was_cut, with_stress
-from harness.api.judging import judgement_of, report_skips
+from harness.api.judging import judgement_of
 from harness.api.reporting import with_drawings
 from harness.api.session import Session
+from harness.api.sources import report_skips
 from harness.execution.backend import Backend
 from harness.judging.grading import Grading
 from harness.judging.submissions import Entry, compiled
@@ -66,10 +67,7 @@ def verify(session: Session, wanted: Sequence[str], how: Verification) -> Iterat
 def _hold_verifiable(session: Session, problem: Problem) -> None:
     """Refuses, before any problem is run, one with nothing to check or an unknown language."""
     solutions = solutions_of(problem)
-    validators = [
-        *problem.validators,
-        *(one for each in problem.subtasks for one in each.validators),
-    ]
+    validators = problem.validators or any(subtask.validators for subtask in problem.subtasks)
     if not (solutions or problem.spec or validators or problem.has_config):
         message = "it has no solutions and no validator, so there is nothing to verify; see `judge`"
         raise ConfigError(message, Place(problem.name))

@@ -74,6 +74,12 @@ class Validation:
             return found
         return self.by_programs(worker, path)
 
+    def rejection_of(self, worker: Worker, data: bytes) -> Rejection | None:
+        """`rejection`, for an input that lies in no file."""
+        with worker.store.draft() as path:
+            path.write_bytes(data)
+            return self.rejection(worker, path)
+
     @property
     def has_programs(self) -> bool:
         return any(isinstance(call.tool, Tool) for call in self.validators)
@@ -116,9 +122,7 @@ class Validation:
         return clean, flaws
 
     def _accepts(self, worker: Worker, data: bytes) -> bool:
-        with worker.store.draft() as path:
-            path.write_bytes(data)
-            return self.rejection(worker, path) is None
+        return self.rejection_of(worker, data) is None
 
     @property
     def author(self) -> tuple[str, str] | None:

@@ -266,8 +266,7 @@ class Kit:
     def _secrets(self) -> tuple[Path, ...]:
         """What a submission could pass off as one of its own modules or headers."""
         problem = self.problem
-        tools = problem.checker, problem.interactor, problem.generators, *problem.validators
-        paths = [tool.path for tool in tools if isinstance(tool, PythonFile | Command)]
+        paths = [tool.path for tool in (*problem.tools, problem.generators) if tool]
         return (self.store.location, *self._own_solutions, *paths)
 
     def _code_or_tool(self, source: PythonFile | Command) -> Code | Tool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from harness.execution.backend import Backend
@@ -17,7 +17,7 @@ from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice
 from harness.model.rules import Arguments, Comparison
 from harness.model.text import counted
-from harness.problem.cases import Plan, counting
+from harness.problem.cases import Plan, homes_of
 from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Test
 
 
@@ -58,7 +58,7 @@ def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:
         wanted = [test for test in owner.tests if test.name in tests]
         if not wanted:
             continue
-        subtasks = [owner, *(one for one in counting(owner, problem.subtasks) if one is not owner)]
+        subtasks = homes_of(owner, problem.subtasks)
         tools = {own: _tools(kit, subtasks, own) for own in {test.arguments for test in wanted}}
         for test in wanted:
             validation, checkers = tools[test.arguments]
@@ -70,7 +70,7 @@ def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:
 
 
 def _tools(
-    kit: Kit, subtasks: list[Subtask], own: Arguments | None
+    kit: Kit, subtasks: Sequence[Subtask], own: Arguments | None
 ) -> tuple[Validation, tuple[Checker, ...]]:
     """For a test that counts in these subtasks, and may have `args` of its own."""
     subtasks = [replace(subtask, arguments=own or subtask.arguments) for subtask in subtasks]

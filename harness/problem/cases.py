@@ -61,3 +61,8 @@ def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
 def counting(owner: Subtask, subtasks: Collection[Subtask]) -> list[Subtask]:
     """Those of `subtasks` in which the tests of `owner` count."""
     return [other for other in subtasks if other.name == owner.name or owner.name in other.includes]
+
+
+def homes_of(owner: Subtask, subtasks: Collection[Subtask]) -> tuple[Subtask, ...]:
+    """The subtask, then those of `subtasks` that include it."""
+    return owner, *(one for one in counting(owner, subtasks) if one is not owner)

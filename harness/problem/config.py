@@ -100,9 +100,7 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
 
 def _unused_tools(problem: Problem) -> tuple[Finding, ...]:
     file = f"checkers/{problem.name}.py"
-    own = [validator for subtask in problem.subtasks for validator in subtask.validators]
-    tools = problem.checker, problem.interactor, *problem.validators, *own
-    used = [tool.path for tool in tools if isinstance(tool, PythonFile | Command)]
+    used = [tool.path for tool in problem.tools]
     if problem.root / file in used or not (problem.root / file).is_file():
         return ()
     if outline_of(problem.root / file, file).names.keys() & _FUNCTIONS:

@@ -251,6 +251,13 @@ class Problem:
         """Whether it comes from a config, and not from a package or a folder of tests."""
         return self.source.suffix.lower() in CONFIG_SUFFIXES and not self.source.is_dir()
 
+    @property
+    def tools(self) -> tuple[PythonFile | Command, ...]:
+        """Its checker, interactor and validators that are files, the subtasks' too."""
+        further = (one for subtask in self.subtasks for one in subtask.validators)
+        tools = self.checker, self.interactor, *self.validators, *further
+        return tuple(tool for tool in tools if isinstance(tool, PythonFile | Command))
+
     def shown(self, path: Path) -> str:
         """A file of the problem, as its author would name it."""
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)

@@ -15,7 +15,7 @@ from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
-from harness.problem.cases import counting
+from harness.problem.cases import homes_of
 from harness.problem.definition import Problem, Subtask, Test
 from harness.store import key_of
 
@@ -108,8 +108,7 @@ class Auditor:
         return tuple(found)
 
     def homes(self, owner: Subtask) -> tuple[Subtask, ...]:
-        """The subtask, then those that include it."""
-        return owner, *(one for one in counting(owner, self.problem.subtasks) if one is not owner)
+        return homes_of(owner, self.problem.subtasks)
 
     def specimens_of(self, subtask: Subtask) -> list[Specimen]:
         """Its own tests and the included ones."""

@@ -19,10 +19,8 @@ def unlisted_solutions(auditor: Auditor) -> Iterator[Finding]:
     if not os.path.isdir(folder):
         return
     named = {problem.reference, problem.brute, *(one.path for one in problem.solutions)}
-    tools = [problem.checker, problem.interactor, *problem.validators]
-    tools += [tool for subtask in problem.subtasks for tool in subtask.validators]
     sources = [test.source for subtask in problem.subtasks for test in subtask.tests]
-    named |= {tool.path for tool in (*tools, *sources) if isinstance(tool, Command)}
+    named |= {tool.path for tool in (*problem.tools, *sources) if isinstance(tool, Command)}
     named |= {path for paths in problem.graders.values() for path in paths}
     known = {os.path.realpath(path) for path in named if path}
     extensions = {extension for language in kit.languages for extension in language.extensions}

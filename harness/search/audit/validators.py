@@ -39,12 +39,10 @@ class DamageInputs:
         return {"accepted": accepted}
 
     def _accepts(self, worker: Worker, data: bytes) -> bool:
-        with worker.store.draft() as path:
-            path.write_bytes(data)
-            try:
-                return self.validation.rejection(worker, path) is None
-            except JudgeError:  # A failed assertion is a rough way to reject, but it is one.
-                return False
+        try:
+            return self.validation.rejection_of(worker, data) is None
+        except JudgeError:  # A failed assertion is a rough way to reject, but it is one.
+            return False
 
 
 def lax_validation(auditor: Auditor) -> Iterator[Finding]:

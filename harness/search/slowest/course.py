@@ -10,7 +10,7 @@ from harness.execution.running import Launch
 from harness.execution.tools import Tool
 from harness.execution.version import harness_version
 from harness.judging.kit import Kit
-from harness.problem.cases import counting
+from harness.problem.cases import counting, homes_of
 from harness.problem.definition import Command, Recipe
 from harness.search import staging
 from harness.search.slowest.jobs import Forge, Gauge, TryTest
@@ -56,8 +56,7 @@ def _tests(kit: Kit, scope: staging.Scope) -> Iterator[tuple[Lineage, MakeTest]]
     for owner in subtasks:
         if scope and not counting(owner, [scope]):
             continue
-        others = [one for one in counting(owner, subtasks) if one is not owner]
-        validation = kit.validation([owner, *others])
+        validation = kit.validation(homes_of(owner, subtasks))
         for test in owner.tests:
             maker: Recipe | Tool | None = test.source if isinstance(test.source, Recipe) else None
             if isinstance(test.source, Command) and (source := staging.source_of(kit, test, None)):

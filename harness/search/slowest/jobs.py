@@ -119,12 +119,10 @@ class Forge:
         return Specimen(replace(lineage, moves=()), data)
 
     def rejection(self, worker: Worker, data: bytes) -> str | None:
-        with worker.store.draft() as path:
-            path.write_bytes(data)
-            try:
-                rejection = self.validation.rejection(worker, path)
-            except JudgeError as error:
-                raise located(error, Sample(data, 0), worker.store) from None
+        try:
+            rejection = self.validation.rejection_of(worker, data)
+        except JudgeError as error:
+            raise located(error, Sample(data, 0), worker.store) from None
         return f"the input is {rejection}" if rejection else None
 
     def _source(self, lineage: Lineage) -> Generated:

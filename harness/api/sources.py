@@ -1,0 +1,114 @@
+"""The sources that a user names: where they lie, and what is said of those that cannot run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.api.session import Building, Session
+from harness.execution.backend import Backend
+from harness.judging.kit import Kit
+from harness.judging.submissions import Entry, compiled
+from harness.languages import Program, language_of
+from harness.languages.references import HEADER_EXTENSIONS
+from harness.model.errors import ConfigError, JudgeError, NotCompiled, Place
+from harness.model.events import Listener, Notice
+from harness.model.results import Check, Verdict
+from harness.model.text import some_of
+from harness.problem.definition import Problem
+from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
+
+_NEVER_SOURCES = (
+    *(*HEADER_EXTENSIONS, INPUT_SUFFIX, *ANSWER_SUFFIXES, ".md", ".yaml", ".yml"),
+    *(".o", ".class", ".pyc", ".bak", "~", ".csv", ".html", ".xml"),
+    *("makefile", "readme", "readme.txt"),
+)
+
+
+def source_paths(sources: Sequence[str], problem: Problem, listener: Listener) -> dict[str, Path]:
+    """Each source by the name to report."""
+    graders = {path for files in problem.graders.values() for path in files}
+    paths: dict[str, Path] = {}
+    others: list[Path] = []
+    for source in sources:
+        if os.path.isdir(source):
+            unreadable: list[Path] = []
+            found = [*files_below(Path(source), unreadable), *unreadable]
+            found = [file for file in found if file.absolute() not in graders]
+            files = [file for file in found if not file.name.lower().endswith(_NEVER_SOURCES)]
+            others += [file for file in found if file.name.lower().endswith(_NEVER_SOURCES)]
+            if not files:
+                raise ConfigError("the folder holds no sources", Place(source))
+            paths |= {str(file): Path(os.path.abspath(file)) for file in files}
+        else:
+            paths[source] = source_path(source, problem)
+    if not paths:
+        raise ConfigError("name at least one source")
+    # A header is not passed over: it goes with the source that includes it.
+    if names := [str(one) for one in others if not one.name.lower().endswith(HEADER_EXTENSIONS)]:
+        listener(Notice(f"passed over what is not a source: {some_of(names)}"))
+    return paths
+
+
+def source_path(source: str, problem: Problem) -> Path:
+    """A source from the current folder, or else as the problem's config would name it."""
+    for path in (Path(os.path.abspath(source)), problem.root / source):
+        if os.path.isfile(path):
+            return path
+    from harness.problem.document import existing_file
+
+    return existing_file(source, Path.cwd(), Place())
+
+
+def entry_for(kit: Kit, name: str, path: Path, building: Building, paths: dict[str, Path]) -> Entry:
+    try:
+        program = kit.solution(
+            path, building.language, sanitize=building.sanitize, others=paths.values()
+        )
+    except ConfigError as error:
+        verdict = Verdict.CE if _has_language(kit, path, building) else Verdict.SKIPPED
+        return Entry(name, None, Check(verdict, message=error.message))
+    return Entry(name, kit.launch(program))
+
+
+def _has_language(kit: Kit, path: Path, building: Building) -> bool:
+    try:
+        language_of(path, kit.languages, building.language)
+    except ConfigError:
+        return False
+    return True
+
+
+def is_skipped(entry: Entry) -> bool:
+    return entry.refusal is not None and entry.refusal.verdict is Verdict.SKIPPED
+
+
+def report_skips(session: Session, entries: Sequence[Entry]) -> None:
+    for entry in filter(is_skipped, entries):
+        assert entry.refusal is not None
+        session.listener(Notice(f"skipped {entry.source}: {entry.refusal.message}"))
+
+
+def report_local_files(session: Session, source: str, program: Program) -> None:
+    """Says which modules came along, since one could be a classmate's, and which could not."""
+    others = [name for name, _ in program.files if name not in (program.main, *program.graders)]
+    if modules := [name for name in others if not name.lower().endswith(HEADER_EXTENSIONS)]:
+        session.listener(Notice(f"{source} is run together with {', '.join(modules)}, beside it"))
+    given = {os.path.basename(name) for name in program.graders}
+    for path in program.withheld:
+        if os.path.basename(path) not in given:
+            rule = "only its own folder's headers and modules, and no other solution"
+            name = os.path.relpath(path)
+            session.listener(Notice(f"{source} does not get {name}: a source gets {rule}"))
+
+
+def hold_built(entries: Sequence[Entry], stage: str, backend: Backend, listener: Listener) -> None:
+    """Raises unless all compile. The first is the user's source, and the rest are the problem's."""
+    for number, entry in enumerate(compiled(entries, stage, backend, listener)):
+        if entry.refusal is None:
+            continue
+        if is_skipped(entry):
+            raise ConfigError(entry.refusal.message, Place(entry.source))
+        fault = JudgeError if number else NotCompiled
+        raise fault(f"it does not compile:\n{entry.refusal.message}", Place(entry.source))
