@@ -25,11 +25,10 @@ from harness.model.rules import Comparison
 from harness.model.slowest import Crash, Measured, Slowest
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import Problem
-from harness.search.scaling import size_names
+from harness.search.scaling import limit_of, size_names
 from harness.search.slowest.campaign import Campaign
 from harness.search.slowest.course import course_for
 from harness.search.slowest.finals import Standing, best_of
-from harness.search.slowest.recipes import limit_of
 from harness.search.staging import Scope
 
 BUDGET_MS = 30_000

@@ -18,7 +18,7 @@ from harness.model.results import Finding
 from harness.model.rules import Arguments
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembling, Assembly, substituted
-from harness.problem.definition import MAX_TESTS, Problem, Subtask, Variant
+from harness.problem.definition import Problem, Subtask, Variant, hold_test_count
 from harness.problem.document import MAX_BYTES, Node, parse_document
 from harness.problem.files import is_litter
 from harness.problem.subtasks import MAX_SUBTASKS
@@ -157,8 +157,7 @@ class Package:
 
     def count_test(self, place: Place) -> None:
         self._test_count += 1
-        if self._test_count > MAX_TESTS:
-            raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)
+        hold_test_count(self._test_count, place)
 
     def arguments(self, variant: Variant) -> Arguments:
         """What stands for these tools among a problem's `args`."""

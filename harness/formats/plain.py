@@ -11,7 +11,7 @@ from harness.model.errors import ConfigError, Place
 from harness.model.limits import Limits
 from harness.model.results import Finding
 from harness.model.text import some_of
-from harness.problem.definition import MAX_TESTS, FixedFiles, Problem, Subtask, Test
+from harness.problem.definition import FixedFiles, Problem, Subtask, Test, hold_test_count
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 
 _INPUT_FOLDERS = ("in", "input", "inputs")
@@ -34,8 +34,7 @@ def read_plain(folder: Path, source: Path) -> Problem | None:
     inputs = kinds[INPUT_SUFFIX]
     if not inputs:
         return None
-    if len(inputs) > MAX_TESTS:
-        raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", Place(str(source)))
+    hold_test_count(len(inputs), Place(str(source)))
     answers = {stem: path for end in ANSWER_SUFFIXES[::-1] for stem, path in kinds[end].items()}
     # `A.IN` goes with `a.out`, as it did on the disk that it came from.
     spare = {stem.casefold(): path for stem, path in answers.items() if stem not in inputs}

@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from harness.model.errors import Place
+from harness.model.errors import ConfigError, Place
 from harness.model.limits import Limits
 from harness.model.results import Finding, Verdict
 from harness.model.rules import Arguments, Comparison, Points, Protocol
@@ -261,3 +261,8 @@ class Problem:
     def shown(self, path: Path) -> str:
         """A file of the problem, as its author would name it."""
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
+
+
+def hold_test_count(count: int, place: Place) -> None:
+    if count > MAX_TESTS:
+        raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)

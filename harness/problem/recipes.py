@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.rules import Value
 from harness.model.text import excerpt
-from harness.problem.definition import MAX_TESTS, RANDOM, Recipe
+from harness.problem.definition import RANDOM, Recipe, hold_test_count
 from harness.problem.outline import Outline, Signature
 from harness.spec import Spec, parse_number
 from harness.spec.ends import parse_end
@@ -85,11 +85,6 @@ def _reserved_number(choices: dict[str, list[str]], key: str, low: int, place: P
     if not isinstance(number, int) or number < low:
         raise ConfigError(f"{key}={excerpt(text)} must be one whole number, {low} or more", place)
     return number
-
-
-def hold_test_count(count: int, place: Place) -> None:
-    if count > MAX_TESTS:
-        raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)
 
 
 def seeded(identity: tuple[object, ...], count: int, seed: int | None) -> Iterator[tuple[str, int]]:

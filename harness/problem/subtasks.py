@@ -12,11 +12,11 @@ from pathlib import Path
 
 from harness.model.results import Finding
 from harness.model.rules import Arguments, Value
-from harness.problem.definition import Command, FixedFiles, Scoring, Subtask, Test
+from harness.problem.definition import Command, FixedFiles, Scoring, Subtask, Test, hold_test_count
 from harness.problem.document import Node
 from harness.problem.files import ANSWER_SUFFIXES, answer_beside, natural_order
 from harness.problem.outline import Outline
-from harness.problem.recipes import check_recipe, hold_test_count, parse_recipe, seeded
+from harness.problem.recipes import check_recipe, parse_recipe, seeded
 from harness.problem.tools import read_command, read_tool
 from harness.spec import Spec, parse_number
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Collection, Mapping
 from functools import lru_cache
@@ -15,7 +16,7 @@ from harness.spec.ends import parse_end
 from harness.spec.expressions import names_in, walk
 from harness.spec.layout import TEXT_KINDS
 
-_Pins = tuple[tuple[str, str], ...]
+Pins = tuple[tuple[str, str], ...]
 _NEED_ROOM = ("distinct", "permutation", "tree", "connected", "simple")
 
 
@@ -23,11 +24,23 @@ _NEED_ROOM = ("distinct", "permutation", "tree", "connected", "simple")
 def size_names(spec: Spec) -> tuple[str, ...]:
     """The variables that decide how long the input is, texts among them, in the file's order."""
     layout = spec.layout
-    used = {name for level in layout.levels for size in level.sizes for name in names_in(size)}
     texts = ("word", "line")
     return tuple(
-        name for name, one in layout.variables.items() if name in used or one.kind in texts
+        name for name, one in layout.variables.items() if name in layout.sizes or one.kind in texts
     )
+
+
+def limit_of(
+    spec: Spec | None, name: str, end: Literal["min", "max"], known: Mapping[str, int] | None = None
+) -> int | None:
+    """A limit rounded inward, or None where there is none or it depends on the data."""
+    if spec is None or name not in spec.names:
+        return None
+    try:
+        limit = spec.limit(name, end, known or {}, Place())
+    except ConfigError:
+        return None
+    return math.ceil(limit) if end == "min" else math.floor(limit)
 
 
 def rank_of(spec: Spec) -> int:
@@ -44,7 +57,7 @@ def rank_of(spec: Spec) -> int:
 
 
 @lru_cache(maxsize=1024)
-def random_for(spec: Spec, step: Step, own: _Pins = ()) -> Recipe | None:
+def random_for(spec: Spec, step: Step, own: Pins = ()) -> Recipe | None:
     """`random` at this step, with the keys in `own` too. None if the constraints forbid it."""
     from harness.authoring import Rng
 
@@ -57,7 +70,7 @@ def random_for(spec: Spec, step: Step, own: _Pins = ()) -> Recipe | None:
     return None
 
 
-def _attempts(spec: Spec, step: Step) -> list[_Pins]:
+def _attempts(spec: Spec, step: Step) -> list[Pins]:
     """Pins from the most fitting to the loosest."""
     sizes, tops = _size_pins(spec, step.scale)
     # Sizes that others force up, such as the edges of a dense graph, may need to be left free.
@@ -84,28 +97,28 @@ def _few_letters(spec: Spec, name: str, step: Step) -> str:
     return letters if letters.isalnum() and letters != alphabet else ""
 
 
-def _size_pins(spec: Spec, scale: int) -> tuple[_Pins, dict[str, int]]:
+def _size_pins(spec: Spec, scale: int) -> tuple[Pins, dict[str, int]]:
     pins, tops = [], dict[str, int]()
     for name in size_names(spec):
-        low, high = _limit(spec, name, "min", {}), _limit(spec, name, "max", {})
-        least = max(_limit(spec, name, "min", tops) or 0, low or 0)
+        low, high = limit_of(spec, name, "min"), limit_of(spec, name, "max")
+        least = max(limit_of(spec, name, "min", tops) or 0, low or 0)
         top = least + scale - 1 if least > scale else scale
         top = top if high is None else min(top, high)
         pins.append((name, f"{1 if low is None else low}..{top}"))
         if spec.layout.variables[name].level == 0:
-            given = _limit(spec, name, "max", tops)
+            given = limit_of(spec, name, "max", tops)
             tops[name] = top if given is None else min(top, given)
     return tuple(pins), tops
 
 
-def _value_pins(spec: Spec, step: Step, sizes: Mapping[str, int]) -> _Pins:
+def _value_pins(spec: Spec, step: Step, sizes: Mapping[str, int]) -> Pins:
     pins = []
     for name, variable in spec.layout.variables.items():
         if variable.kind == "char" and (letters := _few_letters(spec, name, step)):
             pins.append((name, letters))
         if variable.kind not in ("int", "real") or name in size_names(spec):
             continue
-        low, high = _limit(spec, name, "min", {}), _limit(spec, name, "max", sizes)
+        low, high = limit_of(spec, name, "min"), limit_of(spec, name, "max", sizes)
         rules = [rule.expr for rule in spec.rules if name in names_in(rule.expr)]
         is_linked = any(set(names_in(rule)) - {name} for rule in rules)
         if step.spread is Spread.ANY or low is None or high is None:
@@ -121,17 +134,6 @@ def _value_pins(spec: Spec, step: Step, sizes: Mapping[str, int]) -> _Pins:
             centre = high if step.spread is Spread.TOP else min(max(0, low), high)
             pins.append((name, f"{max(low, centre - width)}..{min(high, centre + width)}"))
     return tuple(pins)
-
-
-def _limit(
-    spec: Spec, name: str, end: Literal["min", "max"], known: Mapping[str, int]
-) -> int | None:
-    """A limit rounded inward, or None where there is none or it depends on the data."""
-    try:
-        limit = spec.limit(name, end, known, Place())
-    except ConfigError:
-        return None
-    return int(-(-limit // 1) if end == "min" else limit // 1)
 
 
 def scaled_recipe(
@@ -151,9 +153,7 @@ def scaled_recipe(
         last = text.rpartition("..")[2]
         number, end = parse_number(last), parse_end(last)
         number = number if isinstance(number, int) else None
-        low = high = None
-        if key in spec.names:
-            low, high = _limit(spec, key, "min", known), _limit(spec, key, "max", known)
+        low, high = limit_of(spec, key, "min", known), limit_of(spec, key, "max", known)
         if key in sizes and (number is not None or (end and end.limit == "max")):
             top = min(bound for bound in (scale, number, high) if bound is not None)
             top = max(top, low or 0)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from harness.spec.expressions import Expr, calculate, names_in, walk
+from harness.spec.expressions import Expr, calculate, walk
 from harness.spec.layout import Layout, Line, Repeat, Statement, Variable
 from harness.spec.tokens import Tokens
 
@@ -48,7 +48,7 @@ class Skimmer:
         self.layout = layout
         self.tokens = tokens
         sizes = [size for level in layout.levels for size in level.sizes]
-        self.sizing = {name for size in sizes for name in names_in(size)}
+        self.sizing = layout.sizes
         self.indexed = any(node.op == "index" for size in sizes for node in walk(size))
         self.known: dict[str, int] = {}
         self.steps = self.compile(block.body)

@@ -13,10 +13,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from harness.model.frozen import frozen
-from harness.spec.expressions import Expr
+from harness.spec.expressions import Expr, names_in
 
 Kind = Literal["int", "real", "word", "line", "char", "flag"]
 TEXT_KINDS = ("word", "line", "char")
@@ -75,6 +76,13 @@ class Layout:
     levels: tuple[Level, ...]
     variables: Mapping[str, Variable]  # in the order of the file, flags included
     choices: tuple[OneOf, ...]
+
+    @cached_property
+    def sizes(self) -> frozenset[str]:
+        """The variables that the size of some array or block depends on."""
+        return frozenset(
+            name for level in self.levels for size in level.sizes for name in names_in(size)
+        )
 
     def encloses(self, outer: int, inner: int) -> bool:
         """Whether `outer` is `inner` or lies around it."""

@@ -154,13 +154,9 @@ class _Planner:
         divisors = self.system.inputs(*(item.modulus for item in self.system.congruences))
         return pinned + divisors
 
-    def sizes(self) -> set[str]:
-        levels = self.system.layout.levels
-        return {name for level in levels for size in level.sizes for name in names_in(size)}
-
     def defer_dependents(self) -> None:
         """Moves `k` of `k < sum(a)` after `a`, so that it follows the data and does not skew it."""
-        system, sizes = self.system, self.sizes()
+        system, sizes = self.system, self.system.layout.sizes
         links = [system.inputs(item.poly) for item in system.inequalities if item.stated]
         links += [
             system.inputs(*(poly for case in c.alternatives for poly in case))
@@ -354,7 +350,7 @@ class _Planner:
             peaks=tuple(f"{op}({key})" for op in ("least", "greatest") if f"{op}({key})" in atoms),
             distinct=self.has(key, "distinct", "permutation"),
             ascending=self.has(key, "sorted"),
-            is_size=key in self.sizes() or atom.op in ("len", "budget"),
+            is_size=key in self.system.layout.sizes or atom.op in ("len", "budget"),
             is_factor=self.is_factor(key),
             is_even=not varies,
             chance=self.chance(key),

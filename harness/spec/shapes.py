@@ -18,7 +18,6 @@ from harness.spec.targets import (
     SHAPES,
     Target,
     has_room,
-    is_size,
     position_of,
     targets_of,
 )
@@ -60,8 +59,8 @@ def shaped_plan(layout: Layout, planner: Planner, pins: tuple[Pin, ...], text: s
 
 def _is_column(layout: Layout, name: str) -> bool:
     variable = layout.variables.get(name)
-    return bool(variable and variable.level and variable.kind != "flag") and not is_size(
-        layout, name
+    return (
+        bool(variable and variable.level and variable.kind != "flag") and name not in layout.sizes
     )
 
 

@@ -8,7 +8,6 @@ from itertools import pairwise
 
 from harness.spec import polynomials as P
 from harness.spec.expressions import AGGREGATES, Expr, name, names_in, number, walk
-from harness.spec.layout import Layout
 from harness.spec.steps import Network, NumberStep, PairStep, Plan, TextStep, Window, keys_of
 
 ORDERS = ("sorted", "reversed", "organ_pipe", "sawtooth")
@@ -101,10 +100,6 @@ def _has_index(expr: Expr) -> bool:
     return any(node.op == "index" for node in walk(expr))
 
 
-def is_size(layout: Layout, key: str) -> bool:
-    return any(key in names_in(size) for level in layout.levels for size in level.sizes)
-
-
 def _can_move(plan: Plan, key: str) -> bool:
     """Whether the values of a run may change places: nothing drawn so far tells those apart."""
     variables, position = plan.layout.variables, position_of(plan, key)
@@ -164,7 +159,7 @@ def _number_shapes(plan: Plan, step: NumberStep) -> tuple[str, ...]:
     if not step.level or variable.kind == "flag":
         return ()
     shapes = ["partition"] if step.sums and _is_capped(plan, name(key)) else []
-    if is_size(plan.layout, key) or not _can_move(plan, key):
+    if key in plan.layout.sizes or not _can_move(plan, key):
         return tuple(shapes)
     shapes += ORDERS[:1] if step.ascending else ORDERS
     if not (step.distinct or _is_tight(plan, step)):
@@ -179,7 +174,7 @@ def _number_shapes(plan: Plan, step: NumberStep) -> tuple[str, ...]:
 def _point_shapes(plan: Plan, step: PairStep) -> tuple[str, ...]:
     """Different points move as wholes, by their first column."""
     keys = keys_of(step)
-    is_free = all(_can_move(plan, key) and not is_size(plan.layout, key) for key in keys)
+    is_free = all(_can_move(plan, key) and key not in plan.layout.sizes for key in keys)
     is_sorted = any(expr.op == "sorted" for key in keys for expr in _rules_on(plan, key))
     return ORDERS if step.shape == "points" and is_free and not is_sorted else ()
 
@@ -249,8 +244,9 @@ def _is_index(expr: Expr) -> bool:
 
 def _is_plain_integer(plan: Plan, key: str) -> bool:
     variable = plan.layout.variables.get(key)
-    return bool(variable and variable.kind == "int" and variable.level) and not is_size(
-        plan.layout, key
+    return (
+        bool(variable and variable.kind == "int" and variable.level)
+        and key not in plan.layout.sizes
     )
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from harness.authoring import Rng
 from harness.problem.definition import Recipe
+from harness.search.scaling import limit_of
 from harness.search.slowest import recipes, screening
 from harness.search.slowest.editing import edited
 from harness.search.slowest.lineage import Lineage, Move, Reading, Specimen
@@ -98,7 +99,7 @@ def test_a_parameter_changes_by_steps_within_its_limits_or_to_a_known_word():
 
 def test_a_smaller_problem_has_a_sixteenth_of_the_tokens_and_recipes_follow():
     small = screening.smaller(TRIANGLE)
-    assert recipes.limit_of(small, "N", "max") == 400
+    assert limit_of(small, "N", "max") == 400
     recipe = Recipe("ramp", (("N", "max"), ("B", "2"), ("R", "600")))
     shrunk = screening.rescaled(recipe, TRIANGLE, small)
     assert str(shrunk) == "ramp N=max B=2 R=150"

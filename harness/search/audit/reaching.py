@@ -16,6 +16,7 @@ from harness.model.limits import MIB
 from harness.problem.definition import RANDOM, Recipe
 from harness.search.audit.auditor import Record
 from harness.search.audit.goals import Goal, sizes_around
+from harness.search.scaling import Pins
 from harness.spec import Spec
 from harness.spec.expressions import Expr, Number, names_in, number, show_number
 from harness.spec.layout import Layout, Line
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from harness.execution.loading import Loader
     from harness.spec.table import Table
 
-Pins = tuple[tuple[str, str], ...]
 
 _SEEDS = 4
 _MOST_DRAWN_BYTES = 16 * MIB

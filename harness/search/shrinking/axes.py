@@ -117,7 +117,7 @@ def _axis(spec: Spec, bounds: list[_Bound], term: Expr, level: int) -> Axis:
         for name, ref in found.items()
         if layout.encloses(level, ref.level)
         and layout.variables[name].kind == "int"
-        and not _is_size(layout, name)
+        and name not in layout.sizes
     }
     ranges = tuple(
         (references[small.value], references[large.value])
@@ -131,14 +131,10 @@ def _axis(spec: Spec, bounds: list[_Bound], term: Expr, level: int) -> Axis:
     if not references and len({member[1:] for member in members}) == 1 and not members[0].offset:
         step = members[0].slope
     graph = _graph(spec, references, members, ordered=bool(ranges), level=level)
-    is_bare = not texts and not (size and _is_size(layout, size))
+    is_bare = not texts and size not in layout.sizes
     return Axis(
         level, size, step, members, texts, tuple(references.values()), ranges, graph, is_bare
     )
-
-
-def _is_size(layout: Layout, name: str) -> bool:
-    return any(name in names_in(size) for level in layout.levels for size in level.sizes)
 
 
 def _members(layout: Layout, name: str) -> Iterator[Member]:

@@ -19,7 +19,6 @@ from harness.spec import Spec, exact
 from harness.spec.analysis import stated
 from harness.spec.exact import Array
 from harness.spec.expressions import name as name_of
-from harness.spec.expressions import names_in
 from harness.spec.intervals import is_finite
 from harness.spec.layout import TEXT_KINDS, Variable
 from harness.spec.runs import Runs
@@ -122,7 +121,6 @@ def fields_of(spec: Spec, table: Table) -> Iterator[Field]:
     layout = spec.layout
     scales = {name: x.scale for name, x in table.columns.items() if isinstance(x, Reals)}
     box = stated(layout, spec.rules, scales)
-    sizes = {name for level in layout.levels for size in level.sizes for name in names_in(size)}
     for name, variable in layout.variables.items():
         if variable.kind in TEXT_KINDS:
             alphabet = _alphabet(spec, table, name)
@@ -130,7 +128,7 @@ def fields_of(spec: Spec, table: Table) -> Iterator[Field]:
         elif variable.kind != "flag":
             low, high = (int(end) if is_finite(end) else None for end in box.range(name))
             fewest = spec.decimals[name][0] if name in scales else 0
-            yield Field(variable, low, high, name in sizes, "", scales.get(name, 0), fewest)
+            yield Field(variable, low, high, name in layout.sizes, "", scales.get(name, 0), fewest)
 
 
 def literals(spec: Spec, name: str) -> list[str]:

@@ -12,7 +12,7 @@ from harness.execution.tools import Tool
 from harness.model.frozen import frozen
 from harness.problem.definition import RANDOM, Recipe
 from harness.problem.recipes import SEED_BITS
-from harness.search.scaling import size_names
+from harness.search.scaling import Pins, size_names
 from harness.search.slowest import recipes
 from harness.search.slowest.lineage import Lineage, Move, Specimen
 from harness.search.slowest.moves import BORROW, FILLS, ORDERS, SINGLES
@@ -111,7 +111,7 @@ class Proposer:
         for turn in itertools.zip_longest(*groups):
             yield from filter(None, turn)
 
-    def _uniform(self, sizes: recipes.Pins) -> Lineage:
+    def _uniform(self, sizes: Pins) -> Lineage:
         """`random` favours ties, and sorting those would show nothing."""
         assert self._spec is not None
         moves = tuple(

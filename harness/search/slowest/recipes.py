@@ -7,24 +7,14 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from harness.execution.tools import Tool
 from harness.model.errors import ConfigError, Place
 from harness.problem.definition import RANDOM, Recipe
-from harness.search.scaling import size_names
+from harness.search.scaling import Pins, limit_of, size_names
 from harness.spec import Spec, parse_number
 
-Pins = tuple[tuple[str, str], ...]
 _MOST_CORNERS = 16
-
-
-def limit_of(spec: Spec | None, name: str, end: Literal["min", "max"]) -> int | None:
-    """None where the name has no such limit, or one that depends on the data."""
-    try:
-        return int(spec.limit(name, end, {}, Place())) if spec and name in spec.names else None
-    except ConfigError:
-        return None
 
 
 def value_names(spec: Spec) -> list[str]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from harness.model.errors import ConfigError, Written
 from harness.problem.definition import Recipe
-from harness.search.scaling import rank_of, size_names
+from harness.search.scaling import limit_of, rank_of, size_names
 from harness.search.slowest.lineage import Lineage
-from harness.search.slowest.recipes import enlarged, limit_of
+from harness.search.slowest.recipes import enlarged
 from harness.spec import Spec, parse_number
 from harness.spec.expressions import names_in, walk
 
