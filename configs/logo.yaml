@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=harness.schema.json
 version: 1
 title: Logo Mark
 statement: configs/logo/statement.md

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=harness.schema.json
 version: 1
 title: Candy Triangle
 statement: configs/triangle/statement.md

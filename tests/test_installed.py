@@ -52,3 +52,7 @@ def test_it_verifies_and_judges_in_an_empty_folder(wheel, tmp_path):
     assert code == 2
     assert "read-only" in result["error"]["message"]
     assert list((tmp_path / "empty").iterdir()) == []
+
+    assert harness("new", "stretch")[0] == 0
+    assert (tmp_path / "empty/configs/harness.schema.json").is_file()
+    assert harness("generate", "stretch", "--subtask", "small", "--out", "tests")[0] == 0

@@ -77,7 +77,7 @@ def _ended_by(error: Exception | KeyboardInterrupt, as_json: bool) -> Exit:
     if isinstance(error, click.exceptions.NoArgsIsHelpError):
         error.show()
         return Exit.USAGE
-    messages.fail(Exit.USAGE, error.format_message(), as_json)
+    messages.fail(Exit.USAGE, error.format_message().replace("\n\t", " "), as_json)
     if isinstance(error, click.UsageError) and error.ctx and not as_json:
         messages.tell(error.ctx.get_usage())
         messages.tell(f"Try '{error.ctx.command_path} --help' for the options and an example.")

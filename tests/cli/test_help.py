@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def test_every_help_fits_and_has_an_example_that_parses(space, command):
     text = space.run(*command.split(), "--help").out
     assert max(map(len, text.splitlines())) <= 80
+    assert not re.search(r"^  [a-z]+  .*\.\.\.$", text, re.MULTILINE), "a summary is cut short"
     block = re.search(r"Examples?:\n(.+?)\n\n", text, re.DOTALL)[1]
     for example in block.replace("\\\n", " ").splitlines():
         program, name, *arguments = shlex.split(example.rpartition("|")[2])

@@ -8,7 +8,7 @@ import pytest
 
 from harness.api.watchlist import Watched, Watchlist
 from tests.cli.screens import watching
-from tests.support import FIRST_THREE, RIGHT, eventually, finished
+from tests.support import FIRST_THREE, RIGHT, eventually, finished, read
 
 SUMS = "input()\na = list(map(int, input().split()))\nprint({})\n"
 
@@ -78,6 +78,17 @@ def test_a_save_abandons_the_run_and_ctrl_c_ends_one(space):
         watcher.screen.until("AC mine.py on test")
         code, words = watcher.interrupt()
         assert code == 130 and "Traceback" not in words
+
+
+def test_its_own_log_among_the_sources_is_not_watched(space):
+    space.write({"t/1.in": "", "t/1.ans": "", "class/a": ""})
+    arguments = "judge", "t", "class", "--language", "python", "--watch"
+    with open("class/log", "w") as log, space.start(*arguments, stdout=log, stderr=log) as process:
+        try:
+            eventually(lambda: "Watching" in read("class/log"))
+        finally:
+            process.kill()
+    assert "Watching 3 files" in read("class/log")
 
 
 def test_it_ends_when_its_reader_leaves(good):

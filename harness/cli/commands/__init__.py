@@ -31,7 +31,14 @@ _COMMANDS = [
 ]
 
 
+class _Group(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order above, which starts where a newcomer does."""
+        return list(self.commands)
+
+
 @click.group(
+    cls=_Group,
     commands=_COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80},
 )
@@ -44,6 +51,7 @@ def harness() -> None:
 
     \b
     Examples:
+      harness new stretch
       harness verify coffee
       harness judge tests/ mine.cpp
 

@@ -19,7 +19,7 @@ from harness.cli.exits import Exit
 @options.together(options.budget, options.keep, options.subtasks, options.limits)
 @options.together(options.language, options.seed, options.scheduler, options.running)
 def mutate(as_json: bool, **given: Any) -> Exit:
-    """Plant small bugs in a right solution; show those that the tests miss.
+    """Plant bugs in a right solution, and show which the tests miss.
 
     SOURCE is Python, C or C++; by default, one of the problem's right solutions. Tries every
     mutant, unless --budget says otherwise.
