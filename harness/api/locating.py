@@ -8,19 +8,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from harness.execution.backend import LocalBackend, usable_cores
 from harness.formats.plain import read_plain
 from harness.formats.recognising import format_of, read_package
-from harness.judging.kit import Kit
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
-from harness.model.events import Listener
 from harness.model.manifest import MANIFEST_FORMAT
 from harness.model.results import Finding
 from harness.problem.definition import Problem
 from harness.problem.workspace import (
     CONFIG_SUFFIXES,
-    bundled_workspace,
     find_workspace,
     known_configs,
 )
@@ -31,17 +27,9 @@ _ZIP_SUFFIXES = (".zip", ".kpp")
 
 
 def find_problem(
-    wanted: str,
-    store: Store,
-    languages: Collection[str],
-    seed: int | None,
-    *,
-    is_timed: bool = True,
+    wanted: str, store: Store, languages: Collection[str], seed: int | None
 ) -> Problem:
-    """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's.
-
-    If it `is_timed`, a package without a time limit gets the one that its solutions give.
-    """
+    """Tries `wanted` as a path, then as a name in the workspace, then as a bundled problem's."""
     path = Path(os.path.abspath(wanted))
     fault = "there is no such problem, file or folder"
     namesake = known_configs().get(wanted) if "/" not in wanted and path.is_dir() else None
@@ -53,10 +41,8 @@ def find_problem(
         fault = "this is not a YAML config, a folder or a zip"
         if path.is_dir() or path.suffix.lower() in _ZIP_SUFFIXES:
             folder = _folder_of(path, store)
-            if problem := read_package(folder, path, store, known_languages()) or read_plain(
-                folder, path
-            ):
-                problem = timed(problem, store) if is_timed else problem
+            package = read_package(folder, path, store, known_languages())
+            if problem := package or read_plain(folder, path):
                 return _noting(problem, namesake) if namesake else problem
             fault = "it holds no .in files"
     configs = known_configs()
@@ -71,22 +57,6 @@ def find_problem(
         return _from_config(configs[wanted], languages, seed)
     hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
     raise ConfigError(fault + hint, Place(wanted))
-
-
-def timed(
-    problem: Problem, store: Store, jobs: int | None = None, listener: Listener = lambda event: None
-) -> Problem:
-    """The problem with its time limit, for which its own solutions may have to run."""
-    if problem.timing is None:
-        return problem
-    from harness.judging.timing import with_time_limit
-
-    hidden = [store.location, bundled_workspace(), Path.cwd(), problem.root, problem.source]
-    return with_time_limit(
-        Kit(problem, store, known_languages()),
-        lambda: LocalBackend(store, jobs or usable_cores(), hidden),
-        listener,
-    )
 
 
 def _describes_package(path: Path) -> bool:

@@ -166,8 +166,7 @@ def _prover(
     scopes: Sequence[staging.Scope],
 ) -> Prover:
     """A proof's answer is the reference's where there is one, as a kept test's will be."""
-    arguments = [scope.arguments if scope else () for scope in scopes]
-    rules = tuple((kit.checker(each), kit.interactor(each)) for each in arguments)
+    rules = staging.rules_for(kit, scopes)
     duel = Duel(original.launch, None, kit.reference or original, False, rules)
     hunt = Hunt(duel, staging.sampler_for(kit, scopes), backend, kit.store, session.listener)
     return Prover(hunt, [staging.sampler_for(kit, [scope], []) for scope in scopes])

@@ -23,7 +23,7 @@ from harness.model.counterexample import Counterexample, Search
 from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
 from harness.problem.cases import subtasks_named
-from harness.problem.definition import RANDOM, Command, Recipe
+from harness.problem.definition import RANDOM, SEED_MARK, Command, Recipe
 from harness.problem.document import Node
 from harness.problem.recipes import check_recipe, parse_recipe
 from harness.problem.tools import read_command
@@ -32,7 +32,7 @@ from harness.search.counterexamples import counterexample_of, files_of
 from harness.search.duel import Confirm, Confirmed, tokens_in
 from harness.search.hunt import Hunt, Quota, located
 from harness.search.minimising import Minimised, Minimiser
-from harness.search.samples import SEED_MARK, Sampler, Source
+from harness.search.samples import Sampler, Source
 from harness.search.trials import Admit, Compared
 
 STRESS_BUDGET_MS = 10_000

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-from harness.api.locating import find_problem, known_languages, timed
+from harness.api.locating import find_problem, known_languages
 from harness.execution.backend import Backend, LocalBackend, usable_cores
 from harness.judging.kit import Kit
 from harness.languages import Language
@@ -74,10 +74,12 @@ class Session:
         if wanted is None:
             problem = Problem("", "", Path.cwd(), Path.cwd(), Limits(), ())
         else:
-            problem = find_problem(wanted, self.store, names, options.seed, is_timed=False)
+            problem = find_problem(wanted, self.store, names, options.seed)
             if is_timed and not options.time_ms and problem.timing:
-                self._hold_protection("this machine", missing_protections())
-                problem = timed(problem, self.store, options.jobs, self.listener)
+                from harness.judging.timing import with_time_limit
+
+                workers = partial(self._local_backend, [problem], ())
+                problem = with_time_limit(self.kit(problem), workers, self.listener)
         time_ms = (options.time_ms or problem.limits.time_ms) * options.time_factor
         limits = replace(
             problem.limits,
@@ -91,24 +93,29 @@ class Session:
     def kit(self, problem: Problem) -> Kit:
         return Kit(problem, self.store, self.languages)
 
-    @contextmanager
-    def backend(self, problems: Iterable[Problem], files: Iterable[Path] = ()) -> Iterator[Backend]:
+    def backend(
+        self, problems: Iterable[Problem], files: Iterable[Path] = ()
+    ) -> AbstractContextManager[Backend]:
         """Workers whose programs can read neither these problems nor these files."""
-        if self.options.scheduler:
-            from harness.execution.cluster.client import DaskBackend
+        address = self.options.scheduler
+        return self._cluster(address) if address else self._local_backend(problems, files)
 
-            with DaskBackend(self.options.scheduler, self.store, self.options.jobs) as cluster:
-                for worker in cluster.workers:
-                    self._hold_protection(f"the worker {worker.name}", worker.missing)
-                yield cluster
-            return
+    @contextmanager
+    def _cluster(self, address: str) -> Iterator[Backend]:
+        from harness.execution.cluster.client import DaskBackend
+
+        with DaskBackend(address, self.store, self.options.jobs) as cluster:
+            for worker in cluster.workers:
+                self._hold_protection(f"the worker {worker.name}", worker.missing)
+            yield cluster
+
+    def _local_backend(self, problems: Iterable[Problem], files: Iterable[Path]) -> LocalBackend:
         self._hold_protection("this machine", missing_protections())
         hidden = [self.store.location, bundled_workspace(), Path.cwd(), *files]
         for problem in problems:
             hidden += [problem.root, problem.source]
         jobs = self.options.jobs or min(usable_cores(), MAX_JOBS)
-        with LocalBackend(self.store, jobs, list(dict.fromkeys(hidden))) as backend:
-            yield backend
+        return LocalBackend(self.store, jobs, list(dict.fromkeys(hidden)))
 
     def _hold_protection(self, machine: str, missing: Sequence[str]) -> None:
         listed = "; ".join(missing)

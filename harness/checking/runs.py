@@ -58,6 +58,12 @@ def run_failure(
     return Check(Verdict.RE, message=f"{ending(run)}\n{words}".rstrip())
 
 
+def no_output_file(name: str, *, has_printed: bool) -> Check:
+    """The verdict of a run that ended well without writing its file."""
+    hint = "; it printed to stdout instead" if has_printed else ""
+    return Check(Verdict.WA, message=f"wrote no file {name}{hint}")
+
+
 def ending(run: Measurement) -> str:
     """How a process ended: its exit code, or its signal's name."""
     return f"exit code {run.exit_code}" if run.signal is None else killed_by(run.signal)

@@ -9,13 +9,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from harness.checking.runs import bounds_for
+from harness.checking.runs import bounds_for, no_output_file
 from harness.execution.tools import failure_of
 from harness.languages import Build, Program
 from harness.languages.preloading import fork_server
 from harness.model.frozen import frozen
 from harness.model.limits import Limits
-from harness.model.results import Check, Verdict
+from harness.model.results import Check
 
 if TYPE_CHECKING:
     from harness.execution.worker import Worker
@@ -82,8 +82,7 @@ class QuickRunner:
             path = self._worker.sandbox.produced(output_name)
             output = path.read_bytes() if path else b""
             if not failure and not path:
-                hint = "; it printed to stdout instead" if ran.output else ""
-                failure = Check(Verdict.WA, message=f"wrote no file {output_name}{hint}")
+                failure = no_output_file(output_name, has_printed=bool(ran.output))
         return Quick(failure, output, ran.cpu_ms, ran.memory_kib)
 
     def _plan(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-from harness.checking.runs import CPU_CAP, bounds_for, may_be_disturbed
+from harness.checking.runs import CPU_CAP, bounds_for, may_be_disturbed, no_output_file
 from harness.execution.interacting import Interactor
 from harness.execution.ruling import Checker, TestFiles
 from harness.execution.tools import failure_of
@@ -76,9 +76,8 @@ class Launch:
         if self.output_name and output:
             run = replace(run, output_bytes=max(run.output_bytes, output.stat().st_size))
         failure = failure_of(built, run, self.limits)
-        if not failure and not output:
-            hint = "; it printed to stdout instead" if run.output_bytes else ""
-            failure = Check(Verdict.WA, message=f"wrote no file {self.output_name}{hint}")
+        if self.output_name and not (failure or output):
+            failure = no_output_file(self.output_name, has_printed=run.output_bytes > 0)
         return Attempt(run, failure, output)
 
 

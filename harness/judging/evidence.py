@@ -8,6 +8,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from harness.execution.ruling import TestFiles
+from harness.execution.running import Outcome
 from harness.store import Store, key_of
 
 
@@ -25,3 +27,9 @@ def keep_files(store: Store, test: str, digests: Mapping[str, str | None]) -> di
 
     folder = store.folder(key_of("evidence", stem, present)[:16], fill)
     return {suffix: folder / (stem + suffix) for suffix in present}
+
+
+def keep_failure(store: Store, test: str, files: TestFiles, outcome: Outcome) -> dict[str, Path]:
+    """`keep_files`, for a run's input, answer, output and dialogue."""
+    digests = {".in": files.input, ".ans": files.answer}
+    return keep_files(store, test, digests | {".out": outcome.output, ".talk": outcome.transcript})

@@ -10,7 +10,7 @@ from harness.execution.aggregating import Aggregate, Standing
 from harness.execution.backend import Backend
 from harness.execution.running import Compile, Launch, Outcome
 from harness.judging.batches import in_order
-from harness.judging.evidence import keep_files
+from harness.judging.evidence import keep_failure
 from harness.judging.grading import Grading, grade
 from harness.judging.kit import Kit
 from harness.judging.scoring import Tally, first_failure, subtask_results
@@ -170,9 +170,7 @@ def _test_result(
     if not (is_first and check.verdict.is_failure):
         return result
     made, source = tests.made[case.test.name], case.test.source
-    digests = {".in": made.files.input, ".ans": made.files.answer}
-    digests |= {".out": outcome.output, ".talk": outcome.transcript}
-    paths = keep_files(kit.store, case.name, digests)
+    paths = keep_failure(kit.store, case.name, made.files, outcome)
     if isinstance(source, FixedFiles) and not source.input.is_relative_to(kit.store.location):
         paths |= {".ans": source.answer} if source.answer else {}
         paths |= {} if made.flaws else {".in": source.input}

@@ -79,9 +79,12 @@ class Points(StrEnum):
     """The test has no score, so that giving one is a fault."""
 
 
+PASSING = (Verdict.AC, Verdict.PARTIAL)
+
+
 def passes(verdict: Verdict) -> bool:
     """Whether a test's output was accepted, if for fewer points."""
-    return verdict in (Verdict.AC, Verdict.PARTIAL)
+    return verdict in PASSING
 
 
 def snapped(number: Fraction) -> Fraction:

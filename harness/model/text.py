@@ -1,4 +1,4 @@
-"""Makes untrusted bytes and names safe to show."""
+"""Puts values into words for people. Untrusted bytes and names are made safe to show."""
 
 from __future__ import annotations
 

@@ -24,6 +24,8 @@ DEFAULT_JURY_TIME_MS = 20_000
 MAX_TESTS = 100_000
 RANDOM = "random"
 """The name of the built-in generator."""
+SEED_MARK = "{seed}"
+"""Stands for the seed among a generator program's arguments."""
 
 
 @dataclass(frozen=True)

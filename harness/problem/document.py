@@ -165,6 +165,10 @@ class Node:
         return self.value
 
 
+Settings = dict[str, Node]
+"""The entries of a map."""
+
+
 def existing_file(name: str, root: Path, place: Place) -> Path:
     """The file `name` from `root`, or an error that suggests its nearest neighbour."""
     path = Path(os.path.normpath(root / name))

@@ -12,7 +12,16 @@ from pathlib import Path
 
 from harness.model.results import Finding
 from harness.model.rules import Arguments, Value
-from harness.problem.definition import Command, FixedFiles, Scoring, Subtask, Test, hold_test_count
+from harness.problem.definition import (
+    SEED_MARK,
+    Command,
+    FixedFiles,
+    Scoring,
+    Subtask,
+    Test,
+    hold_test_count,
+)
+from harness.problem.dependencies import reached_from
 from harness.problem.document import Node
 from harness.problem.files import ANSWER_SUFFIXES, answer_beside, natural_order
 from harness.problem.outline import Outline
@@ -144,8 +153,8 @@ class SubtaskReader:
         for tag, seed in seeded(
             identity, count, keys["seed"].as_integer() if "seed" in keys else None
         ):
-            command = Command(path, tuple(word.replace("{seed}", str(seed)) for word in arguments))
-            text = "run: " + node.as_text().replace("{seed}", str(seed))
+            command = Command(path, tuple(word.replace(SEED_MARK, str(seed)) for word in arguments))
+            text = "run: " + node.as_text().replace(SEED_MARK, str(seed))
             yield Test(f"{path.stem}-{tag}", command, text, seed, node.place)
 
 
@@ -166,13 +175,10 @@ def _links(entries: dict[str, dict[str, Node]], key: str) -> dict[str, tuple[str
         for name, keys in entries.items()
     }
     try:
-        order = list(graphlib.TopologicalSorter(direct).static_order())
+        reached = reached_from(direct)
     except graphlib.CycleError as error:
         cycle = error.args[1][::-1]
         entries[cycle[0]][key].fail(f"the subtasks form a cycle: {' -> '.join(cycle)}")
-    reached: dict[str, set[str]] = {}
-    for name in order:
-        reached[name] = set(direct[name]).union(*(reached[other] for other in direct[name]))
     return {name: tuple(other for other in entries if other in reached[name]) for name in entries}
 
 

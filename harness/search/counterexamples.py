@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness.judging.evidence import keep_files
+from harness.judging.evidence import keep_failure
 from harness.model.counterexample import Counterexample
 from harness.search.duel import Confirmed, tokens_in
 from harness.store import Store
@@ -13,9 +13,7 @@ from harness.store import Store
 
 def files_of(failure: Confirmed, store: Store) -> dict[str, Path]:
     """Its input, answer, output and dialogue, by suffix, in one folder of the cache."""
-    digests = {".in": failure.files.input, ".ans": failure.files.answer}
-    digests |= {".out": failure.outcome.output, ".talk": failure.outcome.transcript}
-    return keep_files(store, f"case-{failure.files.input[:8]}", digests)
+    return keep_failure(store, f"case-{failure.files.input[:8]}", failure.files, failure.outcome)
 
 
 def counterexample_of(

@@ -19,6 +19,7 @@ from harness.model.results import ACCEPTED, Check, Verdict
 from harness.model.rules import Comparison, Method
 from harness.search.samples import Sample
 
+Rules = tuple[tuple[Checker | None, Interactor | None], ...]
 TINY_TOKENS = 60
 """Up to this size a brute force is tried, where no subtask says what it can manage."""
 _COUNTED_BYTES = 1 << 20
@@ -64,7 +65,7 @@ class Duel:
     brute: Reference | None
     reference: Reference | None
     brute_has_homes: bool
-    rules: tuple[tuple[Checker | None, Interactor | None], ...]
+    rules: Rules
     only_brute: bool = False
 
     def trusted_for(self, sample: Sample) -> Reference | None:

@@ -18,7 +18,7 @@ from harness.execution.worker import Worker
 from harness.model.cleaning import cleaned
 from harness.model.errors import HarnessError, JudgeError, Place
 from harness.model.frozen import frozen
-from harness.problem.definition import RANDOM, Recipe
+from harness.problem.definition import RANDOM, SEED_MARK, Recipe
 from harness.problem.recipes import SEED_BITS
 from harness.search import scaling
 from harness.search.schedule import Reach, Step, step_of
@@ -27,7 +27,6 @@ from harness.spec import Spec
 if TYPE_CHECKING:
     from harness.execution.loading import Loader
 
-SEED_MARK = "{seed}"
 _PATIENCE_SECONDS = 0.5
 """Of CPU time, for a generator that may loop for ever at a size that its author never meant."""
 

@@ -12,11 +12,20 @@ from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, Place
 from harness.model.results import Verdict
 from harness.model.rules import Comparison
-from harness.problem.definition import RANDOM, Command, FixedFiles, Problem, Recipe, Subtask, Test
+from harness.problem.definition import (
+    RANDOM,
+    SEED_MARK,
+    Command,
+    FixedFiles,
+    Problem,
+    Recipe,
+    Subtask,
+    Test,
+)
 from harness.problem.outline import Outline, outline_of
 from harness.search import scaling
-from harness.search.duel import Duel
-from harness.search.samples import SEED_MARK, Arena, Home, Sampler, Source
+from harness.search.duel import Duel, Rules
+from harness.search.samples import Arena, Home, Sampler, Source
 
 Scope = Subtask | None
 """A subtask, or None for the whole problem."""
@@ -137,6 +146,11 @@ def default_scopes(kit: Kit) -> list[Scope]:
     return scopes or [None]
 
 
+def rules_for(kit: Kit, scopes: Sequence[Scope]) -> Rules:
+    arguments = [scope.arguments if scope else () for scope in scopes]
+    return tuple((kit.checker(each), kit.interactor(each)) for each in arguments)
+
+
 def duel_for(
     kit: Kit, subject: Launch, scopes: Sequence[Scope], against: Path | None = None
 ) -> Duel:
@@ -164,7 +178,6 @@ def duel_for(
         and not problem.interactor
     ):
         raise ConfigError("there is no `brute` or `reference` to compare with: give --against")
-    arguments = [scope.arguments if scope else () for scope in scopes]
-    rules = tuple((kit.checker(each), kit.interactor(each)) for each in arguments)
+    rules = rules_for(kit, scopes)
     only_brute = brute is not None and is_subject(reference)
     return Duel(subject, brute, reference, bool(brute_homes(problem)), rules, only_brute)

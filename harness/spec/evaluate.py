@@ -10,7 +10,7 @@ import numpy as np
 
 from harness.spec import exact, predicates
 from harness.spec.exact import Array, Ints, Ratio
-from harness.spec.expressions import AGGREGATES, COMPARISONS, MAX_BITS, PREDICATES, Expr
+from harness.spec.expressions import AGGREGATES, COMPARISONS, MAX_BITS, NUMBERED, PREDICATES, Expr
 from harness.spec.rules import Rule, scope_of
 from harness.spec.runs import Runs
 from harness.spec.table import Reals, Table, joined, settle
@@ -203,7 +203,7 @@ def inspect(table: Table, expr: Expr) -> predicates.Finding:
     level, args = expr.value, expr.args
     outer = table.layout.levels[level].parent
     first = 1
-    if expr.op in ("permutation", "tree", "connected"):
+    if expr.op in NUMBERED:
         *rest, last = args
         args, first = tuple(rest), last.value
     vertices = None

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from harness.spec import polynomials as P
-from harness.spec.expressions import Expr
+from harness.spec.expressions import NUMBERED, Expr
 from harness.spec.intervals import Box, is_finite
 from harness.spec.polynomials import Poly, TooComplex
 from harness.spec.rules import Rule, scope_of
@@ -72,7 +72,7 @@ def _counts_from_zero(box: Box, predicate: Expr) -> bool:
 
 def add_predicates(box: Box, rules: tuple[Rule, ...]) -> None:
     """Those that bound their values come first, as the others count on the bounds."""
-    for ops in (("permutation", "tree", "connected"), ("distinct", "simple")):
+    for ops in (NUMBERED, ("distinct", "simple")):
         for rule in rules:
             if rule.expr.op in ops and (keys := column_keys(box.system, rule.expr)):
                 with suppress(TooComplex):
@@ -84,7 +84,7 @@ def _add_predicate(box: Box, rule: Rule, keys: list[str], rules: tuple[Rule, ...
     system, expr, sources = box.system, rule.expr, frozenset([rule.text])
     outer = system.layout.levels[expr.value].parent
     count = system.count("sum", expr.value, scope_of(system.layout, *expr.args)[1])
-    if expr.op in ("permutation", "tree", "connected"):
+    if expr.op in NUMBERED:
         first = expr.args[-1].value
         size = count if expr.op == "permutation" else system.exact(expr.args[0])
         lists_root = expr.op == "tree" and len(keys) == 1 and size == count

@@ -84,6 +84,11 @@ class Layout:
             name for level in self.levels for size in level.sizes for name in names_in(size)
         )
 
+    def sizes_around(self, level: int) -> list[str]:
+        """The variables that decide how many positions a level has, outermost first."""
+        sizes = (size for outer in self.levels[level].path for size in self.levels[outer].sizes)
+        return list(dict.fromkeys(name for size in sizes for name in names_in(size)))
+
     def encloses(self, outer: int, inner: int) -> bool:
         """Whether `outer` is `inner` or lies around it."""
         return outer == 0 or outer in self.levels[inner].path

@@ -130,11 +130,7 @@ class _Planner:
 
     def takes_whole_sum(self, key: str) -> bool:
         """Whether `n=max` under `total(n) <= 2e5` may cut the number of tests to get there."""
-        layout = self.system.layout
-        levels = (
-            layout.levels[level] for level in layout.levels[self.system.atoms[key].level].path
-        )
-        sizes = [name for level in levels for size in level.sizes for name in names_in(size)]
+        sizes = self.system.layout.sizes_around(self.system.atoms[key].level)
         free = bool(sizes) and not any(name in self.pins for name in sizes)
         plain = not any(
             names_in(rule.expr) == [key] for rule in self.rules if rule.expr.op in PREDICATES

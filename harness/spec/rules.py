@@ -9,7 +9,16 @@ from harness.authoring._alphabets import letters_of
 from harness.model.errors import ConfigError, Place, Written, suggestion
 from harness.model.frozen import frozen
 from harness.spec.errors import Mistake
-from harness.spec.expressions import AGGREGATES, COMPARISONS, PREDICATES, Expr, name, names_in, walk
+from harness.spec.expressions import (
+    AGGREGATES,
+    COMPARISONS,
+    NUMBERED,
+    PREDICATES,
+    Expr,
+    name,
+    names_in,
+    walk,
+)
 from harness.spec.layout import TEXT_KINDS, Layout
 from harness.spec.syntax import folded, one_element, parse_conditions, without_comment
 
@@ -258,7 +267,7 @@ class _Resolver:
         outer = self.layout.levels[level].parent
         if size and not self.layout.encloses(scope_of(self.layout, *size)[0], outer):
             raise Mistake(f"the number of vertices comes first, as in {usage}")
-        if function in ("permutation", "tree", "connected"):
+        if function in NUMBERED:
             # The last argument is the first vertex's number, which the bounds decide later.
             columns.append(Expr("first"))
         return Expr(function, (*size, *columns), level)

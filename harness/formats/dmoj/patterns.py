@@ -7,10 +7,10 @@ import subprocess
 import sys
 from collections import defaultdict
 
-from harness.formats.dmoj.settings import Files, Settings
+from harness.formats.dmoj.settings import Files
 from harness.formats.package import text_of
 from harness.model.errors import ConfigError, Place
-from harness.problem.document import Node
+from harness.problem.document import Node, Settings
 from harness.problem.files import files_below
 
 # A name starts with the word or has it after a dot, and ends with a case's number, or a batch's

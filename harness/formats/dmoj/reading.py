@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.checking.protocols import DMOJ_COMPARISONS
 from harness.formats.dmoj.patterns import cases_by_name
-from harness.formats.dmoj.settings import Files, Settings, below, is_set, refuse_code
+from harness.formats.dmoj.settings import Files, below, is_set, refuse_code
 from harness.formats.dmoj.tools import points_of, read_checker, read_generator, read_interactor
 from harness.formats.package import (
     Package,
@@ -34,7 +34,7 @@ from harness.problem.definition import (
     Test,
     Variant,
 )
-from harness.problem.document import Node, parse_document
+from harness.problem.document import Node, Settings, parse_document
 
 _USUAL_OUTPUT_BYTES = 24 * MIB
 _LACKING = ("symlinks", "output_only", "communication")

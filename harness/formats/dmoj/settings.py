@@ -10,9 +10,7 @@ from harness.formats.links import stays_inside
 from harness.formats.package import Package, entries, text_of
 from harness.model.errors import ConfigError
 from harness.model.frozen import frozen
-from harness.problem.document import Node
-
-Settings = dict[str, Node]
+from harness.problem.document import Node, Settings
 
 
 def refuse_code(node: Node) -> None:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from harness.checking.protocols import DMOJ_COMPARISONS
-from harness.formats.dmoj.settings import Files, Settings, below, is_set
+from harness.formats.dmoj.settings import Files, below, is_set
 from harness.formats.package import Package, entries, text_of, unsupported
 from harness.formats.programs import MOST_SOURCE_BYTES, PYTHON_2, language_for, linked_among
 from harness.languages.references import HEADER_EXTENSIONS
@@ -22,7 +22,7 @@ from harness.model.rules import Comparison, Method, Points, Protocol, Spacing
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembly
 from harness.problem.definition import Command
-from harness.problem.document import Node
+from harness.problem.document import Node, Settings
 from harness.problem.tools import BRIDGED_TYPES
 
 _LANGUAGES = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from harness.spec.expressions import AGGREGATES, PREDICATES, Expr
+from harness.spec.expressions import AGGREGATES, NUMBERED, PREDICATES, Expr
 from harness.spec.layout import Layout, Line, OneOf, Statement
 from harness.spec.rules import Rule, scope_of
 
@@ -53,7 +53,7 @@ def _expr(layout: Layout, expr: Expr) -> tuple[str, list[Any], Any]:
         value = value, scope_of(layout, *args)[1]
     elif op in PREDICATES:
         first = 1
-        if op in ("permutation", "tree", "connected"):
+        if op in NUMBERED:
             args, first = args[:-1], args[-1].value
         columns = args[1:] if op in ("tree", "connected") else args
         value = value, scope_of(layout, *columns)[1], first

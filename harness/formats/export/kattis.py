@@ -12,10 +12,11 @@ from fractions import Fraction
 from harness.formats.export.checker import arguments_key, checker_bundle, hold_tools, may_be_partial
 from harness.formats.export.package import Package, keys_of, numbered, plain, required_by
 from harness.formats.export.refusals import hold_common, refuse
-from harness.formats.export.solutions import ACCEPTED, add_solutions, listed_solutions
+from harness.formats.export.solutions import ACCEPTED, add_solutions
 from harness.formats.export.statement import add_latex_statement
 from harness.formats.export.validator import add_validator
 from harness.judging.kit import Kit
+from harness.judging.verifying import solutions_of
 from harness.model.limits import KIB, MIB
 from harness.model.results import Verdict
 from harness.model.rules import Comparison
@@ -44,7 +45,7 @@ def hold(kit: Kit) -> None:
         refuse(problem, f"graders.{others[0]}", "only graders in C and C++ can go to Kattis")
     if not any(
         all(Verdict.AC in expectation.allowed for expectation in solution.expectations)
-        for solution in listed_solutions(problem)
+        for solution in solutions_of(problem)
     ):
         refuse(problem, "reference", "Kattis needs a solution that is accepted")
     hold_tools(kit)

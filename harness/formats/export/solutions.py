@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import PurePosixPath
 
 from harness.formats.export.package import Filed, Material, Package, required_by, slug
@@ -14,7 +14,7 @@ from harness.judging.submissions import Entry, compiled, judge_entries
 from harness.judging.verifying import solutions_of
 from harness.languages import Program
 from harness.model.results import Verdict
-from harness.problem.definition import Expectation, Problem, Scoring, Solution, Subtask
+from harness.problem.definition import Problem, Scoring, Solution, Subtask
 
 ACCEPTED = "accepted"
 _ASIDE = "unfiled"
@@ -37,20 +37,12 @@ class _NoFolder(Exception):
     """Why a solution belongs in none of the folders."""
 
 
-def listed_solutions(problem: Problem) -> list[Solution]:
-    """Those with expectations, and the reference even if it has none."""
-    solutions = list(solutions_of(problem))
-    if problem.reference and all(one.path != problem.reference for one in solutions):
-        solutions.append(Solution(problem.reference, (Expectation(None, (Verdict.AC,)),)))
-    return solutions
-
-
 def add_solutions(
     package: Package, root: str, scored: Collection[Subtask], *, has_libraries: bool
 ) -> None:
     """`scored` are the subtasks that decide the judge's verdict."""
     kit, problem = package.material.kit, package.material.problem
-    solutions = listed_solutions(problem)
+    solutions = solutions_of(problem)
     programs = {one.path: kit.solution(one.path) for one in solutions}
     verdicts = _verdicts(package.material, solutions, scored)
     folders, reasons = {}, {}
@@ -80,7 +72,7 @@ def add_solutions(
 
 
 def _verdicts(
-    material: Material, solutions: list[Solution], scored: Collection[Subtask]
+    material: Material, solutions: Sequence[Solution], scored: Collection[Subtask]
 ) -> dict[Solution, _Verdicts]:
     """Each subtask's verdicts: as expected, or as judged where the expectation leaves them open."""
     kit, problem = material.kit, material.problem

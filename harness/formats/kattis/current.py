@@ -14,12 +14,11 @@ from harness.formats.package import PASS_POINTS, Package, all_or_nothing, text_o
 from harness.model.errors import suggestion
 from harness.model.rules import Arguments, Points
 from harness.problem.definition import Form, Probe, Scoring, Subtask, Test
-from harness.problem.document import Node
+from harness.problem.document import Node, Settings
 from harness.problem.groups import Blame, Combining, Group
 
 _PASS_FAIL = "pass-fail"
 _AGGREGATIONS = (_PASS_FAIL, "sum", "min")
-_Settings = dict[str, Node]
 _DRAFT_KEYS = {
     "input_validator_flags": "input_validator_args",
     "output_validator_flags": "output_validator_args",
@@ -66,7 +65,7 @@ class CurrentReader:
             settings["max_score"].fail(f"its groups can score {reached}, which is more")
         return Group(folder.name, groups, reached, combining)
 
-    def _group(self, folder: Folder, above: _Settings, required: tuple[str, ...] = ()) -> Group:
+    def _group(self, folder: Folder, above: Settings, required: tuple[str, ...] = ()) -> Group:
         own = self._settings(folder.path)
         self._hold_flat(folder)
         aggregation, most = self._scoring(folder, own)
@@ -112,7 +111,7 @@ class CurrentReader:
         names = tuple(test.name for test in tests)
         return Group(folder.name, names, subtask.points, combining, subtask=subtask.name)
 
-    def _scoring(self, folder: Folder, settings: _Settings) -> tuple[str, Fraction | None]:
+    def _scoring(self, folder: Folder, settings: Settings) -> tuple[str, Fraction | None]:
         """The group's aggregation and its most points, which are None if unbounded."""
         if not self.is_scoring or folder.name == "sample":
             return _PASS_FAIL, Fraction(0)
@@ -138,7 +137,7 @@ class CurrentReader:
                     unsupported(feature, settings[key].key_place)
             self._hold_flat(folder)
 
-    def _required(self, settings: _Settings) -> tuple[str, ...]:
+    def _required(self, settings: Settings) -> tuple[str, ...]:
         """The subtasks that `require_pass` names, and those that they require."""
         node = settings.get("require_pass")
         earlier = {subtask.name: subtask for subtask in self.subtasks}
@@ -156,7 +155,7 @@ class CurrentReader:
         paths = (folder / "test_group.yaml", folder / "testdata.yaml")
         return next(filter(os.path.lexists, paths), None)
 
-    def _settings(self, folder: Path) -> _Settings:
+    def _settings(self, folder: Path) -> Settings:
         """The group's settings, also under the names that drafts of this version had."""
         path = self._settings_file(folder)
         settings = self.package.settings(path) if path else {}
@@ -167,7 +166,7 @@ class CurrentReader:
             unsupported("a static validator", settings["static_validation_score"].key_place)
         return {_DRAFT_KEYS.get(key, key): node for key, node in settings.items()}
 
-    def _of_test(self, given: Path, top: Path, inherited: _Settings) -> _Settings:
+    def _of_test(self, given: Path, top: Path, inherited: Settings) -> Settings:
         settings = self._settings(self.package.root / "data") | inherited
         for folder in reversed(given.relative_to(top).parents[:-1]):
             settings |= self._settings(top / folder)
@@ -179,7 +178,7 @@ class CurrentReader:
         return settings
 
     def _arguments(
-        self, settings: _Settings, points: Points, full_score: Fraction | None = None
+        self, settings: Settings, points: Points, full_score: Fraction | None = None
     ) -> Arguments:
         flags = settings.get("input_validator_args"), [settings.get("output_validator_args")]
         return self.package.arguments(self.validators.variant(*flags, points, full_score))

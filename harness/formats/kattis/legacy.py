@@ -12,7 +12,7 @@ from harness.formats.kattis.validators import Validators, words
 from harness.formats.package import PASS_POINTS, Package, all_or_nothing, text_of, unsupported
 from harness.model.rules import Points
 from harness.problem.definition import Command, Demand, Form, Scoring, Subtask, Test
-from harness.problem.document import Node
+from harness.problem.document import Node, Settings
 from harness.problem.groups import Blame, Combining, Group
 
 _BLAMES = {
@@ -22,7 +22,6 @@ _BLAMES = {
     "always_accept": Blame.NONE,
 }
 _STOPS = {"break": True, "first_error": True, "continue": False, "grade": False}
-_Settings = dict[str, Node]
 
 
 @dataclass
@@ -32,7 +31,7 @@ class LegacyReader:
     package: Package
     validators: Validators
     flags: Node | None
-    forced: _Settings
+    forced: Settings
     is_scoring: bool
     points: Points
     subtasks: list[Subtask] = field(default_factory=list)
@@ -49,7 +48,7 @@ class LegacyReader:
         return replace(root, prize=PASS_POINTS, max_score=PASS_POINTS)
 
     def _group(
-        self, folder: Folder, inherited: _Settings, owner: Folder | None, *, counts: bool
+        self, folder: Folder, inherited: Settings, owner: Folder | None, *, counts: bool
     ) -> Group:
         """`owner` is the folder above that is a subtask. Unless it `counts`, it scores nothing."""
         own = self.package.settings(folder.path / "testdata.yaml")
@@ -81,7 +80,7 @@ class LegacyReader:
         group = replace(group, members=tuple(members), max_score=most)
         return self._as_subtask(group, folder) if owner is folder else group
 
-    def _rules(self, folder: Folder, settings: _Settings) -> Group:
+    def _rules(self, folder: Folder, settings: Settings) -> Group:
         flags = words(settings.get("grader_flags"))
         on_reject = (
             settings["on_reject"].as_choice(_STOPS, "value") if "on_reject" in settings else ""
@@ -119,7 +118,7 @@ class LegacyReader:
         self,
         given: Path,
         owner: Folder,
-        settings: _Settings,
+        settings: Settings,
         group: Group,
         folder: Folder,
         counts: bool,
@@ -146,7 +145,7 @@ class LegacyReader:
         self._tests[test.name] = test
         return test
 
-    def _full_score(self, settings: _Settings, group: Group, folder: Folder) -> Fraction:
+    def _full_score(self, settings: Settings, group: Group, folder: Folder) -> Fraction:
         """Which of the validator's scores is AC. The score itself counts, whatever this is."""
         usual, most = _score(settings, "accept_score", 0), _most(settings)
         if most is None:
@@ -178,7 +177,7 @@ class LegacyReader:
         return replace(group, subtask=subtask.name) if self.is_scoring else group
 
 
-def _score(settings: _Settings, key: str, default: int) -> Fraction:
+def _score(settings: Settings, key: str, default: int) -> Fraction:
     if key not in settings:
         return Fraction(default)
     if text_of(settings[key]).startswith("-") and settings[key].as_number(-(10**40)):
@@ -186,7 +185,7 @@ def _score(settings: _Settings, key: str, default: int) -> Fraction:
     return Fraction(settings[key].as_number())
 
 
-def _most(settings: _Settings) -> Fraction | None:
+def _most(settings: Settings) -> Fraction | None:
     """The upper end of the group's `range`, if it is finite."""
     if "range" not in settings:
         return None

@@ -19,13 +19,12 @@ from harness.model.limits import GIB, MIB, Limits
 from harness.model.rules import Points
 from harness.model.text import excerpt
 from harness.problem.definition import Problem, Subtask, Timing, Variant
-from harness.problem.document import Node
+from harness.problem.document import Node, Settings
 
 _LEGACY_VERSIONS = ("", "legacy", "legacy-icpc")
 _CURRENT_VERSIONS = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
 _USUAL_LIMITS = Limits(memory_bytes=2 * GIB, output_bytes=8 * MIB)
 _USUAL_VALIDATION_MS = 60_000
-_Settings = dict[str, Node]
 
 
 def read(package: Package) -> Problem:
@@ -50,7 +49,7 @@ def _kinds(node: Node | None, known: tuple[str, ...]) -> tuple[str, ...]:
     return words(node)
 
 
-def _legacy(package: Package, keys: _Settings) -> Problem:
+def _legacy(package: Package, keys: Settings) -> Problem:
     is_scoring = "scoring" in _kinds(keys.get("type"), ("pass-fail", "scoring"))
     kinds = _kinds(keys.get("validation"), ("default", "custom", "score", "interactive"))
     grading = entries(keys.get("grading") or keys.get("scoring"))
@@ -59,7 +58,7 @@ def _legacy(package: Package, keys: _Settings) -> Problem:
     validators = read_validators(
         package, is_custom=bool({*kinds} - {"default"}), is_interactive="interactive" in kinds
     )
-    forced: _Settings = {
+    forced: Settings = {
         k: grading[k] for k in ("accept_score", "reject_score", "range") if k in grading
     }
     if text_of(grading.get("on_reject")) in ("first_error", "grade"):
@@ -71,7 +70,7 @@ def _legacy(package: Package, keys: _Settings) -> Problem:
     return _graded(reader, read_data(package), keys, factor)
 
 
-def _graded(reader: LegacyReader, data: Folder, keys: _Settings, factor: Fraction) -> Problem:
+def _graded(reader: LegacyReader, data: Folder, keys: Settings, factor: Fraction) -> Problem:
     package, tree = reader.package, reader.read(data)
     is_open = any(finding.kind == "open-scores" for finding in package.findings)
     submissions = legacy_submissions(package, reader.ranges, is_open=is_open)
@@ -86,7 +85,7 @@ def _has_graders(package: Package, folder: Folder) -> bool:
     )
 
 
-def _current(package: Package, keys: _Settings) -> Problem:
+def _current(package: Package, keys: Settings) -> Problem:
     kinds = _kinds(keys.get("type"), ("pass-fail", "scoring", "interactive"))
     if "validation" in keys and text_of(keys["validation"]) not in ("default", "custom"):
         unsupported("`validation` outside the legacy version", keys["validation"].key_place)
@@ -118,7 +117,7 @@ def _factor(node: Node | None, default: int) -> Fraction:
 
 def _problem(
     package: Package,
-    keys: _Settings,
+    keys: Settings,
     subtasks: list[Subtask],
     submissions: Submissions,
     factor: Fraction,

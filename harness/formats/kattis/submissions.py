@@ -14,15 +14,15 @@ from harness.formats.package import Package, entries, text_of
 from harness.formats.programs import Unbuildable, pass_over
 from harness.model.errors import ConfigError
 from harness.model.results import Verdict
+from harness.model.rules import PASSING
 from harness.model.text import excerpt
 from harness.problem.definition import Demand, Expectation, Solution, Timed
 from harness.problem.document import Node
 from harness.problem.groups import Group
 
-_PASSING = (Verdict.AC, Verdict.PARTIAL)
 # The format has no verdict for too much output, and judges file it under either of two.
 _VERDICTS = {
-    "AC": _PASSING,
+    "AC": PASSING,
     "WA": (Verdict.WA, Verdict.OLE),
     "TLE": (Verdict.TLE,),
     "RTE": (Verdict.RE, Verdict.MLE, Verdict.OLE),

@@ -21,6 +21,7 @@ from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError
 from harness.model.frozen import frozen
 from harness.model.results import Verdict
+from harness.model.rules import PASSING
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembly
 from harness.problem.definition import Demand, Expectation, Solution, Subtask
@@ -45,7 +46,6 @@ _EXAMPLE_TYPES = {
     "rust": ("rust",),
     "go": ("go",),
 }
-_PASSING = (Verdict.AC, Verdict.PARTIAL)
 _FAILURES = (Verdict.WA, Verdict.TLE, Verdict.MLE, Verdict.RE, Verdict.OLE)
 # For each tag, the failures that it permits and whether one of them must occur.
 _TAGS: dict[str, tuple[tuple[Verdict, ...], bool]] = {
@@ -173,4 +173,4 @@ def _demand(tag: str) -> Demand:
     failures, must_fail = _TAGS[tag]
     # A solution that earns only a part of a test's points is not a correct one.
     required = (*failures, *[Verdict.PARTIAL] * (tag == "rejected")) if must_fail else ()
-    return Demand(tag, permitted=(*_PASSING, *failures), required=required)
+    return Demand(tag, permitted=(*PASSING, *failures), required=required)

@@ -20,6 +20,7 @@ from harness.model.frozen import frozen
 from harness.model.rules import Points, Protocol
 from harness.model.text import excerpt
 from harness.problem.definition import Command, FixedFiles, Form, Scoring, Subtask, Test, Variant
+from harness.problem.dependencies import reached_from
 
 _UNGROUPED = "tests"
 _Numbered = list[tuple[int, Element]]
@@ -169,19 +170,14 @@ class TestsetReader:
         known = {*self._groups, *(test.get("group") for test in self._tests)}
         direct = {}
         for name, group in self._groups.items():
-            direct[name] = {one.get("group") for one in group.every("dependencies/dependency")} - {
-                name
-            }
+            named = {one.get("group") for one in group.every("dependencies/dependency")}
+            direct[name] = named - {name}
             for other in direct[name] - known:
                 group.fail(f"it depends on '{excerpt(other)}', and there is no such group")
-        reached: dict[str, set[str]] = {}
         try:
-            for name in graphlib.TopologicalSorter(direct).static_order():
-                own = direct.get(name, set())
-                reached[name] = own.union(*(reached[other] for other in own))
+            return reached_from(direct)
         except graphlib.CycleError as error:
             self.testset.fail(f"the groups form a cycle: {' -> '.join(error.args[1])}")
-        return reached
 
 
 def _points(element: Element) -> Fraction:

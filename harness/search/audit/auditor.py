@@ -15,10 +15,13 @@ from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
+from harness.model.limits import KIB
 from harness.problem.cases import homes_of
 from harness.problem.definition import Problem, Subtask, Test
 from harness.store import key_of
 
+CHEAP_BYTES = 64 * KIB
+"""A file up to this size costs a probe next to nothing."""
 Record = dict[str, Any]
 
 

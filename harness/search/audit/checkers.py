@@ -8,14 +8,12 @@ from collections.abc import Iterator
 from harness.execution.ruling import Checker, TestFiles
 from harness.execution.worker import Worker
 from harness.model.frozen import frozen
-from harness.model.limits import KIB
 from harness.model.results import Check, Finding, Verdict
 from harness.model.rules import Arguments
 from harness.problem.definition import Command, PythonFile
-from harness.search.audit.auditor import Auditor, Record, Specimen, fullest
+from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.search.audit.damage import listed, output_damages
 
-_CHEAP_BYTES = 64 * KIB
 _COMPARED, _DAMAGED = 30, 3
 _MOST_ARGUMENT_SETS = 4
 
@@ -108,9 +106,9 @@ def _samples(auditor: Auditor, specimens: list[Specimen]) -> tuple[TestFiles, ..
     def answer_bytes(files: TestFiles) -> int:
         return files.paths(auditor.kit.store)[1].stat().st_size
 
-    cheap = [one.files for one in fullest(specimens, _CHEAP_BYTES, len(specimens))]
+    cheap = [one.files for one in fullest(specimens, CHEAP_BYTES, len(specimens))]
     distinct = sorted(
         {files.answer or files.input: files for files in cheap}.values(), key=answer_bytes
     )
-    short = [files for files in distinct if answer_bytes(files) <= _CHEAP_BYTES] or distinct[:1]
+    short = [files for files in distinct if answer_bytes(files) <= CHEAP_BYTES] or distinct[:1]
     return tuple(short[::-1][:_COMPARED])

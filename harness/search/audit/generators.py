@@ -9,13 +9,11 @@ from dataclasses import replace
 from harness.execution.generating import Authored, Printed
 from harness.execution.worker import Worker
 from harness.model.frozen import frozen
-from harness.model.limits import KIB
 from harness.model.results import Finding
 from harness.problem.definition import RANDOM, Command, Recipe
-from harness.search.audit.auditor import Auditor, Record, Specimen, fullest
+from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.store import digest_of
 
-_CHEAP_BYTES = 64 * KIB
 _CLOCK_LAG_SECONDS = 0.02  # C's `time` reads a coarse clock
 _OTHER_SEEDS, _OTHER_SEEDS_IF_LARGE = 16, 2
 
@@ -51,7 +49,7 @@ def unsteady_generators(auditor: Auditor) -> Iterator[Finding]:
     for specimen in auditor.specimens:
         if name := _generator(auditor, specimen):
             by_generator.setdefault(name, []).append(specimen)
-    chosen = {name: fullest(own, _CHEAP_BYTES, 1)[0] for name, own in by_generator.items()}
+    chosen = {name: fullest(own, CHEAP_BYTES, 1)[0] for name, own in by_generator.items()}
     probes = (
         Regenerate((_source(auditor, one),), one.files.input, isinstance(one.test.source, Command))
         for one in chosen.values()
@@ -118,7 +116,7 @@ def _reseeded(
 ) -> tuple[Authored | Printed, ...]:
     """The first repeat's source under other seeds. The second shows where a program takes one."""
     source, other = _source(auditor, first), _source(auditor, second)
-    count = _OTHER_SEEDS if first.input_bytes <= _CHEAP_BYTES else _OTHER_SEEDS_IF_LARGE
+    count = _OTHER_SEEDS if first.input_bytes <= CHEAP_BYTES else _OTHER_SEEDS_IF_LARGE
     seeds = [(auditor.problem.seed + 1_000_003 * (step + 1)) % (1 << 31) for step in range(count)]
     if isinstance(source, Authored):
         return tuple(replace(source, seed=seed) for seed in seeds)

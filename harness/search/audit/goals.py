@@ -87,12 +87,6 @@ def spoken(layout: Layout, expr: Expr, outer: int = 0) -> str:
     return f"{function}({', '.join(parts)})"
 
 
-def sizes_around(layout: Layout, level: int) -> list[str]:
-    """The variables that decide how many positions a level has, outermost first."""
-    sizes = (size for outer in layout.levels[level].path for size in layout.levels[outer].sizes)
-    return list(dict.fromkeys(one for size in sizes for one in names_in(size)))
-
-
 def _box(spec: Spec) -> Box:
     scales = analysis.drawing_scales(spec.rules, spec.decimals)
     box = analysis.stated(spec.layout, spec.rules, scales)
@@ -126,7 +120,6 @@ def _limit(spec: Spec, quantity: Expr, end: str, value: Number, rule: Rule | Non
 
 def _variable_limits(spec: Spec, box: Box) -> Iterator[Goal]:
     layout = spec.layout
-    sizes = {one for level in range(len(layout.levels)) for one in sizes_around(layout, level)}
     written = {abs(x.value) for rule in spec.rules for x in walk(rule.expr) if x.op == "number"}
     # Every vertex is at one end of some edge, and it does not matter at which.
     spanning = (rule.expr.args for rule in spec.rules if rule.expr.op in ("tree", "connected"))
@@ -136,7 +129,9 @@ def _variable_limits(spec: Spec, box: Box) -> Iterator[Goal]:
         for end in () if variable.name in edge_ends else ENDS:
             rule = _bounding_rule(spec, variable, end)
             # In `l <= r <= n`, nobody needs a test where even `l` is at the limit of `n`.
-            if variable.level and not (rule or variable.name in sizes or quantity.op == "len"):
+            if variable.level and not (
+                rule or variable.name in layout.sizes or quantity.op == "len"
+            ):
                 continue
             try:
                 value = Fraction(

@@ -15,7 +15,7 @@ from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.problem.definition import RANDOM, Recipe
 from harness.search.audit.auditor import Record
-from harness.search.audit.goals import Goal, sizes_around
+from harness.search.audit.goals import Goal
 from harness.search.scaling import Pins
 from harness.spec import Spec
 from harness.spec.expressions import Expr, Number, names_in, number, show_number
@@ -193,7 +193,7 @@ def _guesses(layout: Layout, goal: Goal) -> Iterator[Pins]:
     """Keys for `random` that often meet such a goal, the plainest first."""
     mentioned = names_in(goal.quantity)
     names = [name for name in mentioned if layout.variables[name].kind != "char"]
-    around = (sizes_around(layout, layout.variables[name].level) for name in mentioned)
+    around = (layout.sizes_around(layout.variables[name].level) for name in mentioned)
     sizes = list(dict.fromkeys(size for own in around for size in own if size not in names))
 
     def pinned(keys: Sequence[str], end: str) -> Pins:

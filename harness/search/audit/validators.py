@@ -9,12 +9,10 @@ from dataclasses import dataclass
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
-from harness.model.limits import KIB
 from harness.model.results import Finding
-from harness.search.audit.auditor import Auditor, Record, Specimen, fullest
+from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.search.audit.damage import input_damages, listed
 
-_CHEAP_BYTES = 64 * KIB
 _COMPARED, _DAMAGED = 30, 2
 
 
@@ -66,7 +64,7 @@ def lax_validation(auditor: Auditor) -> Iterator[Finding]:
     jobs = [
         DamageInputs(
             validation,
-            tuple(dict.fromkeys(one.files.input for one in fullest(own, _CHEAP_BYTES, _COMPARED))),
+            tuple(dict.fromkeys(one.files.input for one in fullest(own, CHEAP_BYTES, _COMPARED))),
         )
         for validation, own in probes.items()
     ]

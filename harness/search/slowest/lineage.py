@@ -7,8 +7,7 @@ import shlex
 from harness.execution.tools import Tool
 from harness.model.frozen import frozen
 from harness.model.results import Check
-from harness.problem.definition import Recipe
-from harness.search.samples import SEED_MARK
+from harness.problem.definition import SEED_MARK, Recipe
 
 
 @frozen

@@ -53,7 +53,7 @@ class Proposer:
         self._urgent: deque[Proposal] = deque()
         self._openings = self._opening_lineages()
         self._count = 0
-        self._seconds: Counter[str] = Counter()
+        self._spent_ms: Counter[str] = Counter()
         self._rewards: Counter[str] = Counter()
 
     def insist(self, lineages: Iterable[Lineage]) -> None:
@@ -77,7 +77,7 @@ class Proposer:
 
     def learn(self, proposal: Proposal, child: Entry | None, seconds: float) -> None:
         """Time goes to the ways that have paid, and a move that has paid is made once more."""
-        self._seconds[proposal.way] += round(seconds * 1000) + 1
+        self._spent_ms[proposal.way] += round(seconds * 1000) + 1
         if child is None or proposal.to_beat is None:
             return
         gain = child.cost / max(proposal.to_beat, 1e-3)
@@ -160,9 +160,9 @@ class Proposer:
 
     def _weight(self, way: str) -> float:
         """The way's usual share, by its reward for the time spent against that of all ways."""
-        usual = (self._rewards.total() + 1) / (self._seconds.total() + 1)
+        usual = (self._rewards.total() + 1) / (self._spent_ms.total() + 1)
         doubt = 20  # in rewards: what it takes to outweigh the usual share
-        return _WAYS[way] * (self._rewards[way] + doubt) / (self._seconds[way] * usual + doubt)
+        return _WAYS[way] * (self._rewards[way] + doubt) / (self._spent_ms[way] * usual + doubt)
 
     def _restart(self) -> Proposal:
         """A fresh input, which may lie beyond a plateau that no one change crosses."""
