@@ -28,8 +28,8 @@ def test_each_example_is_covered():
     ("name", "judged_format", "sources"),
     [
         ("barrels", "kattis", ["stages.py", "six_digits.py"]),
-        ("refrain", "dmoj", ["matches.py", "wrapping_hash.cpp"]),
-        ("tolls", "kattis", ["fenwick.cpp", "through_first.py"]),
+        ("refrain", "dmoj", ["matches.py", "overlapping.py"]),
+        ("tolls", "kattis", ["through_first.py"]),
     ],
 )
 def test_an_example_verifies_and_exports(space, name, judged_format, sources):

@@ -13,7 +13,7 @@ input: |
       change = SET town x
       trip = TRIP a b
 constraints: |
-  1 <= n, q <= 50000
+  1 <= n, q <= 30000
   0 <= toll, x <= 10^9
   1 <= u, v, town, a, b <= n
   tree(n, u, v)

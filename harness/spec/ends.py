@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from harness.model.frozen import frozen
 from harness.spec.expressions import Number, parse_number
 
 _FORM = re.compile(r"(min|max)(?:/([1-9][0-9]{0,17}))?(?:([-+])([0-9.][^-+]*))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class End:
     limit: Literal["min", "max"]
     divisor: int = 1

@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-const int MAX_TOWNS = 50000;
+const int MAX_TOWNS = 30000;
 
 std::vector<int> roads[MAX_TOWNS + 1];
 int parent[MAX_TOWNS + 1], depth[MAX_TOWNS + 1];

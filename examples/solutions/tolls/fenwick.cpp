@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-const int MAX_TOWNS = 50000;
+const int MAX_TOWNS = 30000;
 
 int n, placed;
 std::vector<int> roads[MAX_TOWNS + 1];
