@@ -47,7 +47,7 @@ _PLACEHOLDERS = {
     "run": ("source", "graders", "program", "folder", "memory_mib"),
 }
 
-Settings = Mapping[str, str | bool | tuple[str, ...]]
+Settings = Mapping[str, str | tuple[str, ...]]
 
 
 def customised(

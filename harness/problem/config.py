@@ -25,9 +25,9 @@ from harness.problem.subtasks import SubtaskReader
 from harness.problem.tools import read_checker, read_tool
 from harness.problem.workspace import root_of
 from harness.spec import Spec
+from harness.spec.spec import RANDOM_VERSIONS
 
 CONFIG_VERSION = 1
-RANDOM_VERSION = 1
 _KEYS = (
     *("version", "title", "limits", "input", "constraints", "reference", "brute", "subtasks"),
     *("solutions", "checker", "validator", "interactor", "graders", "files", "statement"),
@@ -91,7 +91,7 @@ def read_config(path: Path, languages: Collection[str], seed: int | None = None)
         output_name=output_name,
         statement=file("statement"),
         seed=reader.seed,
-        random_version=_hold_version(keys.get("random_version"), RANDOM_VERSION),
+        random_version=_hold_version(keys.get("random_version"), RANDOM_VERSIONS[-1]),
         findings=tuple(reader.findings),
         drawer=_usual_tool(root, name, "draw"),
     )

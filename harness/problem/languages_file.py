@@ -18,9 +18,7 @@ def read_languages(path: Path, languages: Sequence[Language]) -> tuple[Language,
     return tuple(languages)
 
 
-def _setting(key: str, node: Node) -> str | bool | tuple[str, ...]:
-    if USER_KEYS[key] is bool:
-        return node.as_flag()
+def _setting(key: str, node: Node) -> str | tuple[str, ...]:
     if USER_KEYS[key] is str:
         return node.as_text()
     if isinstance(node.value, str) and node.value:

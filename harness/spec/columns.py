@@ -27,7 +27,7 @@ def draw_numbers(
     window = step.window
     part = Part(draft.table, step.level, step.forms)
     if not part.size:
-        return {window.key: part.column(np.zeros(0, dtype=np.int64))}, False
+        return part.nothing_for([window])
     low, high = draft.room(window)
     if narrow:
         low, high = narrow(low, high)

@@ -53,6 +53,10 @@ class Part:
     def of(self, values: Any) -> Any:
         return values[self.taken] if self.taken is not None and exact.is_array(values) else values
 
+    def nothing_for(self, windows: Iterable[Window]) -> tuple[dict[str, Any], bool]:
+        """What a step gives where the part has no position."""
+        return {one.key: self.column(np.zeros(0, dtype=np.int64)) for one in windows}, False
+
     def column(self, values: Any, filler: Any = 0) -> Any:
         """Values for this part as a column of the whole level."""
         if self.taken is not None:

@@ -18,6 +18,7 @@ MAX_DECIMALS = 40
 
 AGGREGATES = ("sum", "total", "least", "greatest")
 PREDICATES = ("distinct", "sorted", "permutation", "tree", "connected", "simple")
+INEQUALITIES = ("<", "<=", ">", ">=")
 NUMBERED = ("permutation", "tree", "connected")  # these count from 0 or from 1
 COMPARISONS: Mapping[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,

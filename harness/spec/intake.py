@@ -22,7 +22,15 @@ from harness.spec.expressions import MAX_BITS, MAX_DECIMALS, show, show_number, 
 from harness.spec.layout import Layout, Variable
 from harness.spec.passes import as_columns
 from harness.spec.reader import REAL
-from harness.spec.table import Table, chars, objects, parse_reals, settle, settle_reals
+from harness.spec.table import (
+    Table,
+    chars,
+    objects,
+    parse_reals,
+    settle,
+    settle_reals,
+    with_fillers,
+)
 
 _FORBIDDEN = {
     "word": (r"[\x00- \ud800-\udfff]", "a word, not empty and with no spaces"),
@@ -90,10 +98,7 @@ def _take(
     else:
         column = _texts(variable, items)
     if len(column) < count:
-        filler = {"int": 0, "real": "0"}.get(variable.kind, "")
-        filled = np.full(count, filler, dtype=column.dtype)
-        filled[taken] = column
-        column = filled
+        column = with_fillers(variable.kind, column, taken)
     if variable.kind == "real":
         table.columns[variable.name] = settle_reals(parse_reals(list(column)), variable.level)
     else:

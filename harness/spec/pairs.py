@@ -21,7 +21,7 @@ def draw_pairs(draft: Draft, step: PairStep, *, plain: bool) -> tuple[dict[str, 
     """Both columns, and marks on the positions where they leave their bounds."""
     part = Part(draft.table, step.level, step.forms)
     if not part.size:
-        return {end.key: part.column(np.zeros(0, dtype=np.int64)) for end in step.ends}, False
+        return part.nothing_for(step.ends)
     runs = part.runs()
     if step.shape == "points":
         columns = _points(draft, step, part, runs)

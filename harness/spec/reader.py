@@ -20,7 +20,7 @@ from harness.spec.exact import Array, Ints
 from harness.spec.expressions import MAX_DECIMALS, MAX_DIGITS, names_in, show, show_number
 from harness.spec.layout import Layout, Line, OneOf, Repeat, Statement, Variable
 from harness.spec.runs import Runs
-from harness.spec.table import Table, objects, parse_reals, settle, settle_reals
+from harness.spec.table import Table, objects, parse_reals, settle, settle_reals, with_fillers
 from harness.spec.tokens import Picks, Tokens
 
 REAL = re.compile(
@@ -219,10 +219,7 @@ class _Reader:
         else:
             values = self.converted(variable, _picks(firsts, rows))
         if not variable.rank and rows.size < len(rows):
-            filler = {"int": 0, "real": "0"}.get(variable.kind, "")
-            filled = np.full(len(rows), filler, dtype=values.dtype)
-            filled[rows.lengths > 0] = values
-            values = filled
+            values = with_fillers(variable.kind, values, rows.lengths > 0)
         if variable.kind == "real":
             self.table.columns[name] = settle_reals(parse_reals(values.tolist()), level)
         else:

@@ -75,7 +75,7 @@ def draw_shaped_graph(draft: Draft, shaping: Shaping) -> tuple[dict[str, Any], A
     if network.weight and shaping.content == "anti_spfa":
         windows.append(network.weight)
     if not part.size:
-        return {end.key: part.column(np.zeros(0, dtype=np.int64)) for end in windows}, False
+        return part.nothing_for(windows)
     if len(network.ends) == 1:
         columns, stray = _parents(draft, network, part, shaping)
     else:

@@ -87,6 +87,13 @@ def settle(values: Array, level: int) -> Any:
     return values if level else values.item(0)
 
 
+def with_fillers(kind: str, values: Array, present: Array) -> Array:
+    """`values` at the positions that are `present`, and a form's filler at the others."""
+    filled = np.full(len(present), {"int": 0, "real": "0"}.get(kind, ""), dtype=values.dtype)
+    filled[present] = values
+    return filled
+
+
 def objects(items: list[Any]) -> Array:
     array = np.empty(len(items), dtype=object)
     array[:] = items

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from harness.spec import polynomials as P
-from harness.spec.expressions import AGGREGATES, Expr, name, names_in, number, walk
+from harness.spec.expressions import AGGREGATES, INEQUALITIES, Expr, name, names_in, number, walk
 from harness.spec.steps import Network, NumberStep, PairStep, Plan, TextStep, Window, keys_of
 
 ORDERS = ("sorted", "reversed", "organ_pipe", "sawtooth")
@@ -21,7 +21,6 @@ GRAPHS = ("connected", "dag", "bipartite", "grid", "dense", "anti_spfa")
 NUMBERINGS = ("relabelled", "ordered")
 SHAPES = (*ORDERS, *COPIES, "partition", *KEYS, *GRIDS, *STRINGS, *TREES, *GRAPHS, *NUMBERINGS)
 
-_INEQUALITIES = ("<", "<=", ">", ">=")
 _FEWEST_KEYS = 1000  # among fewer values, no bucket gets long
 _FEWEST_LENGTHS = 20
 
@@ -129,7 +128,7 @@ def _is_capped(plan: Plan, quantity: Expr) -> bool:
     return any(
         node.op in ("sum", "total") and node.args == (quantity,)
         for expr in _rules_on(plan, key)
-        if expr.op in (*_INEQUALITIES, "==")
+        if expr.op in (*INEQUALITIES, "==")
         for node in _aggregates(expr if expr.op == "==" else _sides(expr)[0], key)
     )
 
@@ -138,7 +137,7 @@ def _is_tight(plan: Plan, step: NumberStep) -> bool:
     """Whether an aggregate leaves so little slack that other values would hardly ever do."""
     key = step.window.key
     return any(
-        expr.op not in _INEQUALITIES or node.args != (name(key),)
+        expr.op not in INEQUALITIES or node.args != (name(key),)
         for expr in _rules_on(plan, key)
         for node in _aggregates(expr, key)
     )
@@ -147,7 +146,7 @@ def _is_tight(plan: Plan, step: NumberStep) -> bool:
 def _is_interval(plan: Plan, step: NumberStep, *also: str) -> bool:
     """Whether a shape may pick its own values between the bounds."""
     key = step.window.key
-    plain = all(expr.op in (*_INEQUALITIES, *also) for expr in _rules_on(plan, key))
+    plain = all(expr.op in (*INEQUALITIES, *also) for expr in _rules_on(plan, key))
     return plain and not (
         step.strides or step.peaks or _is_capped(plan, name(key)) or _is_tight(plan, step)
     )
@@ -229,7 +228,7 @@ def _implied_parents(plan: Plan) -> Iterator[Target]:
         if (
             _is_plain_integer(plan, key)
             and plan.layout.variables[key].rank < 2
-            and all(expr.op in _INEQUALITIES and not _aggregates(expr, key) for expr in rules)
+            and all(expr.op in INEQUALITIES and not _aggregates(expr, key) for expr in rules)
             and any(_sides(x)[0] == name(key) and _is_index(_sides(x)[1]) for x in rules)
         ):
             network = Network((step.window,), step.level, (), 0, None, connected=True)
@@ -265,7 +264,7 @@ def _implied_graphs(plan: Plan) -> Iterator[Target]:
         tops = [_vertex_bound(plan, key) for key in keys]
         top = (tops[0] or tops[1]) if links & {"<", ">"} else tops[0] == tops[1] and tops[0]
         is_plain = all(
-            (expr.op in _INEQUALITIES or set(expr.args) == set(map(name, keys)))
+            (expr.op in INEQUALITIES or set(expr.args) == set(map(name, keys)))
             and not (_has_index(expr) or any(_aggregates(expr, key) for key in keys))
             for expr in rules
         )
@@ -289,7 +288,7 @@ def _vertex_bound(plan: Plan, key: str) -> tuple[str, int] | None:
     variables = plan.layout.variables
     outer = plan.layout.levels[variables[key].level].parent
     for expr in _rules_on(plan, key):
-        if expr.op not in _INEQUALITIES or _sides(expr)[0] != name(key):
+        if expr.op not in INEQUALITIES or _sides(expr)[0] != name(key):
             continue
         top, first = _sides(expr)[1], int("=" in expr.op)
         if first and top.op == "-" and top.args[1:] == (number(1),):

@@ -8,8 +8,9 @@ import jsonschema
 import pytest
 import yaml
 
-from harness.problem.config import CONFIG_VERSION, RANDOM_VERSION, read_config
+from harness.problem.config import CONFIG_VERSION, read_config
 from harness.problem.document import Node
+from harness.spec.spec import RANDOM_VERSIONS
 
 ROOT = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((ROOT / "configs/harness.schema.json").read_text())
@@ -113,7 +114,7 @@ def test_it_has_the_parsers_keys_and_choices(asked):
     assert gathered("required") == required
     listed = gathered("enum")
     assert listed.pop("version") == {*range(1, CONFIG_VERSION + 1)}
-    assert listed.pop("random_version") == {*range(1, RANDOM_VERSION + 1)}
+    assert listed.pop("random_version") == {*RANDOM_VERSIONS}
     assert listed.pop("solutions.*.*") == choices["solutions.*"]
     del listed["checker.ignore_case"]
     assert listed == choices

@@ -67,11 +67,11 @@ def links_statically(compiler: str, archives: list[str]) -> bool:
 
 def make(shop: Workshop) -> str:
     program = shop.program
-    flags = compile_flags(shop)
+    flags = _compile_flags(shop)
     sources = [program.source, *shop.graders(".c", ".cpp", ".cc", ".cxx", ".c++")]
     files = shop.files
     command = [shop.toolchain.program, "-idirafter", f"./{os.path.dirname(program.source)}"]
-    headers = _precompiled(shop, flags)
+    headers = _precompiled(shop)
     command += [f"-I{folder}" for folder in headers]
 
     static = []
@@ -117,7 +117,7 @@ def _is_sanitized(program: Program) -> bool:
     return program.sanitize or any(flag.startswith("-fsanitize") for flag in program.language.flags)
 
 
-def compile_flags(shop: Workshop) -> list[str]:
+def _compile_flags(shop: Workshop) -> list[str]:
     language = shop.program.language
     standard = language.standard
     if standard.isdigit():
@@ -126,13 +126,18 @@ def compile_flags(shop: Workshop) -> list[str]:
     return [f"-std={standard}", "-O2", "-pipe", "-pthread", *sanitize, *language.flags]
 
 
-def _precompiled(shop: Workshop, flags: list[str]) -> list[Path]:
+def header_flags(shop: Workshop) -> list[str]:
+    """The flags to precompile a header with: all but the linker's."""
+    return [flag for flag in _compile_flags(shop) if not flag.startswith(("-l", "-L", "-Wl,"))]
+
+
+def _precompiled(shop: Workshop) -> list[Path]:
     """The folder with <bits/stdc++.h> precompiled for these flags, if the program includes it."""
     if shop.program.language.family != "cpp" or not shop.toolchain.facts["gcc"]:
         return []
     if not shop.mentions(rb'(?m)^[^\w/\n]{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'):
         return []
-    flags = [flag for flag in flags if not flag.startswith(("-l", "-L", "-Wl,"))]
+    flags = header_flags(shop)
 
     def fill(folder: Path) -> None:
         whole = shop.written(f"#include <{_UNIVERSAL_HEADER}>\n".encode())

@@ -13,14 +13,22 @@ from fractions import Fraction
 from harness.spec import Spec, analysis
 from harness.spec import polynomials as P
 from harness.spec.errors import Mistake
-from harness.spec.expressions import AGGREGATES, Expr, Number, name, names_in, show_number, walk
+from harness.spec.expressions import (
+    AGGREGATES,
+    INEQUALITIES,
+    Expr,
+    Number,
+    name,
+    names_in,
+    show_number,
+    walk,
+)
 from harness.spec.intervals import Box, is_finite
 from harness.spec.layout import Layout, Variable
 from harness.spec.rules import Rule, leaves, scope_of, type_of
 from harness.spec.system import SUMS
 
 ENDS = ("min", "max")
-_ORDERS = ("<", "<=", ">", ">=")
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "^": 3}
 
 
@@ -106,7 +114,9 @@ def _quantities(layout: Layout) -> Iterator[tuple[Variable, Expr, str]]:
 def _orders(spec: Spec) -> Iterator[tuple[Rule, Expr, Expr, bool]]:
     """Each inequality, with its lesser side, its greater side, and whether it is strict."""
     for rule in spec.rules:
-        if (op := rule.expr.op) in _ORDERS and type_of(spec.layout, rule.expr.args[0]) == "number":
+        if (op := rule.expr.op) in INEQUALITIES and type_of(
+            spec.layout, rule.expr.args[0]
+        ) == "number":
             lesser, greater = rule.expr.args[:: 1 if op[0] == "<" else -1]
             yield rule, lesser, greater, len(op) == 1
 
@@ -213,5 +223,5 @@ def _is_understood(expr: Expr) -> bool:
         return True
     if expr.op == "*" and all(arg.op != "number" for arg in expr.args):
         return False
-    is_plain = expr.op in (*_ORDERS, "+", "-", "*", "name", "number", "len", "decimals")
+    is_plain = expr.op in (*INEQUALITIES, "+", "-", "*", "name", "number", "len", "decimals")
     return is_plain and all(map(_is_understood, expr.args))

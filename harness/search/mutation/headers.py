@@ -41,17 +41,9 @@ def hastened(worker: Worker, launch: Launch, prelude: str) -> Launch:
 
     def fill(folder: Path) -> None:
         shop = Workshop(program, toolchain, worker.store, worker.jury, folder)
-        flags = [one for one in c.compile_flags(shop) if not one.startswith(("-l", "-L", "-Wl,"))]
         (folder / "prelude.h").write_text(prelude)
-        command = [
-            toolchain.program,
-            *flags,
-            "-x",
-            "c++-header",
-            "prelude.h",
-            "-o",
-            "prelude.h.gch",
-        ]
+        command = [toolchain.program, *c.header_flags(shop), "-x", "c++-header", "prelude.h"]
+        command += ["-o", "prelude.h.gch"]
         shop.run(command, files={"prelude.h": folder / "prelude.h"}, preparing=True)
         shop.keep("prelude.h.gch")
 
