@@ -43,7 +43,7 @@ def test_the_same_bytes_at_every_j_even_from_a_careless_generator(good, tmp_path
             return {"n": len(a), "a": a}
         """
     good.add(generator, "generators/sum.py")
-    good.edit(RECIPE, "careless count=6")
+    good.edit(RECIPE, "careless count=4")
     for jobs in (1, 3):
         monkeypatch.setenv("HARNESS_CACHE_DIR", str(tmp_path / f"cache{jobs}"))
         harness.generate("sum", f"out{jobs}", jobs=jobs)

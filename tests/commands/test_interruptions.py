@@ -47,7 +47,9 @@ def test_a_signal_in_the_middle(good, own_cache, monkeypatch, number):
 
 def test_two_commands_and_a_clean_at_once(good, own_cache):
     good.edit("count=2", "count=10")
-    processes = [good.start("generate", "sum", "--out", out) for out in ("one", "two", "two")]
+    processes = [
+        good.start("generate", "sum", "--out", out, "-j1") for out in ("one", "two", "two")
+    ]
     while any(process.poll() is None for process in processes):
         assert good.run("clean").code == 0
         time.sleep(0.05)

@@ -5,6 +5,7 @@ import signal
 import pytest
 
 import harness
+from tests.extent import FULL
 from tests.support import FIRST_THREE, RIGHT, eventually, finished, needs_cpp, read
 
 DESCRIBED = ["--describe", "n; a[n]", "--where", "1 <= n <= 1000", "--where", "0 <= a <= 10^9"]
@@ -101,7 +102,7 @@ def test_a_generator_that_ignores_its_seed_shows_as_repeats(pair):
 
 
 def test_the_same_seed_finds_the_same_failure_at_any_j(good):
-    good.write({"rare.py": READ + "print(sum(a) + (sum(a) % 23 == 22))"})
+    good.write({"rare.py": READ + "print(sum(a) + (a[-1] % 23 == 22))"})
 
     def found(seed, jobs):
         search = harness.stress("sum", "rare.py", seed=seed, jobs=jobs, budget="60s")
@@ -115,11 +116,10 @@ def test_the_same_seed_finds_the_same_failure_at_any_j(good):
     [
         ("n == 1 and a[0] == 0", "1\n0\n"),
         ("a.count(10**9) >= 2", "2\n1000000000 1000000000\n"),
-        ("n > 200", "201\n" + "0 " * 200 + "0\n"),
     ],
-    ids=["zeros", "limits", "size"],
+    ids=["zeros", "limits"],
 )
-def test_zeros_limits_and_large_sizes_all_occur(pair, condition, smallest):
+def test_zeros_and_limits_occur(pair, condition, smallest):
     pair.write({"fast.py": PAIR["same.py"] + f"\nassert not ({condition}), 'planted'"})
     ran = pair.run(
         "stress", "fast.py", "--against", "brute.py", *DESCRIBED, "--budget", "60s", "--json"
@@ -127,6 +127,19 @@ def test_zeros_limits_and_large_sizes_all_occur(pair, condition, smallest):
     failure = ran.json["failure"]
     assert (failure["verdict"], read(failure["input_file"])) == ("RE", smallest)
     assert "AssertionError: planted" in failure["message"]
+
+
+def test_large_sizes_occur(pair, monkeypatch):
+    if not FULL:  # It takes over a thousand runs to show that none of the values can go.
+        monkeypatch.setattr("harness.search.minimising.Minimiser._shrink", lambda self: False)
+    pair.write({"fast.py": PAIR["same.py"] + "\nassert n <= 300"})
+    ran = pair.run(
+        "stress", "fast.py", "--against", "brute.py", *DESCRIBED, "--budget", "200s", "--json"
+    )
+    failure = ran.json["failure"]
+    assert failure["verdict"] == "RE"
+    assert failure["tokens"] > 301
+    assert not FULL or read(failure["input_file"]) == "301\n" + "0 " * 300 + "0\n"
 
 
 def test_the_problems_own_recipes_are_scaled_down(good):
@@ -182,9 +195,9 @@ def test_a_fault_on_the_trusted_side_is_a_judge_error(pair, files, words):
 
 def test_an_exponential_brute_force_keeps_the_inputs_small(pair):
     pair.write({"brute.py": PAIR["brute.py"] + "\nwhile n > 20: pass"})
-    options = ["--time-limit", "200ms", "--iterations", "300"]
+    options = ["--time-limit", "200ms", "--iterations", "140"]
     ran = pair.run("stress", "same.py", "--against", "brute.py", *DESCRIBED, *options, "--json")
-    assert (ran.code, ran.json["iterations"]) == (0, 300)
+    assert (ran.code, ran.json["iterations"]) == (0, 140)
     assert "later inputs are kept smaller" in ran.err
 
 

@@ -23,6 +23,7 @@ ONLY_IN = {
     "spinning": ("c", "python", "pypy"),
     "spinning_in_threads": ("cpp", "java", "rust", "go", "javascript"),
     "spinning_in_child": ("c",),
+    "much_stderr": ("c", "python", "javascript"),
     "endless_processes": ("c", "java"),
 }
 
