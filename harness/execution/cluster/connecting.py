@@ -75,12 +75,12 @@ def _explained(error: BaseException, is_tls: bool) -> str:
             f"the scheduler's certificate is not trusted ({error.verify_message}); "
             f"{_TLS}CA_FILE must name the authority that signed it"
         )
-    reason = str(getattr(error, "reason", "")) if isinstance(error, ssl.SSLError) else ""
-    if "ALERT" in reason:
+    # By the text, which is all that Dask keeps of some errors.
+    if "_ALERT_" in cause:
         return f"the scheduler refuses your certificate; {_OWN_CERTIFICATE}"
-    if reason == "NO_CERTIFICATE_OR_CRL_FOUND":
+    if "NO_CERTIFICATE_OR_CRL_FOUND" in cause:
         return f"{_TLS}CA_FILE holds no certificate"
-    if reason == "KEY_VALUES_MISMATCH" or "PEM lib" in cause:
+    if "KEY_VALUES_MISMATCH" in cause or "PEM lib" in cause:
         return f"{_TLS}CLIENT__CERT and CLIENT__KEY are not a certificate and its key"
     if isinstance(error, TimeoutError):
         cause = f"no answer in {CONNECT_SECONDS} s"
