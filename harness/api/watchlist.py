@@ -20,10 +20,11 @@ from pathlib import Path
 from harness.api.locating import known_languages, languages_files
 from harness.execution.code import named_files
 from harness.formats.archive import unwrapped
+from harness.formats.plain import kept_apart
 from harness.formats.recognising import format_of
 from harness.languages import BUILT_IN, Language, language_of
 from harness.languages.references import reader_of, text_of
-from harness.model.errors import HarnessError
+from harness.model.errors import ConfigError, HarnessError, Place
 from harness.model.frozen import frozen
 from harness.model.limits import MIB
 from harness.problem.document import Node, parse_document, read_document
@@ -81,10 +82,8 @@ class Watchlist:
             self._add(path)
         with contextlib.suppress(*_UNREADABLE):
             self._languages = known_languages()
-        roots = [root for name in watched.wanted() for root in self._add_problem(name)]
-        if not watched.problems:
-            for config in self._configs.values():
-                self._add(config)
+        wanted = watched.problems or [*map(str, self._configs.values())] or watched.wanted()
+        roots = [root for name in wanted for root in self._add_problem(name)]
         for source in watched.sources:
             self._add_source(source, roots)
         for name in watched.inputs:
@@ -98,6 +97,13 @@ class Watchlist:
             for path, stamp in self._stamps.items()
             if path not in outputs and not str(path).startswith(cache)
         }
+
+    def hold_workspace(self) -> None:
+        """Refuses a workspace that has lost its last config: `verify` would take the bundled."""
+        if self._configs and not self.watched.problems and not workspace_configs():
+            config = next(reversed(self._configs.values()))
+            message = "is empty or gone, and the workspace has no other config"
+            raise ConfigError(message, Place(os.path.relpath(config)))
 
     def _add_problem(self, wanted: str) -> Iterator[Path]:
         """Takes in each thing that the name can mean, and gives their roots."""
@@ -119,9 +125,11 @@ class Watchlist:
         """All of a package, and only the tests of any other folder."""
         with contextlib.suppress(*_UNREADABLE):
             is_package = format_of(folder) or format_of(unwrapped(folder))
-            for path in [*files_below(folder, []), folder / ".timelimit"]:
-                is_test = path.suffix.lower() in (INPUT_SUFFIX, *ANSWER_SUFFIXES)
-                if is_test or (is_package and not path.name.endswith(_BACKUP_ENDINGS)):
+            files = {str(path).removeprefix(f"{folder}/"): path for path in files_below(folder, [])}
+            apart = kept_apart(files)
+            for name, path in (files | {".timelimit": folder / ".timelimit"}).items():
+                is_test = path.suffix.lower() in (INPUT_SUFFIX, *ANSWER_SUFFIXES) or name in apart
+                if (is_test or is_package) and not name.endswith(_BACKUP_ENDINGS):
                     self._add(path)
         return folder
 

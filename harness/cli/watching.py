@@ -89,6 +89,7 @@ def watch(watched: Watched, shared: dict[str, Any], run: Run) -> Exit:
     def run_round(*, is_first: bool) -> Exit:
         done: list[Judgement] = []
         try:
+            lookout.watchlist.hold_workspace()
             with _session(options, lookout) as session:
                 for retried in history.retry(session, watched):
                     _show_retried(retried)

@@ -24,7 +24,7 @@ def read_plain(folder: Path, source: Path) -> Problem | None:
     start = len(str(folder).rstrip("/")) + 1
     kinds: dict[str, dict[str, Path]] = {suffix: {} for suffix in (INPUT_SUFFIX, *ANSWER_SUFFIXES)}
     files = {str(path)[start:]: path for path in files_below(folder)}
-    renamed = _kept_apart(files)
+    renamed = kept_apart(files)
     for file, path in files.items():
         stem, _, suffix = renamed.get(file, file).rpartition(".")
         found = kinds.get(f".{suffix.lower()}")
@@ -58,7 +58,7 @@ def read_plain(folder: Path, source: Path) -> Problem | None:
     )
 
 
-def _kept_apart(files: Iterable[str]) -> dict[str, str]:
+def kept_apart(files: Iterable[str]) -> dict[str, str]:
     """New names for the files of an `input/` and the `output/` beside it, as `.in` and `.ans`.
 
     A pair's names may differ in the words that tell them apart: `input07.txt`, `output07.txt`.

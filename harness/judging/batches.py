@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from harness.execution.backend import Backend, Job, Result
 from harness.model.events import Listener, Progress
 
 _QUEUED_PER_WORKER = 32
+PULSE_SECONDS = 0.1
+"""Progress is repeated this often during a long job, so that a listener can end the command."""
 
 
 def in_order(
@@ -23,6 +25,8 @@ def in_order(
             listener(Progress(stage, done, total))
             while len(futures) < backend.jobs * _QUEUED_PER_WORKER and (job := next(waiting, None)):
                 futures.append(backend.submit(job))
+            while not futures[0].done() and not wait([futures[0]], PULSE_SECONDS).done:
+                listener(Progress(stage, done, total))
             yield futures.popleft().result()
     finally:
         for future in futures:

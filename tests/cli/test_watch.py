@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -61,6 +62,8 @@ def test_verify_retries_only_what_was_not_expected(good):
         ]
         assert second.count("Last failure") == 1
         assert "1 problem: 3 solutions as expected" in second
+        os.unlink("configs/sum.yaml")
+        assert "error: configs/sum.yaml: is empty or gone" in watcher.round()
 
 
 def test_a_save_abandons_the_run_and_ctrl_c_ends_one(space):
@@ -78,6 +81,18 @@ def test_a_save_abandons_the_run_and_ctrl_c_ends_one(space):
         watcher.screen.until("AC mine.py on test")
         code, words = watcher.interrupt()
         assert code == 130 and "Traceback" not in words
+
+
+def test_a_save_does_not_wait_for_a_run_that_hangs(space):
+    """The time limit is far longer than the wait for a round."""
+    space.write({"t/1.in": "", "t/1.ans": "1\n", "mine.py": "print(1)\n"})
+    with watching(space, "judge", "t", "mine.py", "--watch", "--time-limit", "300s") as watcher:
+        watcher.round()
+        save_by_rename("mine.py", "import time\ntime.sleep(999)\n")
+        watcher.screen.until("changed")
+        time.sleep(0.5)
+        save_by_rename("mine.py", "print(1)\n")
+        assert "AC 100/100" in watcher.round()
 
 
 def test_its_own_log_among_the_sources_is_not_watched(space):
@@ -160,6 +175,12 @@ def test_folders_bring_tests_and_sources_but_no_outputs(space):
     assert seen(forced) == wanted | {"log.txt", "4913"}
     given = Watched(("x",), ("a.cpp",), ("x/2.txt",), "{run: check.py, protocol: testlib}")
     assert seen(given) == wanted - {"1.in", "1.ans"}
+
+
+def test_tests_in_an_input_and_an_output_folder_are_watched(space):
+    files = {"t/input/input1.txt", "t/output/output1.txt"}
+    space.write(dict.fromkeys([*files, "t/notes.txt"], ""))
+    assert seen(Watched(("t",))) == files
 
 
 def test_a_package_is_watched_whole(space):
