@@ -1,6 +1,7 @@
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import pytest
 
@@ -126,12 +127,15 @@ def test_the_cap_holds_over_many_commands_that_each_add_a_little(tmp_path):
         assert store.size_bytes() <= 5 * 8192
 
 
-def test_what_a_killed_command_wrote_counts_toward_the_cap(tmp_path):
+def test_what_a_killed_command_wrote_counts_toward_the_cap(tmp_path, monkeypatch):
     with Store(tmp_path) as store:
         store.add_bytes(b"first")
     killed = Store(tmp_path).__enter__()
     large = killed.add_bytes(b"x" * 100_000)
     os.close(killed._lease._descriptor)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt), Store(tmp_path) as store:
+        patch.setattr("harness.store.room.survey", Mock(side_effect=KeyboardInterrupt))
+        store.add_bytes(b"its survey is cut short")
     age(tmp_path)
     with Store(tmp_path, cap_bytes=50_000) as store:
         store.add_bytes(b"last")
