@@ -68,7 +68,7 @@ def parse_rules(layout: Layout, lines: Sequence[Written]) -> tuple[Rule, ...]:
                     f"there may be at most {MAX_CONSTRAINTS} lines of constraints, "
                     f"with {MAX_RULES} comparisons in all"
                 )
-            for part in _conjuncts(parse_conditions(text)):
+            for part in _conjuncts(parse_conditions(text, tuple(layout.variables))):
                 expr = _indexed(layout, _Resolver(layout).typed(part, "condition"))
                 rules.append(Rule(expr, *scope_of(layout, expr), text, line.place))
         except Mistake as mistake:

@@ -1,9 +1,9 @@
-"""Parses the text of a constraint or a size into a tree. Nothing here knows the variables."""
+"""Parses the text of a constraint or a size into a tree. Nothing here resolves names."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 from harness.model.text import excerpt
@@ -67,9 +67,12 @@ def parse_size(text: str) -> Expr:
     return parser.whole(parser.sum())
 
 
-def parse_conditions(text: str) -> Expr:
-    """A line of constraints. Semicolons separate them, as do commas that list no names."""
-    parser = _Parser(text)
+def parse_conditions(text: str, order: Sequence[str] = ()) -> Expr:
+    """A line of constraints. Semicolons separate them, as do commas that list no names.
+
+    `order` has the input's names as the file has them.
+    """
+    parser = _Parser(text, order)
     parts = [parser.disjunction()]
     while parser.accept(",", ";"):
         parts.append(parser.disjunction())
@@ -117,7 +120,8 @@ def _hold_direction(before: str, after: str) -> None:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, order: Sequence[str] = ()) -> None:
+        self.order = order
         plain = str.maketrans(_SUPERSCRIPTS, "0123456789")
         text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda match: "^" + match[0].translate(plain), text)
         self.tokens = [_SPELLINGS.get(token, token) for token in _TOKEN.findall(text)]
@@ -191,6 +195,7 @@ class _Parser:
             right = self.operands()
             if len(right) > 1 and self.peek() in COMPARISONS:
                 _hold_direction(op, self.peek())
+                self.hold_list(left[-1], right)
             links += [Expr(op, pair) for pair in product(left, right)]
             left = right
             if len(links) > MAX_TOKENS:
@@ -201,6 +206,17 @@ class _Parser:
             self.at = start
             return self.sum()
         return left[0]
+
+    def hold_list(self, left: Expr, items: list[Expr]) -> None:
+        """`u <= n, v <= m` bounds two names by earlier ones, where `l <= a, b <= r` lists two."""
+        words = [left.value, items[0].value, items[-1].value, self.peek(1)]
+        if all(word in self.order for word in words):
+            u, n, v, m = map(self.order.index, words)
+            if n < u and m < v:
+                raise Mistake(
+                    f"a comma between two names lists them, so {words[1]} and {words[2]} would "
+                    f"both lie between {words[0]} and {words[3]}; separate constraints with ';'"
+                )
 
     def operands(self) -> list[Expr]:
         items = [self.sum()]

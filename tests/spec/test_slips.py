@@ -32,3 +32,13 @@ def test_what_looks_like_one_is_not():
     assert parsed("0 < n, len(s) <= 2; n, len(s) == 2").read(b"2 ab\n")["n"] == 2
     assert parsed('n in (1,500); s in "()[]"').read(b"500 [(\n")["n"] == 500
     assert parsed('s in "!-~"').read(b"0 {a}\n")["s"] == "{a}"
+
+
+def test_two_bounds_by_earlier_names_are_not_taken_for_a_list():
+    def parse(constraint):
+        return Spec.parse([Written("n m u v")], [Written(constraint)])
+
+    with pytest.raises(ConfigError, match="n and v would both lie between u and m"):
+        parse("1 <= u <= n, v <= m")
+    assert parse("n <= u, v <= m").read(b"1 5 2 4\n")["v"] == 4
+    assert parse("1 <= u <= n, 1 <= v <= m").read(b"9 2 9 1\n")["u"] == 9
