@@ -12,18 +12,19 @@ import pytest
 from harness.languages import CompileFailed, MissingToolchain
 from harness.languages.workshop import Workshop
 from harness.sandbox import Sandbox
+from tests.extent import scaled
 from tests.languages.installed import needed
 
 
 def test_the_universal_header_is_precompiled_once(bench):
-    needed("cpp")
+    cpp = scaled(replace(needed("cpp"), standard="11"), full=needed("cpp"))  # a far smaller library
     if sys.platform != "linux":
         pytest.skip("<bits/stdc++.h> comes with GCC's library")
     include = "#include <bits/stdc++.h>\n"
-    assert bench.output(bench.build("cpp", "a.cpp", include + "int main(){std::cout<<1;}")) == "1"
+    assert bench.output(bench.build(cpp, "a.cpp", include + "int main(){std::cout<<1;}")) == "1"
     assert list(bench.store.location.glob("*/folders/*/content/bits/*.gch"))
     with mock.patch.object(Workshop, "run", autospec=True, side_effect=Workshop.run) as run:
-        built = bench.build("cpp", "a.cpp", include * 2 + 'int main(){puts("2");}')
+        built = bench.build(cpp, "a.cpp", include * 2 + 'int main(){puts("2");}')
     assert (run.call_count, bench.output(built)) == (1, "2")
 
 
