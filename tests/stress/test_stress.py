@@ -195,9 +195,9 @@ def test_a_fault_on_the_trusted_side_is_a_judge_error(pair, files, words):
 
 def test_an_exponential_brute_force_keeps_the_inputs_small(pair):
     pair.write({"brute.py": PAIR["brute.py"] + "\nwhile n > 20: pass"})
-    options = ["--time-limit", "200ms", "--iterations", "140"]
+    options = ["--time-limit", "200ms", "--iterations", "300"]
     ran = pair.run("stress", "same.py", "--against", "brute.py", *DESCRIBED, *options, "--json")
-    assert (ran.code, ran.json["iterations"]) == (0, 140)
+    assert (ran.code, ran.json["iterations"]) == (0, 300)
     assert "later inputs are kept smaller" in ran.err
 
 
