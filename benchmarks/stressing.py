@@ -56,7 +56,9 @@ def _our_rate(suffix: str, inputs: list[str]) -> float:
 
 def _oj_rate(scratch: Path, suffix: str, generator: str) -> float:
     def command(name: str) -> str:
-        words = [sys.executable, PROGRAMS / name] if name.endswith(".py") else [built(name, scratch)]
+        words = (
+            [sys.executable, PROGRAMS / name] if name.endswith(".py") else [built(name, scratch)]
+        )
         return shlex.join(map(str, words))
 
     arguments = ["generate-input", command(generator), "-j", "2"]

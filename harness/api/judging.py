@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.api.overriding import with_checker, with_inputs
@@ -27,6 +27,7 @@ from harness.judging.testset import build_tests
 from harness.languages import language_of
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.results import Judgement, Verdict
 from harness.model.rules import Comparison
@@ -34,7 +35,7 @@ from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import FixedFiles, Problem
 
 
-@dataclass(frozen=True)
+@frozen
 class Judging:
     """How to judge. `checker` replaces the problem's, and `inputs` its tests.
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from harness.api.session import Session
@@ -14,13 +13,14 @@ from harness.execution.inspecting import InspectInput
 from harness.execution.ruling import TestFiles
 from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, HarnessError, Place
+from harness.model.frozen import frozen
 from harness.problem.cases import counting
 from harness.problem.definition import FixedFiles, Problem, Subtask
 from harness.problem.editing import with_fixed_test
 from harness.problem.workspace import is_installed_copy
 
 
-@dataclass(frozen=True)
+@frozen
 class Kept:
     file: Path
     subtask: str

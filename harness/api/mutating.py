@@ -25,6 +25,7 @@ from harness.languages import Program, is_installed, language_of
 from harness.model.counterexample import Counterexample
 from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.mutants import Fate, Mutant, Mutation
 from harness.model.results import Check, Verdict
 from harness.problem.cases import Plan, plan_of, subtasks_named
@@ -42,7 +43,7 @@ from harness.store import key_of
 DRAWS = 500
 
 
-@dataclass(frozen=True)
+@frozen
 class Planting:
     """What to mutate, and how far. Fields are the options of the command."""
 

@@ -22,6 +22,7 @@ from harness.judging.testset import build_tests
 from harness.judging.verifying import solutions_of
 from harness.model.errors import HarnessError
 from harness.model.events import Event, Progress
+from harness.model.frozen import frozen
 from harness.model.results import Judgement, Submission, TestResult, Verdict
 from harness.problem.cases import Case, Plan, plan_of
 from harness.problem.definition import Problem
@@ -29,7 +30,7 @@ from harness.problem.definition import Problem
 _MOST_RETRIES = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Retried:
     """A source's new result on a test, and the verdict that it got `before`."""
 

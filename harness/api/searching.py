@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.api.inspecting import read_file
@@ -22,6 +22,7 @@ from harness.judging.submissions import Entry
 from harness.model.counterexample import Counterexample, Search
 from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import RANDOM, SEED_MARK, Command, Recipe
 from harness.problem.document import Node
@@ -39,7 +40,7 @@ STRESS_BUDGET_MS = 10_000
 SHRINK_BUDGET_MS = 30_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Quest:
     """What to search for. Fields are the options of the commands."""
 
@@ -125,7 +126,7 @@ def _staged(session: Session, quest: Quest) -> Iterator[Stage]:
         yield Stage(session, quest, kit, backend, kit.launch(program), against)
 
 
-@dataclass(frozen=True)
+@frozen
 class Stage:
     """A quest whose problem is loaded and whose workers are ready."""
 

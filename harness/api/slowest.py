@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from harness.api.keeping import copied, hold_keepable, keep
@@ -20,6 +20,7 @@ from harness.judging.kit import Kit
 from harness.judging.submissions import Entry
 from harness.model.errors import ConfigError, HarnessError
 from harness.model.events import Notice
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.rules import Comparison
 from harness.model.slowest import Crash, Measured, Slowest
@@ -34,7 +35,7 @@ from harness.search.staging import Scope
 BUDGET_MS = 30_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Wish:
     """What to search for. Fields are the options of the command."""
 
@@ -100,7 +101,7 @@ def _warn_of_free_sizes(session: Session, problem: Problem, scope: Scope) -> Non
         session.listener(Notice(f"no constraint gives {', '.join(free)} an upper bound; {advice}"))
 
 
-@dataclass(frozen=True)
+@frozen
 class _Answer:
     """The digest of the reference's answer, or else of what the subject prints in good time."""
 
@@ -114,7 +115,7 @@ class _Answer:
         return store.add_file(attempt.output) if attempt.output else store.add_bytes(b"")
 
 
-@dataclass(frozen=True)
+@frozen
 class _Report:
     """Saves what a search found, and says how to run it again."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.api.brief_stress import was_cut, with_stress
 from harness.api.judging import judgement_of
@@ -17,6 +17,7 @@ from harness.judging.testset import build_tests
 from harness.judging.verifying import solutions_of, verify_entries
 from harness.languages import language_of
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.results import Audit, Judgement
 from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import Problem
@@ -25,7 +26,7 @@ from harness.search.audit.auditor import Auditor, Budget
 from harness.search.audit.checks import Ledger
 
 
-@dataclass(frozen=True)
+@frozen
 class Verification:
     """How to verify. With `fresh`, no saved result stands in for a run.
 

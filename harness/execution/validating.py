@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,7 @@ from harness.execution.code import Code
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
 from harness.model.cleaning import Flaw, cleaned
+from harness.model.frozen import frozen
 from harness.model.rules import Arguments, Protocol
 from harness.model.text import printable
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from harness.spec import Spec
 
 
-@dataclass(frozen=True)
+@frozen
 class Validator:
     """One call of a validator. `subtask` is None for the problem's own."""
 
@@ -28,7 +29,7 @@ class Validator:
     subtask: str | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Rejection:
     """Why an input is invalid. `subtask` is None if it is so for the whole problem."""
 
@@ -44,7 +45,7 @@ class Rejection:
         return f"invalid{scope}: {self.message}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Validation:
     """All that an input must meet. `narrowings` are the specs of subtasks, by name."""
 
@@ -162,7 +163,7 @@ class Validation:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class _Validate:
     validation: Validation
     path: Path

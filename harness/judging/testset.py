@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
@@ -15,13 +15,14 @@ from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice
+from harness.model.frozen import frozen
 from harness.model.rules import Arguments, Comparison
 from harness.model.text import counted
 from harness.problem.cases import Plan, homes_of
 from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Test
 
 
-@dataclass(frozen=True)
+@frozen
 class TestSet:
     """A plan with its tests made, by name."""
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from harness.model.errors import ConfigError, suggestion
+from harness.model.frozen import frozen
 from harness.model.rules import Arguments
 from harness.problem.definition import Problem, Subtask, Test
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     """A test under one set of `args`, and the subtasks that it counts in that way."""
 
@@ -20,7 +20,7 @@ class Case:
     subtasks: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     """The subtasks to judge and their cases, both in config order."""
 

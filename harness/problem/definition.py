@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.model.errors import ConfigError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import Limits
 from harness.model.results import Finding, Verdict
 from harness.model.rules import Arguments, Comparison, Points, Protocol
@@ -28,14 +29,14 @@ SEED_MARK = "{seed}"
 """Stands for the seed among a generator program's arguments."""
 
 
-@dataclass(frozen=True)
+@frozen
 class PythonFile:
     """A file of an author's functions."""
 
     path: Path
 
 
-@dataclass(frozen=True)
+@frozen
 class Command:
     """A program of the problem's own, with its arguments.
 
@@ -58,7 +59,7 @@ class Command:
     prints_answer: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipe:
     """A generator's name and its `key=value` pairs, with one value a key, as written."""
 
@@ -69,7 +70,7 @@ class Recipe:
         return " ".join([self.generator, *(f"{key}={value}" for key, value in self.arguments)])
 
 
-@dataclass(frozen=True)
+@frozen
 class FixedFiles:
     """A test that a person wrote."""
 
@@ -89,7 +90,7 @@ class Form(StrEnum):
     BINARY = "binary"
 
 
-@dataclass(frozen=True)
+@frozen
 class Test:
     """A test that has yet to be made. `name` is `SUBTASK/TEST`; `recipe` is for people.
 
@@ -115,7 +116,7 @@ class Scoring(StrEnum):
     SUM = "sum"
 
 
-@dataclass(frozen=True)
+@frozen
 class Subtask:
     """`tests` are its own. `includes` is transitive. `spec` has the problem's constraints too.
 
@@ -134,7 +135,7 @@ class Subtask:
     requires_points: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Expectation:
     """The verdicts allowed on one subtask, or on the whole problem if `subtask` is None."""
 
@@ -142,7 +143,7 @@ class Expectation:
     allowed: tuple[Verdict, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Demand:
     """What a `label` asks of a solution, on some `tests` or on all. An empty field asks nothing.
 
@@ -162,7 +163,7 @@ class Demand:
     is_below_full: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Solution:
     """A solution that `verify` runs. With `demands`, it is held to those alone."""
 
@@ -171,7 +172,7 @@ class Solution:
     demands: tuple[Demand, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Variant:
     """The tools that one set of `args` stands for, in place of the problem's own."""
 
@@ -180,7 +181,7 @@ class Variant:
     validators: tuple[Command, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Probe:
     """An input that the validators must reject, or an `output` for the checker to rule on."""
 
@@ -190,7 +191,7 @@ class Probe:
     arguments: Arguments = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Timed:
     """A solution that must be in time on these tests, or on all."""
 
@@ -198,7 +199,7 @@ class Timed:
     tests: frozenset[str] | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Timing:
     """A time limit that has yet to be found: `factor` times the slowest run, in whole steps."""
 
@@ -207,7 +208,7 @@ class Timing:
     step_ms: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Problem:
     """`source` is what the user named; `root` is the folder that its files lie in.
 

@@ -8,11 +8,11 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.frozen import frozen
 from harness.model.rules import Value
 from harness.model.text import excerpt
 from harness.problem.definition import RANDOM, Recipe, hold_test_count
@@ -30,7 +30,7 @@ _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s,"']+)"""
 _PAIR = re.compile(rf"\s+([^\W\d]\w*)=({_VALUE}(?:,{_VALUE})*)(?=\s|$)")
 
 
-@dataclass(frozen=True)
+@frozen
 class RecipeLine:
     """The recipes of one line, each to be made `count` times."""
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from harness.model.errors import suggestion
+from harness.model.frozen import frozen
 from harness.model.text import excerpt
 from harness.spec.ends import End, parse_end
 from harness.spec.errors import Mistake
@@ -21,7 +22,7 @@ Limit = Callable[[str, str, Mapping[str, Number]], Number]
 """Gives a variable's `min` or `max` under some known values."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pin:
     """Bounds are on a number, on each element, on a text's length or on a form's count."""
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from harness.model.errors import ConfigError, Place, Written
+from harness.model.frozen import frozen
 from harness.spec import analysis
 from harness.spec.description import parse_description
 from harness.spec.errors import InvalidInput, Mistake
@@ -33,7 +34,7 @@ RANDOM_VERSIONS = (1,)
 _NOWHERE = Place()
 
 
-@dataclass(frozen=True)
+@frozen
 class Spec:
     """Plain data. Only reading, writing and drawing import numpy."""
 

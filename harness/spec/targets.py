@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
+from harness.model.frozen import frozen
 from harness.spec import polynomials as P
 from harness.spec.expressions import AGGREGATES, INEQUALITIES, Expr, name, names_in, number, walk
 from harness.spec.steps import Network, NumberStep, PairStep, Plan, TextStep, Window, keys_of
@@ -25,7 +26,7 @@ _FEWEST_KEYS = 1000  # among fewer values, no bucket gets long
 _FEWEST_LENGTHS = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Target:
     """A variable, the lengths of a text, or the variables of a graph."""
 

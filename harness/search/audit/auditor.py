@@ -15,6 +15,7 @@ from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
+from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.problem.cases import homes_of
 from harness.problem.definition import Problem, Subtask, Test
@@ -62,7 +63,7 @@ class Budget:
             self._began = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Specimen:
     """A test that has been made. `subtasks` are all that it counts in, its owner first."""
 
@@ -144,7 +145,7 @@ def fullest(specimens: Iterable[Specimen], most_bytes: int, count: int) -> list[
     return [one for one in ordered if one.input_bytes <= most_bytes][:count] or ordered[-1:]
 
 
-@dataclass(frozen=True)
+@frozen
 class _Cached:
     probe: Probe
     version: str

@@ -7,9 +7,9 @@ witness shows that it is not.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
+from harness.model.frozen import frozen
 from harness.spec import Spec, analysis
 from harness.spec import polynomials as P
 from harness.spec.errors import Mistake
@@ -32,7 +32,7 @@ ENDS = ("min", "max")
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "^": 3}
 
 
-@dataclass(frozen=True)
+@frozen
 class Goal:
     """Some test should have `value` as the `end` of the `quantity`.
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.frozen import frozen
 from harness.model.results import Finding
 from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.search.audit.damage import input_damages, listed
@@ -16,7 +16,7 @@ from harness.search.audit.damage import input_damages, listed
 _COMPARED, _DAMAGED = 30, 2
 
 
-@dataclass(frozen=True)
+@frozen
 class DamageInputs:
     """Names the damages that are `accepted` on each of the first inputs. All show the pattern."""
 

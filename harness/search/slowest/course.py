@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from harness.execution.making import MakeTest
 from harness.execution.running import Launch
 from harness.execution.tools import Tool
 from harness.execution.version import harness_version
 from harness.judging.kit import Kit
+from harness.model.frozen import frozen
 from harness.problem.cases import counting, homes_of
 from harness.problem.definition import Command, Recipe
 from harness.search import staging
@@ -19,7 +19,7 @@ from harness.search.slowest.lineage import Lineage
 _LEAST_PATIENCE_MS = 2000
 
 
-@dataclass(frozen=True)
+@frozen
 class Course:
     """What a search works with. `makers` are the recipes and programs of the problem's tests."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from harness.checking.runs import CPU_CAP
 from harness.execution.code import Code
@@ -17,6 +17,7 @@ from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.cleaning import cleaned
 from harness.model.errors import HarnessError, JudgeError, Place
+from harness.model.frozen import frozen
 from harness.model.limits import KIB, MIB
 from harness.model.results import Check, Verdict
 from harness.problem.definition import RANDOM
@@ -31,7 +32,7 @@ from harness.store import digest_of
 MOST_INPUT_BYTES = 64 * MIB
 
 
-@dataclass(frozen=True)
+@frozen
 class Gauge:
     """Measures a solution's CPU time, or its memory."""
 
@@ -90,7 +91,7 @@ def _is(check: Check | None, verdict: Verdict) -> bool:
     return check is not None and check.verdict is verdict
 
 
-@dataclass(frozen=True)
+@frozen
 class Forge:
     """Makes the inputs of lineages. `patience_ms` bounds a generator, which may get odd values."""
 
@@ -138,14 +139,14 @@ class Forge:
         return Authored(self.code, self.spec, maker, lineage.seed, self.patience_ms, Place())
 
 
-@dataclass(frozen=True)
+@frozen
 class Tried:
     specimen: Specimen
     mark: str
     reading: Reading
 
 
-@dataclass(frozen=True)
+@frozen
 class Try:
     """Measures a lineage's input, or says why not. An input in `seen` is not run again.
 
@@ -178,7 +179,7 @@ class Try:
         return Tried(specimen, mark, self.gauge.quickly(worker, specimen))
 
 
-@dataclass(frozen=True)
+@frozen
 class TryTest:
     """Measures an existing test. With a `screen`, it is left out unless it is valid there too."""
 
@@ -198,7 +199,7 @@ class TryTest:
         return Tried(specimen, files.input, self.gauge.quickly(worker, specimen))
 
 
-@dataclass(frozen=True)
+@frozen
 class Again:
     """Measures an input once more: quickly, or cold and with the machine to itself."""
 
