@@ -86,6 +86,10 @@ checker = click.option(
 budget = click.option(
     "--budget", "budget_ms", type=Quantity("time"), help="Search this long, such as 30s."
 )
+description = together(
+    click.option("--describe", metavar="LINES", help="The input's description; ; separates lines."),
+    click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable."),
+)
 keep = click.option("--keep", is_flag=True, help="Add what is found to the problem's tests.")
 time_factor = click.option(
     "--time-factor",

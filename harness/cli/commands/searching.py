@@ -32,8 +32,7 @@ _quest_options = options.together(
         shell_complete=options.FILE,
         help="Trust this solution, not the problem's.",
     ),
-    click.option("--describe", metavar="LINES", help="The input's description; ; separates lines."),
-    click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable."),
+    options.description,
     click.option(
         "--recipe", "recipes", multiple=True, metavar="RECIPE", help="Draw from this. Repeatable."
     ),

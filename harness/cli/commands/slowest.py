@@ -18,8 +18,7 @@ _WISH_KEYS = ("language", "by_memory", "describe", "where", "budget_ms", "keep",
     "words", nargs=-1, required=True, metavar="[PROBLEM] SOURCE", shell_complete=options.WORDS
 )
 @click.option("--memory", "by_memory", is_flag=True, help="Search for the most memory, not time.")
-@click.option("--describe", metavar="LINES", help="The input's description; ; separates lines.")
-@click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable.")
+@options.description
 @options.budget
 @options.keep
 @click.option(
