@@ -221,6 +221,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, file: str, lines: list[str]) -> C
     message = f"bad YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line != index:
         message += f" ({error.context} from line {error.context_mark.line + 1})"
+    # Such a key reads as plain text, so the parser stumbles only on a later line.
+    index = next((at for at in range(index) if re.match(r"[ -]*\w+:\xa0", lines[at])), index)
     for pattern, hint in _HINTS:
         if re.search(pattern, lines[index]):
             return ConfigError(f"bad YAML: {hint}", Place(file, index + 1))

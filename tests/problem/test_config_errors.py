@@ -63,6 +63,7 @@ BREAKS = [
     ("title: Sum", "files: {input: ../in}", 2, "plain file name"),
     ("title: Sum", "title: !!python/object/apply:os.getpid []", 2, "tags are not allowed"),
     ("    points: 30", "\tpoints: 30", 13, "not tabs"),
+    ("version: 1", "version:\xa01", 1, "no-break space"),
     ("title: Sum", "title: a: b", 2, "needs quotes"),
     ("title: Sum", "title: " + "[" * 99 + "]" * 99, 2, "nested more than 20 deep"),
     ("title: Sum", "title: &loop [*loop]", 2, "no anchor '&loop'"),
