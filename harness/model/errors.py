@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from harness.model.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Place:
     """Where a user wrote something. `key` is a config key's path, such as `limits.time`."""
 

@@ -1,10 +1,12 @@
 import dataclasses
 import pickle
+import typing
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import pytest
 
+import harness
 from harness.model.frozen import frozen
 
 
@@ -69,3 +71,16 @@ class Single:
 
 def test_it_survives_pickling():
     assert pickle.loads(pickle.dumps(Single(3))) == Single(3) != Single(4)
+
+
+def test_the_python_api_gives_only_ordinary_dataclasses():
+    public = {name: getattr(harness, name) for name in harness.__all__}
+    waiting, seen = [*public.values(), type(harness.ConfigError("").place)], set()
+    while waiting:
+        kind = waiting.pop()
+        waiting += typing.get_args(kind)
+        if dataclasses.is_dataclass(kind) and kind not in seen:
+            seen.add(kind)
+            waiting += typing.get_type_hints(kind, localns=public).values()
+    assert {"Place", "TestResult", "Difference"} <= {kind.__name__ for kind in seen}
+    assert [kind for kind in seen if not kind.__dataclass_params__.frozen] == []
