@@ -102,7 +102,7 @@ def test_a_generator_that_ignores_its_seed_shows_as_repeats(pair):
 
 
 def test_the_same_seed_finds_the_same_failure_at_any_j(good):
-    good.write({"rare.py": READ + "print(sum(a) + (a[-1] % 23 == 22))"})
+    good.write({"rare.py": READ + "print(sum(a) + (sum(a) % 7 == 6))"})
 
     def found(seed, jobs):
         search = harness.stress("sum", "rare.py", seed=seed, jobs=jobs, budget="60s")
