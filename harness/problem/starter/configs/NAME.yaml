@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=harness.schema.json
 version: 1
-title: TITLE
+title: "TITLE"
 statement: configs/NAME/statement.md
 limits: {time: 1s, memory: 256MiB}
 
