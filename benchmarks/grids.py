@@ -31,7 +31,7 @@ def grid(scratch: Path, rounds: int) -> Iterator[Row]:
     path = scratch / "grid.ans"
     ours, theirs = in_turn(
         rounds,
-        partial(ms_of, lambda: path.write_bytes(spec.write(spec.draw(Rng(1), _PINS)))),
+        partial(ms_of, lambda: path.write_bytes(spec.draw_input(Rng(1), _PINS))),
         lambda: float(output_of(PYTHON, PROGRAMS / "with_cyaron.py", "grid", "c.in", cwd=scratch)),
     )
     yield Row("draw and write a grid", ours, "cyaron", theirs, at_least=20)

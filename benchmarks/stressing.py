@@ -17,7 +17,7 @@ from pathlib import Path
 from measuring import HARNESS, PROGRAMS, Row, built, in_turn, output_of
 from peers import OJ, PYTHON
 
-SECONDS = 5
+SECONDS = 10  # our default budget
 RECIPE = ["--describe", "n m; a[n][m]", "--where", "1 <= n, m <= 8", "--where", "-9 <= a <= 9"]
 RECIPE += ["--recipe", "random"]
 

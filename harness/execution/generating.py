@@ -74,10 +74,10 @@ class _Draw:
 
         drawn = self.drawn
         rng = Rng(drawn.seed + (self.attempt << 64))
-        values = drawn.spec.draw(
+        data = drawn.spec.draw_input(
             rng, drawn.recipe.arguments, version=drawn.version, place=drawn.place
         )
-        self.path.write_bytes(drawn.spec.write(values))
+        self.path.write_bytes(data)
 
 
 @frozen

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import pickle
 import resource
@@ -48,6 +49,7 @@ def _watch(server: int, pipes: list[int]) -> NoReturn:
 
 
 def _serve(loader: Loader, life: int) -> NoReturn:
+    gc.set_threshold(20_000)  # imports make that many objects, and little garbage
     for kind, most in ((resource.RLIMIT_DATA, MEMORY_BYTES), (resource.RLIMIT_FSIZE, FILE_BYTES)):
         with contextlib.suppress(ValueError, OSError):  # a lower limit is in force already
             resource.setrlimit(kind, (most, most))

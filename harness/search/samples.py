@@ -21,6 +21,7 @@ from harness.model.frozen import frozen
 from harness.problem.definition import RANDOM, SEED_MARK, Recipe
 from harness.problem.recipes import SEED_BITS
 from harness.search import scaling
+from harness.search.looping import looped_outputs
 from harness.search.schedule import Reach, Step, step_of
 from harness.spec import Spec
 
@@ -102,7 +103,8 @@ class Sampler:
     ) -> list[Sample | JudgeError | None]:
         """For each iteration a valid input, the fault of a source that had to work, or None."""
         orders = [self._order(index, reach) for index in indices]
-        printed = [self._printed(worker, order) for order in orders]
+        outputs = self._looped(worker, orders)
+        printed = [self._printed(worker, order, outputs.get(order.seed)) for order in orders]
         made = printed
         if self.code or any(arena.spec for arena in self.arenas):
             made = worker.host.call(_Make(self, orders, printed), self.time_ms * len(orders))
@@ -148,7 +150,24 @@ class Sampler:
         seed = (self.seed * 1_000_003 + index + 1) % (1 << SEED_BITS)
         return _Order(arena, source, step_of(index, chance, reach, self.rank), seed)
 
-    def _printed(self, worker: Worker, order: _Order) -> Sample | JudgeError | None:
+    def _looped(self, worker: Worker, orders: Sequence[_Order]) -> dict[int, bytes]:
+        """By seed, the outputs of those programs that can print many inputs in one run."""
+        seeds: dict[Tool, list[int]] = {}
+        for order in orders:
+            if isinstance(order.source.maker, Tool) and not order.source.scales:
+                seeds.setdefault(order.source.maker, []).append(order.seed)
+        outputs: dict[int, bytes] = {}
+        for tool, own in seeds.items():
+            tool.build(worker)
+            arguments = [_seeded(tool.arguments, seed) for seed in own]
+            printed = looped_outputs(worker, tool.program, jury_limits(self.time_ms), arguments)
+            outputs.update(zip(own, printed, strict=False))
+        return outputs
+
+    def _printed(
+        self, worker: Worker, order: _Order, output: bytes | None
+    ) -> Sample | JudgeError | None:
+        """A program's input, unless its `output` is known, from a run of its own."""
         tool, scales = order.source.maker, order.source.scales
         if not isinstance(tool, Tool):
             return None
@@ -156,17 +175,18 @@ class Sampler:
         if scales:
             words = scaling.scaled_words(words, order.step.scale, random.Random(order.seed))
             time_ms = time_ms if order.step.is_leap else round(_PATIENCE_SECONDS * 1000)
-        words = tuple(word.replace(SEED_MARK, str(order.seed)) for word in words)
-        tool.build(worker)
-        run = worker.quick.run(tool.program, jury_limits(time_ms), b"", arguments=words)
+        words = _seeded(words, order.seed)
         recipe = f"run: {shlex.join([tool.name, *words])}"
-        if run.failure:
-            fault = f"the generator failed with {run.failure.verdict}: {run.failure.message}"
-            return None if scales else JudgeError(f"{fault}\nrecipe: {recipe}", Place(tool.name))
+        if output is None:
+            tool.build(worker)
+            run = worker.quick.run(tool.program, jury_limits(time_ms), b"", arguments=words)
+            if run.failure:
+                fault = f"the generator failed with {run.failure.verdict}: {run.failure.message}"
+                error = JudgeError(f"{fault}\nrecipe: {recipe}", Place(tool.name))
+                return None if scales else error
+            output = run.output
         # A throwaway script may print its input with any spacing.
-        data = (
-            run.output if self.arenas[order.arena].validation.is_empty else cleaned(run.output)[0]
-        )
+        data = output if self.arenas[order.arena].validation.is_empty else cleaned(output)[0]
         return Sample(data, order.arena, recipe, order.step if scales else None)
 
     @staticmethod
@@ -195,6 +215,10 @@ class Sampler:
             home and home.spec and not home.has_programs and not home.in_host(loader, sample.data)
             for home in homes
         )
+
+
+def _seeded(words: Sequence[str], seed: int) -> tuple[str, ...]:
+    return tuple(word.replace(SEED_MARK, str(seed)) for word in words)
 
 
 def _is_random(source: Source) -> bool:
@@ -273,7 +297,7 @@ class _Make:
         if recipe.generator == RANDOM:
             assert spec is not None
             rng, version = Rng(order.seed), sampler.random_version
-            return spec.write(spec.draw(rng, recipe.arguments, version=version, place=place))
+            return spec.draw_input(rng, recipe.arguments, version=version, place=place)
         assert sampler.code is not None
         authored = Authored(sampler.code, spec, recipe, order.seed, sampler.time_ms, place)
         try:

@@ -25,6 +25,7 @@ from harness.spec.steps import Plan
 
 if TYPE_CHECKING:
     from harness.authoring import Rng
+    from harness.spec.table import Table
 
 Values = dict[str, Any]
 Arguments = Sequence[tuple[str, str]]
@@ -107,15 +108,27 @@ class Spec:
         self, rng: Rng, arguments: Arguments = (), *, version: int = 1, place: Place = _NOWHERE
     ) -> Values:
         """The built-in `random`. Raises ConfigError if it finds no valid input."""
-        from harness.spec.drawing import draw_table
         from harness.spec.values import values_of
+
+        return values_of(self._drawn(rng, arguments, version, place))
+
+    def draw_input(
+        self, rng: Rng, arguments: Arguments = (), *, version: int = 1, place: Place = _NOWHERE
+    ) -> bytes:
+        """What `write` makes of `draw`, without the way through values."""
+        from harness.spec.writer import write_table
+
+        return write_table(self._drawn(rng, arguments, version, place))
+
+    def _drawn(self, rng: Rng, arguments: Arguments, version: int, place: Place) -> Table:
+        from harness.spec.drawing import draw_table
 
         if version not in RANDOM_VERSIONS:
             raise ConfigError(
                 f"random_version {version} is unknown; the latest is {RANDOM_VERSIONS[-1]}", place
             )
         with _at(place):
-            return values_of(draw_table(_plan(self, tuple(arguments)), rng))
+            return draw_table(_plan(self, tuple(arguments)), rng)
 
     def limit(
         self, name: str, end: Literal["min", "max"], known: Mapping[str, Number], place: Place

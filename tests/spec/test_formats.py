@@ -23,7 +23,9 @@ def test_a_sample_is_read_and_written_back(form):
 def test_draws_satisfy_the_oracle(form):
     spec, seen = form.spec, set()
     for seed in range(40):
-        data = spec.write(spec.draw(Rng(seed), pins(form.small) if seed % 2 else ()))
+        keys = pins(form.small) if seed % 2 else ()
+        data = spec.draw_input(Rng(seed), keys)
+        assert seed % 5 or data == spec.write(spec.draw(Rng(seed), keys))
         assert form.accepts(data), data[:300]
         assert spec.write(spec.read(data)) == data
         seen.add(data)

@@ -8,7 +8,7 @@ small copy of it that holds the filter and no capabilities.
 
     boot, serve, loop          the process, its orders and its events
     run, family, relay         one program's bounds; its processes; a dialogue between two
-    quick, servers             runs that keep their set-up; copies of a Python fork server
+    quick, servers, affinity   runs that keep their set-up; copies of a Python fork server
     workplace, folders         the files that a run leaves
     launcher, chain, forker    starting a program: the fast way, and the portable one
     confine, landlock, seccomp, referrals, features       what a run may do

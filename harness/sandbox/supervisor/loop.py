@@ -80,7 +80,11 @@ class Loop:
         return self.adopt(Run(job, place, self.family_of(started), started, at), errors)
 
     def family_of(self, started: Started) -> Family:
-        return Family(started.pid, self.found, {*self.servers, self._starter.pid or os.getpid()})
+        return Family(started.pid, self.found, {*self.helpers()})
+
+    def helpers(self) -> list[int]:
+        """The processes that start runs."""
+        return [*self.servers, self._starter.pid or os.getpid()]
 
     def adopt(self, run: Run, errors: int) -> Run:
         """Attends to a run from now on. `errors` is the reading end of its stderr."""

@@ -6,7 +6,7 @@ import marshal
 import os
 import time
 
-from . import wire
+from . import affinity, wire
 from .family import Family
 from .forker import Started, Step
 from .libc import call
@@ -92,9 +92,15 @@ class QuickRuns:
     ) -> list[wire.QuickReply]:
         """Stops after a run that took a while or left something to look at."""
         replies = [self._run(packed, inputs[0], arguments)]
-        while len(replies) < len(inputs) and replies[-1][3] is None:
-            self._loop.catch_up()
-            replies.append(self._run(packed, inputs[len(replies)], arguments))
+        if len(inputs) == 1 or replies[0][3] is not None:
+            return replies
+        cores = affinity.gather(self._loop.helpers())
+        try:
+            while len(replies) < len(inputs) and replies[-1][3] is None:
+                self._loop.catch_up()
+                replies.append(self._run(packed, inputs[len(replies)], arguments))
+        finally:
+            affinity.allow(self._loop.helpers(), cores)
         return replies
 
     def _run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:

@@ -180,7 +180,7 @@ class _Draw:
         from harness.spec.reader import read_table
 
         layout = self.spec.layout
-        data = self.spec.write(self.spec.draw(Rng(self.seed), self.pins, version=self.version))
+        data = self.spec.draw_input(Rng(self.seed), self.pins, version=self.version)
         self.path.write_bytes(data)
         table = read_table(layout, data).table
         if _extreme(table, self.goal) != self.goal.value:
