@@ -30,6 +30,7 @@ subtasks:
       # The least sizes, one row, and bases as wide as the grid.
       - random N=1 B=1 R=1 G=1
       - all_lengths N=9 B=9 R=1
+      - ramp N=3 B=1 R=1 toward=right_corner
       - ramp N=2 B=1 R=2 toward=top_corner
       - ramp N=12 B=11 R=2 toward=slanted_side
       - random N=16 B=2 R=3 G=1..2

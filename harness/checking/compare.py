@@ -73,6 +73,8 @@ def _compare_content(rule: Comparison, output: Path, answer: Path) -> Check:
     if rule.method is Method.EXACT:
         equal = streams.are_equal(*map(streams.with_lf, both))
         return ACCEPTED if equal else rejected_bytes(output, answer, fold)
+    if streams.are_equal(*(streams.trimmed(streams.chunks(path)) for path in (output, answer))):
+        return ACCEPTED
     keep_lines = rule.method is Method.LINES
     if streams.are_equal(*(streams.canonical(one, keep_lines=keep_lines) for one in both)):
         return ACCEPTED

@@ -51,6 +51,13 @@ def squeezed(text: bytes, *, keep_lines: bool = False) -> bytes:
     return text.replace(b" \n", b"\n").replace(b"\n ", b"\n") if keep_lines else text
 
 
+def trimmed(stream: Iterable[bytes]) -> Iterator[bytes]:
+    """The stream without most of the white space that ends its lines. It is quick, not thorough."""
+    for chunk in stream:
+        *lines, rest = chunk.split(b"\n")
+        yield b"\n".join([*map(bytes.rstrip, lines), rest])
+
+
 def canonical(stream: Iterable[bytes], *, keep_lines: bool) -> Iterator[bytes]:
     """The stream squeezed, without the white space that opens and closes it."""
     newlines, space, begun = 0, False, False  # the white space not yet passed on

@@ -20,7 +20,16 @@ _CHUNK_VALUES = 1 << 15  # keeps the digit matrix in the processor's cache
 
 
 def write_table(table: Table) -> bytes:
-    return _body(table, table.layout.body, 0)[0].encode()
+    pieces: list[bytes] = []
+    for statement in table.layout.body:
+        # A large array is most of its file, and need not be cut into lines and joined again.
+        names = statement.names if isinstance(statement, Line) else ()
+        only = table.layout.variables[names[0]] if len(names) == 1 else None
+        if only and _is_large(table, only) and table.rows(only.level).lengths.all():
+            pieces += _chunks(table, only)
+        else:
+            pieces.append(_statement(table, statement, 0)[0].encode())
+    return b"".join(pieces)
 
 
 def _body(table: Table, body: tuple[Statement, ...], block: int) -> list[str]:
@@ -85,17 +94,31 @@ def _rows(table: Table, variable: Variable) -> list[str]:
     column, rows = table.columns[variable.name], table.rows(variable.level)
     if variable.kind == "char":
         return rows.cut(joined(column))
-    if variable.kind != "int" or column.dtype == object or len(column) < _FEW_VALUES:
+    if not _is_large(table, variable):
         return _grouped(spell(column), rows, " ")
     filled = rows.lengths > 0
-    closing = np.zeros(rows.size, dtype=bool)
-    closing[rows.ends[filled] - 1] = True
-    chunks = (slice(at, at + _CHUNK_VALUES) for at in range(0, rows.size, _CHUNK_VALUES))
-    texts = "".join(_digits(column[chunk], closing[chunk]) for chunk in chunks).split("\n")
+    texts = b"".join(_chunks(table, variable)).decode("ascii").split("\n")
     if filled.all():
         return texts[:-1]
     remaining = iter(texts)
     return [next(remaining) if has_values else "" for has_values in filled.tolist()]
+
+
+def _is_large(table: Table, variable: Variable) -> bool:
+    """Whether it is an array of many machine integers."""
+    if not variable.rank or variable.kind != "int":
+        return False
+    column = table.columns[variable.name]
+    return bool(column.dtype != object and len(column) >= _FEW_VALUES)
+
+
+def _chunks(table: Table, variable: Variable) -> list[bytes]:
+    """The lines of a large array, without the empty ones."""
+    column, rows = table.columns[variable.name], table.rows(variable.level)
+    closing = np.zeros(rows.size, dtype=bool)
+    closing[rows.ends[rows.lengths > 0] - 1] = True
+    chunks = (slice(at, at + _CHUNK_VALUES) for at in range(0, rows.size, _CHUNK_VALUES))
+    return [_digits(column[chunk], closing[chunk]) for chunk in chunks]
 
 
 @cache
@@ -111,7 +134,7 @@ def _groups() -> Array:
     return np.concatenate([full, leading, whole]).view(np.uint32).ravel()
 
 
-def _digits(values: Array, closing: Array) -> str:
+def _digits(values: Array, closing: Array) -> bytes:
     """The values with a space after each, or a newline where it is `closing`."""
     signed = int(values.min() < 0)
     rest = np.abs(values).view(np.uint64) if signed else values.view(np.uint64)
@@ -128,4 +151,4 @@ def _digits(values: Array, closing: Array) -> str:
         cells[:, 0] = (values < 0) * np.uint8(ord("-"))
     cells[:, -1] = ord(" ")
     cells[closing, -1] = ord("\n")
-    return cells.tobytes().translate(None, b"\0").decode("ascii")
+    return cells.tobytes().translate(None, b"\0")
