@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 
 from harness.execution.backend import Backend, Job, Result
 from harness.model.events import Listener, Progress
@@ -25,10 +25,18 @@ def in_order(
             listener(Progress(stage, done, total))
             while len(futures) < backend.jobs * _QUEUED_PER_WORKER and (job := next(waiting, None)):
                 futures.append(backend.submit(job))
-            while not futures[0].done() and not wait([futures[0]], PULSE_SECONDS).done:
+            while not _ends_soon(futures[0]):
                 listener(Progress(stage, done, total))
             yield futures.popleft().result()
     finally:
         for future in futures:
             future.cancel()
         listener(Progress(stage, total, total))
+
+
+def _ends_soon(future: Future[Result]) -> bool:
+    try:
+        future.exception(PULSE_SECONDS)
+    except TimeoutError:
+        return False
+    return True
