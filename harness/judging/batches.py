@@ -25,7 +25,7 @@ def in_order(
             listener(Progress(stage, done, total))
             while len(futures) < backend.jobs * _QUEUED_PER_WORKER and (job := next(waiting, None)):
                 futures.append(backend.submit(job))
-            while not _ends_soon(futures[0]):
+            while not ends_soon(futures[0]):
                 listener(Progress(stage, done, total))
             yield futures.popleft().result()
     finally:
@@ -34,7 +34,8 @@ def in_order(
         listener(Progress(stage, total, total))
 
 
-def _ends_soon(future: Future[Result]) -> bool:
+def ends_soon(future: Future[Result]) -> bool:
+    """Waits for a job until the next pulse is due."""
     try:
         future.exception(PULSE_SECONDS)
     except TimeoutError:

@@ -266,6 +266,11 @@ class Problem:
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
 
 
+def with_seed(words: tuple[str, ...], seed: int) -> tuple[str, ...]:
+    """A generator program's arguments for one seed."""
+    return tuple(word.replace(SEED_MARK, str(seed)) for word in words)
+
+
 def hold_test_count(count: int, place: Place) -> None:
     if count > MAX_TESTS:
         raise ConfigError(f"a problem may have at most {MAX_TESTS:,} tests", place)

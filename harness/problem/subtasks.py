@@ -20,6 +20,7 @@ from harness.problem.definition import (
     Subtask,
     Test,
     hold_test_count,
+    with_seed,
 )
 from harness.problem.dependencies import reached_from
 from harness.problem.document import Node
@@ -153,7 +154,7 @@ class SubtaskReader:
         for tag, seed in seeded(
             identity, count, keys["seed"].as_integer() if "seed" in keys else None
         ):
-            command = Command(path, tuple(word.replace(SEED_MARK, str(seed)) for word in arguments))
+            command = Command(path, with_seed(arguments, seed))
             text = "run: " + node.as_text().replace(SEED_MARK, str(seed))
             yield Test(f"{path.stem}-{tag}", command, text, seed, node.place)
 

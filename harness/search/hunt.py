@@ -9,11 +9,12 @@ from __future__ import annotations
 import math
 import time
 from collections import Counter, deque
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.execution.backend import Backend
+from harness.judging.batches import ends_soon
 from harness.judging.evidence import keep_files
 from harness.model.counterexample import SizeClass
 from harness.model.errors import ConfigError, JudgeError
@@ -104,7 +105,7 @@ class Hunt:
             while self._has_quota(quota, time.monotonic() - began):
                 self._fill(queued, quota)
                 indices, future = queued[0]
-                if not wait([future], timeout=0.1).done:
+                if not ends_soon(future):
                     continue
                 queued.popleft()
                 batch, settings = future.result(), (self.duel, self.reach)

@@ -18,7 +18,7 @@ from harness.execution.worker import Worker
 from harness.model.cleaning import cleaned
 from harness.model.errors import HarnessError, JudgeError, Place
 from harness.model.frozen import frozen
-from harness.problem.definition import RANDOM, SEED_MARK, Recipe
+from harness.problem.definition import RANDOM, Recipe, with_seed
 from harness.problem.recipes import SEED_BITS
 from harness.search import scaling
 from harness.search.looping import looped_outputs
@@ -159,7 +159,7 @@ class Sampler:
         outputs: dict[int, bytes] = {}
         for tool, own in seeds.items():
             tool.build(worker)
-            arguments = [_seeded(tool.arguments, seed) for seed in own]
+            arguments = [with_seed(tool.arguments, seed) for seed in own]
             printed = looped_outputs(worker, tool.program, jury_limits(self.time_ms), arguments)
             outputs.update(zip(own, printed, strict=False))
         return outputs
@@ -175,7 +175,7 @@ class Sampler:
         if scales:
             words = scaling.scaled_words(words, order.step.scale, random.Random(order.seed))
             time_ms = time_ms if order.step.is_leap else round(_PATIENCE_SECONDS * 1000)
-        words = _seeded(words, order.seed)
+        words = with_seed(words, order.seed)
         recipe = f"run: {shlex.join([tool.name, *words])}"
         if output is None:
             tool.build(worker)
@@ -215,10 +215,6 @@ class Sampler:
             home and home.spec and not home.has_programs and not home.in_host(loader, sample.data)
             for home in homes
         )
-
-
-def _seeded(words: Sequence[str], seed: int) -> tuple[str, ...]:
-    return tuple(word.replace(SEED_MARK, str(seed)) for word in words)
 
 
 def _is_random(source: Source) -> bool:

@@ -151,8 +151,8 @@ class Store:
                         if not entry.exists():  # or another command made it first
                             draft.rename(entry)
                         os.utime(entry)
-                        sizes = room.sizes_in(entry).values()
-                        self._added.append(room.in_blocks(entry.stat().st_size, *sizes))
+                    sizes = room.sizes_in(entry).values()
+                    self._added.append(room.in_blocks(entry.stat().st_size, *sizes))
             self._checked_folders.add(key)
         return entry / "content"
 

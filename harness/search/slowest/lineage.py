@@ -7,7 +7,7 @@ import shlex
 from harness.execution.tools import Tool
 from harness.model.frozen import frozen
 from harness.model.results import Check
-from harness.problem.definition import SEED_MARK, Recipe
+from harness.problem.definition import Recipe, with_seed
 
 
 @frozen
@@ -47,7 +47,7 @@ class Lineage:
     def words(self) -> tuple[str, ...]:
         """The arguments of a generator program."""
         assert isinstance(self.maker, Tool)
-        return tuple(word.replace(SEED_MARK, str(self.seed)) for word in self.maker.arguments)
+        return with_seed(self.maker.arguments, self.seed)
 
     @property
     def recipe(self) -> str | None:
