@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+from harness.cli.styling import styled
 from harness.cli.terminal import (
     Pasteable,
     say,
@@ -14,7 +15,6 @@ from harness.cli.terminal import (
     say_wrapped,
     short_path,
     show_difference,
-    styled,
     verdict_text,
     width,
 )

@@ -5,19 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from rich.text import Text
-
 from harness.cli.scoreboard import show_scoreboard
+from harness.cli.styling import NEWLINE, Part, Text, joined, styled
+from harness.cli.tables import GAP_COLUMNS
 from harness.cli.terminal import (
-    Part,
     Pasteable,
-    joined,
     say,
     say_indented,
     short_path,
     show_difference,
     show_table,
-    styled,
     verdict_text,
     width,
 )
@@ -26,10 +23,9 @@ from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Judgement, Submission, SubtaskResult, TestResult, Verdict
 from harness.model.text import counted, points, printable
 
-_NAME_COLUMNS, _GAP_COLUMNS = 24, 2
+_NAME_COLUMNS = 24
 _TRANSCRIPT_LINES = 10
 _MOST_SHOWN_FAILURES = 5
-_NEWLINE = Text("\n")
 
 
 def show_judged(judgement: Judgement, *, verbose: bool) -> None:
@@ -98,21 +94,21 @@ def show_grid(submissions: Sequence[Submission]) -> None:
     shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
     names = [_name_cell(one, one.source[len(shared) :].lstrip("/")) for one in submissions]
     columns = [
-        [joined(subtask.name, _NEWLINE, f"{points(subtask.max_score)} pts")]
+        [joined(subtask.name, NEWLINE, f"{points(subtask.max_score)} pts")]
         + [_subtask_cell(one.subtasks[index], has_run=bool(one.tests)) for one in submissions]
         for index, subtask in enumerate(submissions[0].subtasks)
     ]
-    totals = [joined(points(one.score), _NEWLINE, verdict_text(one.verdict)) for one in submissions]
-    columns.append([Text("total"), *totals])
-    needs = [_GAP_COLUMNS + max(map(_cell_width, column)) for column in columns]
-    name_width = min(max(map(_cell_width, names)), _NAME_COLUMNS)
+    totals = [joined(points(one.score), NEWLINE, verdict_text(one.verdict)) for one in submissions]
+    columns.append([styled("total"), *totals])
+    needs = [GAP_COLUMNS + max(cell.columns for cell in column) for column in columns]
+    name_width = min(max(name.columns for name in names), _NAME_COLUMNS)
     if sum(needs) + 16 <= width():  # long names may fold, to keep one table
         name_width = min(name_width, width() - sum(needs))
     while columns:
         count = 1
         while count < len(columns) and name_width + sum(needs[: count + 1]) <= width():
             count += 1
-        headers, *rows = zip([Text("solution"), *names], *columns[:count], strict=True)
+        headers, *rows = zip([styled("solution"), *names], *columns[:count], strict=True)
         show_table(headers, rows)
         columns, needs = columns[count:], needs[count:]
     notes = (
@@ -122,15 +118,11 @@ def show_grid(submissions: Sequence[Submission]) -> None:
         say("* ", note)
 
 
-def _cell_width(cell: Text) -> int:
-    return max(line.cell_len for line in cell.split())
-
-
 def _name_cell(submission: Submission, name: str) -> Text:
     if submission.as_expected is None:
         return joined(name)
     mark = ("as expected", "dim") if submission.as_expected else ("NOT as expected", "bold red")
-    return joined(name, _NEWLINE, styled("  " + mark[0], mark[1]))
+    return joined(name, NEWLINE, styled("  " + mark[0], mark[1]))
 
 
 def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
@@ -138,7 +130,7 @@ def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
         return verdict_text(subtask.verdict)
     use = f"{subtask.cpu_ms / 1000:.2f}s {-(-subtask.memory_kib // KIB)}M"
     score = f" {points(subtask.score)}{'*' * bool(subtask.message)}"
-    return joined(verdict_text(subtask.verdict), score, _NEWLINE, styled(use, "dim"))
+    return joined(verdict_text(subtask.verdict), score, NEWLINE, styled(use, "dim"))
 
 
 def show_tests(submission: Submission) -> None:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from harness.cli.styling import Part, styled
 from harness.cli.terminal import (
-    Part,
     say,
     say_indented,
     short_path,
     show_difference,
     show_table,
-    styled,
     verdict_text,
 )
 from harness.model.limits import KIB, format_duration, format_size

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from harness.cli.terminal import Part, joined, say, show_table, verdict_text, width
+from harness.cli.styling import Part, joined
+from harness.cli.tables import GAP_COLUMNS
+from harness.cli.terminal import say, show_table, verdict_text, width
 from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Submission
 from harness.model.text import counted, points
@@ -30,7 +32,8 @@ def show_scoreboard(submissions: Sequence[Submission]) -> None:
         name = one.source[len(shared) :].lstrip("/")
         table.append([str(rank), name, points(one.score), verdict_text(one.verdict), *scores, *use])
     needs = [
-        2 + max(joined(cell).cell_len for cell in column) for column in zip(*table, strict=True)
+        GAP_COLUMNS + max(joined(cell).columns for cell in column)
+        for column in zip(*table, strict=True)
     ]
     needs[1] = min(needs[1], max(_LEAST_NAME_COLUMNS, width() - sum(needs) + needs[1]))
     count = max(

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from harness.cli.styling import Part, styled
 from harness.cli.terminal import (
-    Part,
     Pasteable,
     say,
     say_indented,
     say_wrapped,
     short_path,
     show_table,
-    styled,
     verdict_text,
 )
 from harness.model.limits import KIB, format_duration, format_size

@@ -1,4 +1,4 @@
-"""Prints lines and tables. Users' text is escaped here, and never read as markup."""
+"""Prints lines and tables."""
 
 from __future__ import annotations
 
@@ -8,17 +8,13 @@ import sys
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
+from harness.cli.styling import Part, Text, joined, styled
+from harness.cli.tables import table_lines
 from harness.cli.wrapping import cells, clipped, columns_of, glued, row_spans
 from harness.model.results import Difference, Verdict
-from harness.model.text import printable
 
 _COLOURS = {Verdict.AC: "green", Verdict.PARTIAL: "yellow", Verdict.SKIPPED: "dim"}
 _NOTHING = "(nothing more)"
-Part = str | Text
 
 
 class Pasteable(str):
@@ -29,23 +25,13 @@ def width() -> int:
     return columns_of(sys.stdout)
 
 
-def _console() -> Console:
-    plain = not sys.stdout.isatty() or bool(os.environ.get("NO_COLOR"))
-    return Console(
-        width=width(), markup=False, highlight=False, color_system=None if plain else "auto"
-    )
-
-
-def styled(text: str, style: str = "") -> Text:
-    return Text(printable(text), style)
+def _show(line: Text) -> None:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    print(line.coloured() if sys.stdout.isatty() and not is_plain else line.plain)
 
 
 def verdict_text(verdict: Verdict) -> Text:
-    return Text(verdict, _COLOURS.get(verdict, "bold red"))
-
-
-def joined(*parts: Part) -> Text:
-    return Text.assemble(*(printable(part) if isinstance(part, str) else part for part in parts))
+    return styled(verdict, _COLOURS.get(verdict, "bold red"))
 
 
 def say(*parts: Part, hang: int = 2) -> None:
@@ -55,9 +41,9 @@ def say(*parts: Part, hang: int = 2) -> None:
         glued(text.plain) if isinstance(part, Pasteable) else text.plain
         for part, text in zip(parts, texts, strict=True)
     )
-    line, console = joined(*texts), _console()
+    line = joined(*texts)
     for indent, start, end in row_spans(layout, width(), hang):
-        console.print(joined(" " * indent, line[start:end]), soft_wrap=True)
+        _show(joined(" " * indent, line[start:end]))
 
 
 def say_wrapped(text: str, indent: str = "") -> None:
@@ -75,18 +61,8 @@ def show_table(
     headers: Sequence[Part], rows: Sequence[Sequence[Part]], right: Collection[int] = ()
 ) -> None:
     """`right` are the columns that align to the right."""
-    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headers))
-    for index, header in enumerate(headers):
-        table.add_column(
-            joined(header), justify="right" if index in right else "left", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*map(joined, row))
-    console = _console()
-    for segments in console.render_lines(table, pad=False):
-        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
-        line.rstrip()
-        console.print(line, soft_wrap=True)
+    for line in table_lines(headers, rows, right, width()):
+        _show(line)
 
 
 def show_difference(difference: Difference) -> None:

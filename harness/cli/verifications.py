@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from harness.cli.counterexamples import show_counterexample
 from harness.cli.judgements import show_failures, show_grid, show_heading, show_tests
-from harness.cli.terminal import Part, Pasteable, say, say_wrapped, show_table, styled
+from harness.cli.styling import Part, styled
+from harness.cli.terminal import Pasteable, say, say_wrapped, show_table
 from harness.model.errors import Place
 from harness.model.limits import format_duration
 from harness.model.results import Audit, Finding, Judgement

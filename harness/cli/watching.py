@@ -20,7 +20,8 @@ from harness.cli.exits import Exit
 from harness.cli.judgements import show_failure
 from harness.cli.messages import fail_with, tell
 from harness.cli.progress import ProgressView
-from harness.cli.terminal import say, short_path, styled, verdict_text
+from harness.cli.styling import styled
+from harness.cli.terminal import say, short_path, verdict_text
 from harness.model.errors import ConfigError
 from harness.model.events import Event
 from harness.model.limits import format_duration

@@ -26,9 +26,10 @@ def cells(text: str) -> int:
     """The columns that printable text takes. Some letters take two, and some none."""
     if text.isascii():
         return len(text)
-    from rich.cells import cell_len
+    from wcwidth import wcswidth
 
-    return cell_len(text)
+    columns: int = wcswidth(text)
+    return columns
 
 
 def clipped(text: str, columns: int) -> str:
@@ -49,7 +50,9 @@ def glued(text: str) -> str:
     return _GLUE + text[1:].replace(" ", _GLUE) if text else ""
 
 
-def row_spans(line: str, columns: int, hang: int = 2) -> Iterator[tuple[int, int, int]]:
+def row_spans(
+    line: str, columns: int, hang: int = 2, *, cuts_paths: bool = False
+) -> Iterator[tuple[int, int, int]]:
     """The indent, start and end of each row that a printable line takes.
 
     Later rows are indented by `hang` more than the first. Rows end at spaces. A word that no row
@@ -62,7 +65,7 @@ def row_spans(line: str, columns: int, hang: int = 2) -> Iterator[tuple[int, int
     later = min(len(line) - len(line.lstrip(" ")) + hang, columns // 2)
     indent = start = end = 0
     for word in re.finditer(r"[^ ]+", line):
-        is_whole = "/" in word[0] or _GLUE in word[0]
+        is_whole = ("/" in word[0] and not cuts_paths) or _GLUE in word[0]
         if indent + cells(shown[start : word.end()]) > columns:
             has_label = start == 0 and cells(shown[: word.start()]) <= _LABEL_COLUMNS
             if not (is_whole and has_label):

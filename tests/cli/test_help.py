@@ -35,7 +35,7 @@ def test_help_imports_none_of_the_work():
     modules = set(printed.splitlines()[-1].split())
     ours = {name for name in modules if name.startswith("harness.") and ".commands" not in name}
     assert ours == {f"harness.cli{end}" for end in ("", ".entry", ".exits", ".options")}
-    assert not modules & {"numpy", "rich", "yaml", "tqdm", "click.shell_completion"}
+    assert not modules & {"numpy", "yaml", "tqdm", "click.shell_completion"}
 
 
 @pytest.mark.parametrize(

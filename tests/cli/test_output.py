@@ -6,7 +6,7 @@ import re
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from rich.cells import cell_len
+from wcwidth import wcswidth
 
 from harness.cli.wrapping import glued, row_spans
 from tests.cli.screens import terminal
@@ -21,7 +21,7 @@ def too_wide(text, columns=80):
     return [
         line
         for line in text.splitlines()
-        if cell_len(line) > columns and not PASTEABLE.fullmatch(line)
+        if wcswidth(line) > columns and not PASTEABLE.fullmatch(line)
     ]
 
 
@@ -100,8 +100,9 @@ def test_a_terminal_gets_colour_and_a_bar_within_its_width(wordy, columns):
     assert too_wide(re.sub(r"\x1b\[[\d;]*m", "", printed), columns) == []
 
 
-def test_no_color_is_honoured(good):
-    printed = on_terminal(good, f"judge sum {FIRST_THREE}", NO_COLOR="1")
+@pytest.mark.parametrize("setting", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])
+def test_no_color_is_honoured(good, setting):
+    printed = on_terminal(good, f"judge sum {FIRST_THREE}", **setting)
     assert "WA 30/100" in printed and "\x1b" not in printed
 
 
@@ -129,7 +130,7 @@ def test_the_caret_stays_under_a_difference_in_wide_text(space):
 @given(st.text("ab字 ", max_size=300), st.integers(40, 80))
 def test_wrapping_loses_only_spaces(line, columns):
     rows = [" " * indent + line[start:end] for indent, start, end in row_spans(line, columns)]
-    assert max(map(cell_len, rows)) <= columns
+    assert max(map(wcswidth, rows)) <= columns
     assert "".join(rows).replace(" ", "") == line.replace(" ", "")
 
 

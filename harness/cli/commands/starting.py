@@ -39,7 +39,8 @@ def new(name: str, as_json: bool) -> Exit:
 
 
 def _show(started: Started) -> None:
-    from harness.cli.terminal import Pasteable, say, short_path, styled
+    from harness.cli.styling import styled
+    from harness.cli.terminal import Pasteable, say, short_path
 
     say("Wrote the problem ", styled(started.problem, "bold"), ":")
     for path in started.files:
