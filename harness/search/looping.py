@@ -9,6 +9,8 @@ from __future__ import annotations
 import ast
 import io
 import json
+import threading
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -19,6 +21,7 @@ from harness.languages import Program
 from harness.model.limits import Limits
 
 _SCRIPT = Path(__file__).with_name("loop_script.py")
+_PARSING = threading.Lock()  # workers share one list of warning filters
 _MODULES = frozenset(
     [
         "argparse",
@@ -52,6 +55,7 @@ _NAMES = frozenset(
         "vars",
         "fileno",
         "tofile",
+        "set_bit_generator",
         "set_printoptions",
         "seterr",
         "__builtins__",
@@ -75,24 +79,25 @@ def looped_outputs(
     if not _is_plain(worker.store.path(digest)):
         return []
     files = ("generator.py", digest), ("loop.py", worker.store.add_file(_SCRIPT))
-    loop, outputs = replace(program, main="loop.py", files=files), list[bytes]()
-    while rest := arguments[len(outputs) :]:
-        run = worker.quick.run(loop, limits, "\n".join(map(json.dumps, rest)).encode())
-        if run.failure or not run.output:
-            break
-        stream = io.BytesIO(run.output)
-        while length := stream.readline():
-            outputs.append(stream.read(int(length)))
-    return outputs
+    built = worker.build(program).built
+    script = str(built.folder / built.entry)  # some generators take their seed from all of argv
+    lines = "\n".join(json.dumps([script, *words]) for words in arguments)
+    run = worker.quick.run(replace(program, main="loop.py", files=files), limits, lines.encode())
+    stream = io.BytesIO(b"" if run.failure else run.output)
+    return [stream.read(int(length)) for length in iter(stream.readline, b"")]
 
 
 @lru_cache(maxsize=64)
 def _is_plain(path: Path) -> bool:
-    """Whether it reaches only its arguments, `sys.stdout`, and modules that it leaves unchanged."""
     try:
-        nodes = list(ast.walk(ast.parse(path.read_bytes())))
-    except (SyntaxError, ValueError, RecursionError):  # its own Python may be newer
+        with _PARSING, warnings.catch_warnings(action="ignore"):
+            return _keeps_to_itself(list(ast.walk(ast.parse(path.read_bytes()))))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # its own Python may be newer
         return False
+
+
+def _keeps_to_itself(nodes: list[ast.AST]) -> bool:
+    """Whether it reaches only its arguments, `sys.stdout`, and modules that it leaves unchanged."""
     imports = [
         ((alias.asname or alias.name).partition(".")[0], _origin(node, alias))
         for node in nodes
