@@ -117,5 +117,3 @@ class Dialogue:
     """Turns as (from the solution?, text). Of a long dialogue, the start and the end."""
     transcript_gap: int | None = None
     """The index of the first turn after the part that was left out, if any was."""
-    solution_dismissed: bool = False
-    """The solution was killed because the interactor had rejected it."""

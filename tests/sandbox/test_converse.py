@@ -1,5 +1,6 @@
 """Interactive runs, whose outcome must not depend on which side is quicker."""
 
+import signal
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -78,7 +79,7 @@ def test_a_solution_that_closes_its_output_may_still_finish(talk, make):
 
 def test_a_rejected_solution_is_dismissed(talk, make):
     result = talk(make.shell("echo 7; sleep 30"), make.subject("ask", 1))
-    assert (result.solution_dismissed, result.solution.stopped) == (True, None)
+    assert (result.solution.signal, result.solution.stopped) == (signal.SIGKILL, None)
 
 
 def test_an_accepted_solution_sees_the_end_and_may_go_on_writing(talk, make):

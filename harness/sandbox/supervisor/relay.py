@@ -113,7 +113,7 @@ def converse(
     solution.run.family.other_groups.add(interactor.run.family.leader)
     interactor.run.family.other_groups.add(solution.run.family.leader)
     hunger = _Hunger(interactor.run, to_interactor, can_look=loop.found.proc)
-    saw_end = dismissed = False
+    saw_end = False
     while True:
         solution_ended, interactor_ended = solution.has_ended(), interactor.has_ended()
         if solution_ended and interactor_ended:
@@ -123,7 +123,6 @@ def converse(
             # After it has seen the end, how the solution ends is still part of the verdict.
             if not saw_end and _has_rejected(interactor.run, accepting_codes):
                 solution.run.stop()
-                dismissed = True
                 continue
         elif to_interactor.is_consumed() and hunger.is_certain():
             to_interactor.close()
@@ -141,7 +140,6 @@ def converse(
         "interactor_saw_end": saw_end,
         "transcript": turns,
         "transcript_gap": gap,
-        "solution_dismissed": dismissed,
     }
 
 
