@@ -11,6 +11,7 @@ import fcntl
 import json
 import os
 import shutil
+import stat
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NoReturn
@@ -86,20 +87,21 @@ class OutputFolder:
 
     def _digest(self, name: str) -> str | None:
         """None if the place is free, and empty if it is no file or link inside the folder."""
-        parts = Path(name).parts
+        parts = [part for part in name.split("/") if part not in ("", ".")]
         if not parts or name.startswith("/") or ".." in parts or "\0" in name:
             return ""
-        path = self.path
-        for part in parts[:-1]:
-            path /= part
-            if path.is_symlink() or (path.exists() and not path.is_dir()):
+        path, mode = str(self.path), stat.S_IFDIR
+        for part in parts:
+            if not stat.S_ISDIR(mode):
                 return ""
-        path /= parts[-1]
-        if not os.path.lexists(path):
-            return None
-        if path.is_symlink():
+            path = f"{path}/{part}"
+            try:
+                mode = os.lstat(path).st_mode
+            except FileNotFoundError:
+                return None
+        if stat.S_ISLNK(mode):
             return LINK + os.readlink(path)
-        return digest_of(path) if path.is_file() else ""
+        return digest_of(path) if stat.S_ISREG(mode) else ""
 
 
 def _journal_entries(journal: Path) -> list[tuple[str, str]]:

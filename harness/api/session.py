@@ -54,7 +54,7 @@ class Building:
     sanitize: bool = False
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Session:
     options: Options
     store: Store

@@ -16,7 +16,7 @@ from harness.cli.commands import harness
 from harness.cli.exits import Exit
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # imports make that many, and little garbage
+_OBJECTS_BETWEEN_COLLECTIONS = 60_000  # imports make nearly that many, and little garbage
 
 
 class _Outlet(io.FileIO):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -72,12 +72,14 @@ class Reference:
 
 @frozen
 class MadeTest:
-    """`rejected_draws` counts those of `random`. `reused` says that no step had to be done."""
+    """`rejected_draws` counts those of `random`."""
 
     files: TestFiles
     rejected_draws: int = 0
     flaws: tuple[Flaw, ...] = ()
-    reused: bool = False
+
+
+Keyed = Generated | Validation | Reference | Checker
 
 
 class TestFault(JudgeError):
@@ -102,6 +104,13 @@ class MakeTest:
     answer: str | None = None
     form: Form = Form.TIDY
 
+    @property
+    def tools(self) -> list[Keyed]:
+        """All whose key counts in one of its steps."""
+        sources = [] if isinstance(self.source, Saved) else [self.source]
+        answering = [self.reference, *self.checkers] if self.reference else []
+        return [*sources, self.validation, *answering]
+
     def run(self, worker: Worker) -> MadeTest:
         steps = _Steps(worker, self.version)
         made = None
@@ -111,12 +120,11 @@ class MakeTest:
             if not self.validation.is_empty:
                 parts = self.validation.key(worker), given
                 steps.once("valid", parts, lambda: self._validate(worker, given))
-            made = replace(made, files=self._answered(worker, steps, made.files))
+            return replace(made, files=self._answered(worker, steps, made.files))
         except JudgeError as error:
             fault = TestFault(error.message, error.place)
             fault.input = made.files.input if made else None
             raise fault from None
-        return replace(made, reused=not steps.worked)
 
     def _input(self, worker: Worker, steps: _Steps) -> MadeTest:
         source, store = self.source, worker.store
@@ -211,11 +219,10 @@ def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     return MadeTest(TestFiles(given, answer, spaced_answer, spaced_input), flaws=flaws)
 
 
-@dataclass
+@frozen
 class _Steps:
     worker: Worker
     version: str
-    worked: bool = False
 
     def once(self, kind: str, parts: object, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         """The step's record, from the cache if its `file` and `answer`, if any, are there too."""
@@ -224,5 +231,4 @@ class _Steps:
         if record is None or not all(store.has(record[k]) for k in {"file", "answer"} & {*record}):
             record = work()
             store.write_record(key, record)
-            self.worked = True
         return record

@@ -48,7 +48,7 @@ class Kit:
         self.problem = problem
         self.store = store
         self.languages = languages
-        self._programs: dict[Path, Program] = {}
+        self._programs: dict[Path, tuple[str, Program]] = {}
         self._codes: dict[Path, Code] = {}
         self._functions: dict[Path, tuple[str, Program]] = {}
 
@@ -284,10 +284,9 @@ class Kit:
             wants_authoring = language.family == "python" and b"harness" in path.read_bytes()
             extra = _authoring_files() if wants_authoring else {}
             addition = Assembly(files=tuple(extra.items()))
-            self._programs[path] = assemble(
-                self.problem, path, language, self.store, addition, trusted=True
-            )
-        name, program = self.problem.shown(path), self._programs[path]
+            program = assemble(self.problem, path, language, self.store, addition, trusted=True)
+            self._programs[path] = self.problem.shown(path), program
+        name, program = self._programs[path]
         scoring = command.full_score, command.points
         return Tool(name, program, command.arguments, command.protocol, *scoring, command.layout)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
@@ -13,8 +14,9 @@ from harness.execution.version import harness_version
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
+from harness.judging.recalling import SavedSet, key_of_jobs
 from harness.model.errors import ConfigError, JudgeError
-from harness.model.events import Listener, Notice
+from harness.model.events import Listener, Notice, Progress
 from harness.model.frozen import frozen
 from harness.model.rules import Arguments, Comparison
 from harness.model.text import counted
@@ -38,18 +40,34 @@ def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> T
     tests = {case.test.name: case.test for case in plan.cases}
     for test in tests.values():
         _hold_answer(kit.problem, test)
-    stage = f"{kit.problem.name}: tests"
-    results = in_order(backend, _jobs(kit, tests), len(tests), stage, listener)
-    made = {}
-    try:
-        for name in tests:
-            made[name] = next(results)
-    except TestFault as fault:
-        raise _explained(kit, tests[name], fault) from None
-    next(results, None)
+    made = dict(zip(tests, _made(kit, tests, backend, listener), strict=True))
     _report_flaws(kit.problem, tests, made, listener)
     sizes = {name: kit.store.path(test.files.input).stat().st_size for name, test in made.items()}
     return TestSet(plan, made, sizes)
+
+
+def _made(kit: Kit, tests: dict[str, Test], backend: Backend, listener: Listener) -> list[MadeTest]:
+    stage, total = f"{kit.problem.name}: tests", len(tests)
+    pulse = partial(listener, Progress(stage, 0, total))
+    jobs = []
+    for job in _jobs(kit, tests):
+        jobs.append(job)
+        pulse()
+    saved = SavedSet.named(kit.store, (str(kit.problem.source), *tests))
+    # A new set's programs are left for its jobs to build, side by side.
+    key = saved.key and key_of_jobs(jobs, backend, pulse)
+    if key and key == saved.key and (recalled := saved.tests()):
+        listener(Progress(stage, total, total))
+        return recalled
+    made: list[MadeTest] = []
+    try:
+        for result in in_order(backend, jobs, total, stage, listener):
+            made.append(result)
+    except TestFault as fault:
+        raise _explained(kit, [*tests.values()][len(made)], fault) from None
+    if key := key or key_of_jobs(jobs, backend, partial(listener, Progress(stage, total, total))):
+        saved.replace(key, made)
+    return made
 
 
 def _jobs(kit: Kit, tests: dict[str, Test]) -> Iterator[MakeTest]:

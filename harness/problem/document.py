@@ -229,7 +229,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, file: str, lines: list[str]) -> C
     return ConfigError(message, Place(file, index + 1))
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Composer:
     """Builds nodes from the parser's events, within the limits on depth and size."""
 

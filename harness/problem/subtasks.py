@@ -37,7 +37,7 @@ _KEYS = (
 )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class SubtaskReader:
     """What all of a problem's subtasks are read against."""
 

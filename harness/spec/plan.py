@@ -67,7 +67,7 @@ def compile_plan(
     )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Planner:
     box: Box
     system: System

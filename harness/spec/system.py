@@ -83,7 +83,7 @@ class Conflict(Exception):
         self.sources = sources
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class System:
     layout: Layout
     scales: Mapping[str, int]  # the decimals of each real

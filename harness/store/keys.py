@@ -4,20 +4,36 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
+_CHUNK_BYTES = 1 << 16
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
-def digest_of(content: bytes | Path) -> str:
-    """The SHA-256 of some bytes or of a file, in hex."""
+
+def digest_of(content: bytes | Path | str) -> str:
+    """The SHA-256 of some bytes, or of the file at a path, in hex."""
     if isinstance(content, bytes):
         return hashlib.sha256(content).hexdigest()
     digest = hashlib.sha256()
-    with open(content, "rb", buffering=0) as file:
-        while chunk := file.read(1 << 18):
-            digest.update(chunk)
+    for chunk in chunks_of(content):
+        digest.update(chunk)
     return digest.hexdigest()
+
+
+def chunks_of(path: Path | str) -> Iterator[bytes]:
+    """A file's content. Most files here are tiny, and `open` would double their cost."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        while chunk := os.read(descriptor, _CHUNK_BYTES):
+            yield chunk
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        os.close(descriptor)
 
 
 def key_of(*parts: object) -> str:
     """A key for these parts, which are plain JSON values."""
-    return digest_of(json.dumps(parts, sort_keys=True, separators=(",", ":")).encode())
+    return digest_of(_canonical(parts).encode())

@@ -17,7 +17,7 @@ from typing import Any, BinaryIO, Self
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.limits import GIB, MIB, parse_size_bytes
 from harness.store import room
-from harness.store.keys import digest_of
+from harness.store.keys import chunks_of, digest_of
 from harness.store.leases import Lease, locked, look_over
 
 DEFAULT_CAP_BYTES = 4 * GIB
@@ -84,7 +84,8 @@ class Store:
     def has(self, digest: str) -> bool:
         """Whether the file is here and whole. If so, it stays until this command ends."""
         if digest not in self._checked:
-            if not self._claim(f"{self._files}/{digest}") or digest_of(self.path(digest)) != digest:
+            path = f"{self._files}/{digest}"
+            if not self._claim(path) or digest_of(path) != digest:
                 return False
             self._checked.add(digest)
         return True
@@ -123,9 +124,8 @@ class Store:
         path = f"{self._root}/records/{key}"
         if not self._claim(path):
             return None
-        with open(path, "rb", buffering=0) as file:
-            digest, _, body = file.readall().partition(b"\n")
-        return json.loads(body) if digest == digest_of(body).encode() else None
+        digest, _, body = b"".join(chunks_of(path)).partition(b"\n")
+        return json.loads(body.decode()) if digest == digest_of(body).encode() else None
 
     def write_record(self, key: str, value: object) -> None:
         """Saves a JSON value under `key`."""
