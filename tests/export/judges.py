@@ -27,6 +27,17 @@ def show(self, position, result):
 cli.LocalPacketManager.test_case_status_packet = show
 cli.main()
 """
+DMOJ_CHECKERS = """
+import json, sys, warnings
+from dmoj import checkers
+
+def ruling(name, output, answer, keywords):
+    result = getattr(checkers, name).check(output, answer, **keywords)
+    return (result, result) if isinstance(result, bool) else (result.passed, result.points)
+
+warnings.simplefilter("ignore")
+json.dump([ruling(*call) for call in json.load(sys.stdin)], sys.stdout)
+"""
 EXECUTORS = {".py": "PY3", ".cpp": "CPP17"}
 
 
@@ -59,6 +70,12 @@ def verifyproblem(package, scratch, *arguments):
 
 def dmoj_cli(package, scratch, sources, time_factor=1):
     """Each source's score by its file's name, added up as DMOJ's site does."""
+    graded = dmoj_batches(package, scratch, sources, time_factor)
+    return {name: sum(points for _, points in batches) for name, batches in graded.items()}
+
+
+def dmoj_batches(package, scratch, sources, time_factor=1):
+    """By each source's name, the verdict and the points of each batch or lone case."""
     package = package.absolute()
     site = yaml.safe_load((package / "site.yml").read_text())
     runtime = {"python3": "/usr/bin/python3", "g++17": shutil.which("g++")}
@@ -76,13 +93,19 @@ def dmoj_cli(package, scratch, sources, time_factor=1):
     )
     gradings = printed.split("Start grading")[1:]
     assert len(gradings) == len(sources) and "Traceback" not in printed, printed
-    return {path.name: _score(text) for path, text in zip(sources, gradings, strict=True)}
+    return {path.name: _batches(text) for path, text in zip(sources, gradings, strict=True)}
 
 
-def _score(grading):
+def _batches(grading):
     cases = [json.loads(line) for line in re.findall(r"CASE (.*)", grading)]
     assert cases and all(code != "IE" for _, _, code in cases), grading
     batches = {}
-    for number, (batch, points, _) in enumerate(cases):
-        batches.setdefault(batch or -1 - number, []).append(points)
-    return sum(map(min, batches.values()))
+    for number, (batch, points, code) in enumerate(cases):
+        verdict, least = batches.get(key := batch or -1 - number, ("AC", points))
+        batches[key] = code if verdict == "AC" else verdict, min(least, points)
+    return list(batches.values())
+
+
+def dmoj_checkers(scratch, calls):
+    """What each call of a checker of DMOJ's own gives: whether it passes, and the points."""
+    return json.loads(_run("python", "-c", DMOJ_CHECKERS, scratch=scratch, input=json.dumps(calls)))

@@ -119,6 +119,32 @@ EXAMPLES = {
             "numbers.h": '#include <stdio.h>\nint first_of(char *name) { int n = 0; return fscanf(fopen(name, "r"), "%d", &n) == 1 ? n : 0; }\n',
         },
     ),
+    "groups": Example(
+        """\
+        reference: solutions/right.py
+        checker: {run: check.py, protocol: testlib, full_score: 10}
+        subtasks:
+          - name: low
+            points: 40
+            args: {group: 5, other: true}
+            validator: {run: valid.py, protocol: kattis}
+            tests: ["random n=1"]
+          - {name: high, points: 60, args: {group: 2}, tests: ["random n=2"]}
+        """,
+        {"right.py": (echo(), "AC", 100), "zero.py": ("print(0)", "PARTIAL", 32)},
+        {
+            "check.py": """\
+                # It takes its arguments as a program with #include "testlib.h" does for checker.group().
+                import os, sys
+                _, output, answer, option, group = sys.argv[1:]
+                os.chdir("/")
+                points = 10 if open(output, "rb").read() == open(answer, "rb").read() else group
+                print(f"it has read both\\npoints {points}", file=sys.stderr)
+                sys.exit(7)
+                """,
+            "valid.py": "import sys\nsys.exit(42 if sys.argv[1:] == ['--group=5', '--other=true'] and input() == '1' else 43)\n",
+        },
+    ),
     "interactive": Example(
         "interactor: talk.py\n" + ONE_SUBTASK,
         {
@@ -137,7 +163,11 @@ EXAMPLES = {
     "relayed": Example(
         "interactor: {run: talk.py, protocol: testlib}\n"
         "checker: {run: check.py, protocol: cms}\n" + ONE_SUBTASK,
-        {"right.py": (echo(), "AC", 100), "negated.py": (echo({2: -2}), "PARTIAL", 60)},
+        {
+            "right.py": (echo(), "AC", 100),
+            "negated.py": (echo({2: -2}), "PARTIAL", 60),
+            "crash.py": ("n = int(input())\nprint(n // (2 - n))", "RE", 50),
+        },
         {
             "talk.py": "import sys\nprint(open(sys.argv[1]).read(), end='', flush=True)\nopen(sys.argv[2], 'w').write(input())\n",
             "check.py": "import sys\nprint(1 if open(sys.argv[1]).read().split() == open(sys.argv[3]).read().split() else 0.2)\n",

@@ -1,12 +1,18 @@
 """Kattis's verifyproblem and DMOJ's judge give exported problems the scores that we give."""
 
+import random
+import shutil
 from pathlib import Path
 
 import pytest
 
+from harness.checking.dmoj.comparisons import CHECKERS, checker
 from harness.problem.workspace import bundled_workspace
-from tests.export.judges import dmoj_cli, needs_judges, verifyproblem
+from tests.export.judges import dmoj_batches, dmoj_checkers, dmoj_cli, needs_judges, verifyproblem
 from tests.export.problems import EXAMPLES, add_statement
+from tests.export.test_comparing import pair
+from tests.test_examples import EXAMPLES as WORKSPACE
+from tests.test_examples import SCORES
 
 pytestmark = needs_judges
 
@@ -72,6 +78,39 @@ def test_dmoj_scores_a_bundled_problem(space, tmp_path, problem, scores):
     sources = [path for path in export(space, problem, "dmoj").values() if path.name in scores]
     assert dmoj_cli(Path("out", problem), tmp_path, sources, 3) == scores
     assert our_scores(space, problem, sources) == scores
+
+
+@pytest.mark.parametrize("problem", SCORES)
+def test_dmoj_gives_an_examples_solutions_our_verdicts_and_scores(space, tmp_path, problem):
+    shutil.copytree(WORKSPACE, space.folder, dirs_exist_ok=True)
+    filed = export(space, problem, "dmoj")
+    ours = {}
+    for one in space.run("judge", problem, *filed, "--json").json["submissions"]:
+        samples, *scored = [(subtask["verdict"], subtask["score"]) for subtask in one["subtasks"]]
+        ours[Path(one["source"]).name] = [*scored, samples]  # the order of the batches
+    theirs = dmoj_batches(Path("out", problem), tmp_path, [*filed.values()], 2)
+    assert theirs == ours
+    assert {name: sum(points for _, points in theirs[name]) for name in theirs} == SCORES[problem]
+
+
+@pytest.mark.parametrize("name", CHECKERS)
+def test_a_stand_in_rules_as_dmojs_own_checker_does(tmp_path, name):
+    chance, calls, ours = random.Random(name), [], []
+    for _ in range(2000):
+        output, answer = (data.decode() for data in pair(chance))
+        lines = len([line for line in answer.replace("\r", "\n").split("\n") if line])
+        if name == "linematches" and not lines:
+            continue
+        keywords = {"point_value": 1, "point_distribution": [*range(1, lines + 1)]}
+        keywords |= {"filter_new_line": chance.random() < 0.5, "precision": chance.choice([1, 6])}
+        calls.append((name, output, answer, keywords))
+        result = checker(name)(output, answer, **keywords)
+        ours.append([result] * 2 if isinstance(result, bool) else [result.passed, result.points])
+    theirs = dmoj_checkers(tmp_path, calls)
+    assert [
+        call for call, one, other in zip(calls, ours, theirs, strict=True) if one != other
+    ] == []
+    assert {passed for passed, _ in ours} == {False, True}
 
 
 @pytest.mark.parametrize("format_name", ["kattis", "dmoj"])

@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from harness.formats.export.package import Package
+from harness.checking.protocols import flags, taken_by
+from harness.formats.export.package import Package, keys_of
 from harness.formats.export.python_sources import foreign_imports, too_new
 from harness.judging.kit import Kit
 from harness.languages import gather, language_of
-from harness.model.rules import Protocol
-from harness.problem.definition import Command, PythonFile
+from harness.model.rules import Arguments, Protocol
+from harness.problem.definition import Command, Problem, PythonFile
 from harness.store import key_of
 
 _HERE = Path(__file__).absolute().parent
@@ -66,12 +67,14 @@ class Bundle:
         settings: dict[str, object]
         if isinstance(source, PythonFile):
             code = self.kit.code(source)
-            files, settings = dict(code.files), {"function": function, "file": code.main}
+            files, keywords = dict(code.files), _arguments_of(self.kit.problem).items()
+            args = {key: dict(arguments) for key, arguments in keywords}
+            settings = {"function": function, "file": code.main, "args": args}
             self._hold_python(files, function)
             self.add_modules("functions")
         else:
-            files, settings = self._program(source, folder)
-            self.add_modules("programs")
+            files, settings = self._program(source, function, folder)
+            self.add_modules("programs", "protocols")
         self._tools += 1
         self.files |= {f"{folder}/{name}": digest for name, digest in files.items()}
         return {"folder": folder, **settings}
@@ -119,7 +122,9 @@ class Bundle:
             )
         self._too_new += too_new(sources)
 
-    def _program(self, command: Command, folder: str) -> tuple[dict[str, str], dict[str, object]]:
+    def _program(
+        self, command: Command, role: str, folder: str
+    ) -> tuple[dict[str, str], dict[str, object]]:
         kit = self.kit
         if command.protocol not in _PROTOCOLS:
             known = ", ".join(_PROTOCOLS)
@@ -137,16 +142,29 @@ class Bundle:
             self._builds.append(f"(cd {folder} && {shlex.join(build)})")
         else:
             raise Unfit(f"it is in {language.name}, and only C, C++ and Python can be exported")
+        args = _arguments_of(kit.problem)
+        if command.protocol is Protocol.TESTLIB and role != "validate":
+            source = kit.store.path(files[program.source]).read_bytes()
+            args = {key: taken_by(source, arguments) for key, arguments in args.items()}
         return files, {
             "name": command.path.name,
             "protocol": command.protocol.value,
             "full_score": command.full_score and str(command.full_score),
             "build": build,
             "run": run,
-            "arguments": command.arguments,
+            "args": {
+                key: [*command.arguments, *flags(arguments, command.protocol)]
+                for key, arguments in args.items()
+            },
             # Of wall time, and an interactor also waits for the solution.
             "seconds": math.ceil(
                 3 * (kit.problem.jury_time_ms + kit.problem.limits.time_ms) / 1000
             ),
             "digest": key_of(files, build),
         }
+
+
+def _arguments_of(problem: Problem) -> dict[str, Arguments]:
+    """Each subtask's `args` by its key, and none for the empty key."""
+    keys = keys_of(problem)
+    return {"": (), **{keys[subtask.name]: subtask.arguments for subtask in problem.subtasks}}

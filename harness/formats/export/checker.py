@@ -53,11 +53,6 @@ def checker_bundle(
             "by_tokens": rule.by_tokens,
             "other_answers": _add_other_answers(material, bundle, rule),
         }
-    settings["args"] = {
-        key: dict(subtask.arguments)
-        for subtask in problem.subtasks
-        if (key := arguments_key(problem, subtask))
-    }
     bundle.add_modules("ruling", adapter)
     bundle.finish(entry, ending, settings, inside)
     return bundle

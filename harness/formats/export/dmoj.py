@@ -29,7 +29,7 @@ _GRADER = f"""{_OPENING}from dmoj.graders.interactive import InteractiveGrader
 
 class Grader(InteractiveGrader):
     def interact(self, case, interactor):
-        options = case.config["subtask"], bool(case.config["whole"])
+        options = case.config["subtask"] or "", bool(case.config["whole"])
         return for_dmoj.interact(FOLDER, SETTINGS, case, interactor.process, *options)"""
 _HEADERS = (".h", ".hpp")
 

@@ -49,28 +49,26 @@ def validator_bundle(kit: Kit, sources: Sequence[_Source]) -> Bundle:
     """Of the problem's validators it has only `sources`. Raises Unfit."""
     problem, bundle = kit.problem, Bundle(kit)
     spec, keys = problem.spec, keys_of(problem)
-    tools = {source: bundle.add_tool(source, "validate") for source in sources}
 
-    def tools_of(*wanted: _Source) -> list[object]:
-        return [tools[source] for source in dict.fromkeys(wanted) if source in tools]
+    def numbers_of(*wanted: _Source) -> list[int]:
+        return [sources.index(source) for source in dict.fromkeys(wanted) if source in sources]
 
-    subtasks = {}
+    demands = {"": {"rules": [], "validators": numbers_of(*problem.validators)}}
     for subtask in problem.subtasks:
         rules = []
         if spec and subtask.spec:
             common = {rule.expr for rule in spec.rules}
             further = [rule for rule in subtask.spec.rules if rule.expr not in common]
             rules = plain_rules(spec.layout, further)
-        subtasks[keys[subtask.name]] = {
+        demands[keys[subtask.name]] = {
             "rules": rules,
-            "validators": tools_of(*problem.validators, *subtask.validators),
-            "args": dict(subtask.arguments),
+            "validators": numbers_of(*problem.validators, *subtask.validators),
         }
     settings = {
         "description": spec and plain_layout(spec.layout),
         "rules": spec and plain_rules(spec.layout, spec.rules),
-        "problem": {"rules": [], "validators": tools_of(*problem.validators), "args": {}},
-        "subtasks": subtasks,
+        "validators": [bundle.add_tool(source, "validate") for source in sources],
+        "demands": demands,
     }
     bundle.add_modules("arithmetic", "constraints", "predicates", "reading", "validating")
     if any(isinstance(source, PythonFile) for source in sources):

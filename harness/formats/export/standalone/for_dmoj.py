@@ -20,12 +20,11 @@ def checker(folder: str, settings: Mapping[str, Any]) -> Callable[..., Any]:
         *,
         judge_input: bytes,
         point_value: float,
-        subtask: str | None = None,
+        subtask: str = "",
         whole: bool = False,
         **_: object,
     ) -> Any:
-        args = settings["args"].get(subtask, {})
-        case = ruling.Case(bytes(judge_input), bytes(judge_output), args, whole)
+        case = ruling.Case(bytes(judge_input), bytes(judge_output), subtask, whole)
         with _as_our_fault():
             share = ruling.check(folder, settings, case, bytes(process_output))[0]
         return _result(share, point_value)
@@ -38,12 +37,11 @@ def interact(
     settings: Mapping[str, Any],
     test: Any,
     process: Any,
-    subtask: str | None,
+    subtask: str,
     whole: bool,
 ) -> Any:
     """Talks with the submission's `process`, on one of DMOJ's cases."""
-    args = settings["args"].get(subtask, {})
-    case = ruling.Case(test.input_data(), test.output_data(), args, whole)
+    case = ruling.Case(test.input_data(), test.output_data(), subtask, whole)
     pipes = process.stdout, process.stdin
     try:
         with _as_our_fault():

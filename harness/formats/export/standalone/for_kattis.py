@@ -18,8 +18,7 @@ _ACCEPTED, _REJECTED = 42, 43
 def main(folder: str, settings: Mapping[str, Any]) -> NoReturn:
     given, answer, feedback = map(os.path.abspath, sys.argv[1:4])
     flags = dict(flag.partition("=")[::2] for flag in sys.argv[4:])
-    args = settings["args"][flags["args"]] if "args" in flags else {}
-    case = Case(_read(given), _read(answer), args, "whole" in flags)
+    case = Case(_read(given), _read(answer), flags.get("args", ""), "whole" in flags)
     if settings["interactor"]:
         pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)

@@ -16,33 +16,36 @@ from harness.authoring._calling import call_check, call_interact, wanted
 from harness.authoring._outcome import JuryFault
 
 Tool = Mapping[str, Any]
-"""`function` is defined in `file`, which lies in `folder` with all that it imports and reads."""
+"""`function` is defined in `file`, which lies in `folder` with all that it imports and reads.
+
+`args` has its keywords, by subtask.
+"""
 
 
-def call_validate(folder: str, tool: Tool, args: Mapping[str, Any], values: Any) -> None:
+def call_validate(folder: str, tool: Tool, subtask: str, values: Any) -> None:
     with _calling(folder, tool) as validate:
-        result = validate(values, **wanted(validate, args))
+        result = validate(values, **wanted(validate, tool["args"][subtask]))
     if result is not None and result is not True:
         raise JuryFault(f"{tool['file']} returned {result!r:.40}; raise Invalid to reject an input")
 
 
 def check(
-    folder: str, tool: Tool, args: Mapping[str, Any], files: tuple[bytes, bytes, bytes]
+    folder: str, tool: Tool, subtask: str, files: tuple[bytes, bytes, bytes]
 ) -> tuple[Fraction, str]:
     given, output, answer = map(io.BytesIO, files)
     with _calling(folder, tool) as function:
-        return call_check(function, (given, output, answer), args)
+        return call_check(function, (given, output, answer), tool["args"][subtask])
 
 
 def interact(
     folder: str,
     tool: Tool,
-    args: Mapping[str, Any],
+    subtask: str,
     given: bytes,
     pipes: tuple[IO[bytes], IO[bytes]],
 ) -> tuple[Fraction, str]:
     with _calling(folder, tool) as function:
-        return call_interact(function, io.BytesIO(given), pipes, args)
+        return call_interact(function, io.BytesIO(given), pipes, tool["args"][subtask])
 
 
 @contextlib.contextmanager

@@ -13,11 +13,11 @@ from typing import IO, Any, NamedTuple
 
 
 class Case(NamedTuple):
-    """A test under one subtask's `args`. With `whole`, a partial share counts as none."""
+    """A test under the `args` of `subtask`, if any. With `whole`, a partial share is none."""
 
     given: bytes
     answer: bytes
-    args: Mapping[str, Any]
+    subtask: str
     whole: bool
 
 
@@ -30,10 +30,10 @@ def check(
     if "function" in tool:
         from . import functions
 
-        return _counted(case, functions.check(folder, tool, case.args, files))
+        return _counted(case, functions.check(folder, tool, case.subtask, files))
     from . import programs
 
-    return _counted(case, programs.check(folder, tool, case.args, files))
+    return _counted(case, programs.check(folder, tool, case.subtask, files))
 
 
 def interact(
@@ -44,10 +44,10 @@ def interact(
     if "function" in tool:
         from . import functions
 
-        return _counted(case, functions.interact(folder, tool, case.args, case.given, pipes))
+        return _counted(case, functions.interact(folder, tool, case.subtask, case.given, pipes))
     from . import programs
 
-    ruling, left = programs.interact(folder, tool, case.args, (case.given, case.answer), pipes)
+    ruling, left = programs.interact(folder, tool, case.subtask, (case.given, case.answer), pipes)
     if settings["checker"] and ruling[0] == 1:
         return check(folder, settings, case, left)
     return _counted(case, ruling)

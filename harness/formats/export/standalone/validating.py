@@ -15,13 +15,12 @@ _VALID, _INVALID, _FAILED, _MISUSED = 42, 43, 1, 2
 
 
 def main(folder: str, settings: Mapping[str, Any]) -> int:
-    subtasks = settings["subtasks"]
+    subtasks = [name for name in settings["demands"] if name]
     if sys.argv[2:] or not set(sys.argv[1:]) <= set(subtasks):
         sys.stderr.write(f"usage: {sys.argv[0]} [{'|'.join(subtasks)}] < INPUT\n")
         return _MISUSED
-    demands = subtasks[sys.argv[1]] if sys.argv[1:] else settings["problem"]
     try:
-        validate(folder, settings, demands, sys.stdin.buffer.read())
+        _validate(folder, settings, "".join(sys.argv[1:]), sys.stdin.buffer.read())
     except Invalid as reason:
         sys.stderr.write(f"invalid: {reason}\n")
         return _INVALID
@@ -31,20 +30,20 @@ def main(folder: str, settings: Mapping[str, Any]) -> int:
     return _VALID
 
 
-def validate(
-    folder: str, settings: Mapping[str, Any], demands: Mapping[str, Any], data: bytes
-) -> None:
-    """Raises Invalid. `demands` are a subtask's further `rules`, and the `validators` to call."""
+def _validate(folder: str, settings: Mapping[str, Any], subtask: str, data: bytes) -> None:
+    """Raises Invalid. With no `subtask`, the input need only suit the problem."""
+    demands = settings["demands"][subtask]
     if settings["description"]:
         table = read_table(settings["description"], data)
         hold(table, [*settings["rules"], *demands["rules"]])
-    for tool in demands["validators"]:
+    for number in demands["validators"]:
+        tool = settings["validators"][number]
         if "function" in tool:
             from .functions import call_validate
             from .values import values_of
 
-            call_validate(folder, tool, demands["args"], values_of(table))
+            call_validate(folder, tool, subtask, values_of(table))
         else:
             from .programs import run_validator
 
-            run_validator(folder, tool, demands["args"], data)
+            run_validator(folder, tool, subtask, data)
