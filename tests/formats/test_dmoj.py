@@ -3,6 +3,7 @@
 import pytest
 
 from harness.checking.dmoj.comparisons import check
+from harness.checking.dmoj.comparisons import checker as imported
 from tests.formats.packages import ECHO, RIGHT, cases, judged, refusal, scores, write_zip, wrong_on
 from tests.support import needs_cpp
 
@@ -118,6 +119,12 @@ def test_bridged_checkers(space, kind, script, score):
 )
 def test_the_built_in_checkers_that_authors_import(name, right, wrong):
     assert [check(output, b"1 2\n3\n", name) for output in (right, wrong)] == [True, False]
+    assert imported(name)(right.decode(), "1 2\n3\n") is True
+
+
+@pytest.mark.parametrize("name", ["floats", "floatsabs", "floatsrel"])
+def test_no_number_is_near_an_infinite_answer(name):
+    assert check(b"5", b"inf", name) is False
 
 
 def test_a_generator_prints_its_answer_to_stderr(space):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from harness.checking.dmoj.library import CheckerResult, InternalError
+from harness.checking.dmoj.library import CheckerResult, InternalError, utf8bytes
 
 
 def _lines(data: bytes) -> list[bytes]:
@@ -48,6 +48,15 @@ def _sorted(process_output: bytes, judge_output: bytes, split_on: str = "lines",
     raise InternalError("`split_on` is `lines` or `whitespace`")
 
 
+def _is_near(got: float, target: float, tolerance: float, mode: str) -> bool:
+    """Rounded as on DMOJ, which shows at the boundary and at infinity."""
+    is_close = abs(got - target) <= tolerance
+    low, high = sorted(target * (1 + side * tolerance) for side in (-1, 1))
+    is_alike = abs(target) >= tolerance > 0 and abs(1 - got / target) <= tolerance
+    modes = {"absolute": is_close, "relative": low <= got <= high, "default": is_close or is_alike}
+    return modes[mode]
+
+
 def _floats(
     process_output: bytes,
     judge_output: bytes,
@@ -57,11 +66,10 @@ def _floats(
 ) -> bool:
     def agree(got: bytes, wanted: bytes) -> bool:
         try:
-            size = abs(float(wanted))
+            target = float(wanted)
         except ValueError:
             return got == wanted
-        scale = {"absolute": 1, "relative": size, "default": max(1, size)}[error_mode]
-        return abs(float(got) - float(wanted)) <= scale * 10.0 ** -int(precision)
+        return _is_near(float(got), target, 10 ** -int(precision), error_mode)
 
     try:
         rows = zip(_rows(process_output), _rows(judge_output), strict=True)
@@ -112,6 +120,15 @@ CHECKERS: dict[str, Callable[..., CheckerResult | bool]] = {
     "linecount": _linecount,
     "linematches": _linematches,
 }
+
+
+def checker(name: str) -> Callable[..., object]:
+    """As an author imports it: it takes text as well as bytes."""
+
+    def compare(process_output: Any, judge_output: Any, *more: Any, **keywords: Any) -> object:
+        return CHECKERS[name](utf8bytes(process_output), utf8bytes(judge_output), *more, **keywords)
+
+    return compare
 
 
 def check(process_output: bytes, judge_output: bytes, comparison: str, **keywords: Any) -> object:

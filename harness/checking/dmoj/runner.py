@@ -31,7 +31,8 @@ def _install() -> None:
         "graders": ["InteractiveGrader"],
     }
     modules = {path: {name: getattr(library, name) for name in offered[path]} for path in offered}
-    modules |= {f"checkers.{name}": {"check": one} for name, one in comparisons.CHECKERS.items()}
+    for name in comparisons.CHECKERS:
+        modules[f"checkers.{name}"] = {"check": comparisons.checker(name)}
     modules["checkers._checker"] = {"standard": comparisons.CHECKERS["standard"]}
     for path, names in modules.items():
         vars(_module(f"dmoj.{path}")).update(names)
