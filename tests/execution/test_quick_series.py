@@ -4,14 +4,23 @@ import os
 
 import pytest
 
-from harness.search.looping import looped_outputs
 from tests.execution.conftest import LIMITS
 
-SEEDS = [(str(seed),) for seed in range(6)]
-START = "import random, sys\nrandom.seed(sys.argv[1])\n"
+CORES = """
+    #define _GNU_SOURCE
+    #include <sched.h>
+    #include <stdio.h>
+    int main() {
+        cpu_set_t cores;
+        sched_getaffinity(0, sizeof cores, &cores);
+        for (int core = 0; core < CPU_SETSIZE; core++)
+            if (CPU_ISSET(core, &cores)) printf("%d ", core);
+    }
+"""
+SOURCES = {"c": CORES, "python": "import os; print(*os.sched_getaffinity(0))"}
 
 
-def test_a_series_has_each_runs_own_result_and_leaves_every_core_to_later_runs(desk):
+def test_each_run_has_its_own_result(desk):
     source = (
         '#include <stdio.h>\nint main() { int n; scanf("%d", &n); printf("%d", n); return n == 7; }'
     )
@@ -19,43 +28,21 @@ def test_a_series_has_each_runs_own_result_and_leaves_every_core_to_later_runs(d
     runs = list(desk.worker.quick.run_each(desk.program(source, "c"), LIMITS, inputs))
     assert [run.output for run in runs] == inputs
     assert [number for number, run in enumerate(runs) if run.failure] == [7]
-    cores = desk.program("import os; print(len(os.sched_getaffinity(0)))")
-    assert desk.cold(cores)[1] == b"%d\n" % len(os.sched_getaffinity(0))
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "print(random.random(), 'é')",
-        "sys.stdout.buffer.write(random.randbytes(9))\nsys.exit(0)",
-        "seen = []\nclass A:\n  def f(self): self.x = 1\nseen.append(random.random()); print(seen)",
-        "import numpy as np\nprint(*np.random.default_rng(int(sys.argv[1])).integers(0, 99, 3))",
-        "if __name__ == '__main__' and sys.argv[1] != '2': print(random.random())",
-    ],
-)
-def test_a_loaded_generator_prints_what_fresh_ones_do(desk, body):
-    program = desk.program(START + body)
-    fresh = [desk.quick(program, arguments=seed)[1] for seed in SEEDS]
-    assert looped_outputs(desk.worker, program, LIMITS, SEEDS) == fresh
+@pytest.fixture(params=[None, 1], ids=["every core", "one core"])
+def cores(request):
+    """Those that this thread, and so a supervisor that it starts, may use."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(before, reverse=True)[: request.param])
+    yield os.sched_getaffinity(0)
+    os.sched_setaffinity(0, before)
 
 
-def test_a_loaded_generator_stops_before_a_run_that_fails(desk):
-    program = desk.program(START + "print(sys.argv[1])\nassert sys.argv[1] != '2'")
-    assert looped_outputs(desk.worker, program, LIMITS, SEEDS) == [b"0\n", b"1\n"]
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        "import os; os.write(1, b'1')",
-        "open(1, 'w').write('1')",
-        "print(1, file=sys.__stdout__)",
-        "from sys import stdin; stdin.read()",
-        "random.count = getattr(random, 'count', 0) + 1",
-        "random.random = lambda: 1",
-        "import atexit; atexit.register(print, 1)",
-        "import numpy as np; np.arange(3).tofile(sys.stdout, ' ')",
-    ],
-)
-def test_a_generator_that_could_tell_is_not_kept_loaded(desk, body):
-    assert looped_outputs(desk.worker, desk.program(START + body), LIMITS, SEEDS) == []
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="cores cannot be chosen here")
+@pytest.mark.parametrize("language", SOURCES)
+def test_runs_in_and_after_a_series_have_the_cores_of_the_harness(own_desk, cores, language):
+    program = own_desk.program(SOURCES[language], language)
+    outputs = [run.output for run in own_desk.worker.quick.run_each(program, LIMITS, [b""] * 30)]
+    outputs += [own_desk.quick(program)[1], own_desk.cold(program)[1]]
+    assert [set(map(int, output.split())) for output in outputs] == [cores] * 32

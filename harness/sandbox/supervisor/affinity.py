@@ -1,28 +1,45 @@
 """Keeps a supervisor and what starts its runs on one core, for a series of very brief runs.
 
-They only ever take turns. Left alone, the scheduler wakes each on another core, and at a
-millisecond a run that costs a fifth of the rate.
+They only ever take turns, and left alone the scheduler wakes each on another core. A run is born
+on that core too, but gets all the others back before its program starts. A series needs seccomp
+notification, so this runs only on Linux.
 """
 
 from __future__ import annotations
 
 import os
 
-from .libc import LIBC, LINUX
+from .forker import Step
+from .libc import LIBC, words
 
 
 def gather(pids: list[int]) -> set[int]:
-    """Moves them to this process's core, and holds all there. Returns the cores to go back to."""
-    if not LINUX:
-        return set()
+    """Holds them and this process on its core. Returns the cores to go back to, if it has moved."""
     cores = os.sched_getaffinity(0)
-    allow(pids, {LIBC.sched_getcpu()})
+    if len(cores) == 1 or not allow(0, {LIBC.sched_getcpu()}):
+        return set()
+    core = os.sched_getaffinity(0)
+    for pid in pids:
+        allow(pid, core)
     return cores
 
 
-def allow(pids: list[int], cores: set[int]) -> None:
+def release(pids: list[int], cores: set[int]) -> None:
     for pid in (0, *pids) if cores else ():
-        try:
-            os.sched_setaffinity(pid, cores)
-        except (OSError, ValueError):  # it has ended, or this system does not let it be moved
-            continue
+        allow(pid, cores)
+
+
+def allow(pid: int, cores: set[int]) -> bool:
+    try:
+        os.sched_setaffinity(pid, cores)
+    except (OSError, ValueError):  # it has ended, or this system does not let it be moved
+        return False
+    return True
+
+
+def steps(cores: set[int]) -> list[Step]:
+    """`allow`, for a new process to do itself."""
+    if not cores:
+        return []
+    mask = words(sum(1 << core for core in cores), size=8 * (max(cores) // 64 + 1))
+    return [("sched_setaffinity", 0, len(mask), mask)]

@@ -51,12 +51,18 @@ class _Plan:
         self._uses += 1
 
     def launch(
-        self, loop: Loop, place: Workplace, arguments: list[bytes], streams: Streams
+        self,
+        loop: Loop,
+        place: Workplace,
+        arguments: list[bytes],
+        streams: Streams,
+        cores: set[int],
     ) -> Started:
         """Starts the program afresh. Descriptors mostly get the same numbers as last time."""
-        ruleset = self.ruleset
-        if self._steps[0] != (streams, ruleset):
-            self._steps = (streams, ruleset), loop.steps(self.job, place, streams, ruleset)
+        key = streams, self.ruleset, cores
+        if self._steps[0] != key:
+            steps = loop.steps(self.job, place, streams, self.ruleset)
+            self._steps = key, steps + affinity.steps(cores)
         job: wire.Job = {**self.job, "argv": self.job["argv"] + arguments}
         return loop.launch(job, self._steps[1])
 
@@ -79,6 +85,8 @@ class QuickRuns:
         self._place: Workplace | None = None
         self._plans: dict[bytes, _Plan] = {}
         self._servers: dict[bytes, Server] = {}
+        self._cores: set[int] = set()
+        """During a series on one core, those that its runs get back."""
 
     def _plan(self, packed: bytes) -> _Plan:
         plan = self._plans.pop(packed) if packed in self._plans else _Plan(packed)
@@ -94,13 +102,14 @@ class QuickRuns:
         replies = [self._run(packed, inputs[0], arguments)]
         if len(inputs) == 1 or replies[0][3] is not None:
             return replies
-        cores = affinity.gather(self._loop.helpers())
+        self._cores = affinity.gather(self._loop.helpers())
         try:
             while len(replies) < len(inputs) and replies[-1][3] is None:
                 self._loop.catch_up()
                 replies.append(self._run(packed, inputs[len(replies)], arguments))
         finally:
-            affinity.allow(self._loop.helpers(), cores)
+            affinity.release(self._loop.helpers(), self._cores)
+            self._cores = set()
         return replies
 
     def _run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:
@@ -156,10 +165,10 @@ class QuickRuns:
         if server:
             job: wire.Job = {**plan.job, "argv": [plan.script, *arguments]}
             try:
-                return server.copy(job, place, streams, plan.compiled, plan.ruleset)
+                return server.copy(job, place, streams, plan.compiled, plan.ruleset, self._cores)
             except Lost:
                 self._servers.pop(plan.server).close()
-        return plan.launch(self._loop, place, arguments, streams)
+        return plan.launch(self._loop, place, arguments, streams, self._cores)
 
     def _ends_at_once(self, family: Family) -> bool:
         """Most runs are over before their first sample is due, and need no attention at all.

@@ -59,13 +59,24 @@ class Server:
             self.close()
 
     def copy(
-        self, job: wire.Job, place: Workplace, streams: Streams, compiled: int, ruleset: int | None
+        self,
+        job: wire.Job,
+        place: Workplace,
+        streams: Streams,
+        compiled: int,
+        ruleset: int | None,
+        cores: set[int],
     ) -> Started:
-        """Starts `job`, whose `argv` is a script and its arguments. Raises Lost."""
+        """Starts `job`, whose `argv` is a script and its arguments. Raises Lost.
+
+        The copy has `cores`, or else the server's.
+        """
         pid = self._fork()
         try:
             os.setpgid(pid, pid)
             resource.prlimit(pid, resource.RLIMIT_CPU, confine.cpu_limit(job))
+            if cores:
+                os.sched_setaffinity(pid, cores)
             fds = [*streams, compiled]
             if place.policy and ruleset is not None:
                 place.policy.add_process(ruleset, pid)
