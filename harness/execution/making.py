@@ -108,7 +108,7 @@ class MakeTest:
     def tools(self) -> list[Keyed]:
         """All whose key counts in one of its steps."""
         sources = [] if isinstance(self.source, Saved) else [self.source]
-        answering = [self.reference, *self.checkers] if self.reference else []
+        answering: list[Keyed] = [self.reference, *self.checkers] if self.reference else []
         return [*sources, self.validation, *answering]
 
     def run(self, worker: Worker) -> MadeTest:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 Grid = NDArray[np.int32]
 
-BLOCK_ROWS = 4  # so few that their arrays stay in the processor's cache, and in reused memory
+BLOCK_ROWS = 16  # so few that their arrays stay in the processor's cache
 
 
 def window_maxima(grid: Grid, length: int) -> Grid:
@@ -87,6 +87,8 @@ def write_grid(grid: Grid) -> None:
 
 
 def main() -> None:
+    # After freeing one large array, glibc reuses memory for smaller ones and maps no new pages.
+    np.empty(1 << 24, dtype=np.uint8)
     size, step, rows = map(int, sys.stdin.buffer.readline().split())
     grid = read_grid(size)
     if rows > 1:
