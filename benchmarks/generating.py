@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from measuring import HARNESS, PROGRAMS, Row, command_ms, in_turn
+from measuring import BRIEF_FACTOR, HARNESS, PROGRAMS, Row, command_ms, in_turn
 from peers import BT
 
 _CONFIG = """\
@@ -72,11 +72,12 @@ def generate(scratch: Path, rounds: int) -> Iterator[Row]:
         (scratch / f"{name}.yaml").write_text(_CONFIG % line)
 
     def ours(name: str, cold: bool) -> float:
+        cache = f"HARNESS_CACHE_DIR={scratch / f'{name}-cache'}"
         if cold:
-            command_ms(HARNESS, "clean", cwd=scratch)
+            command_ms("env", cache, HARNESS, "clean", cwd=scratch)
             shutil.rmtree(scratch / name, ignore_errors=True)
-        options = "--out", name, "-j2", "--require-sandbox"
-        ms = command_ms(HARNESS, "generate", f"{name}.yaml", *options, cwd=scratch)
+        options = "--out", name, "-j", 2, "--require-sandbox"
+        ms = command_ms("env", cache, HARNESS, "generate", f"{name}.yaml", *options, cwd=scratch)
         return _with_answers(scratch / name, ms)
 
     def theirs(cold: bool) -> float:
@@ -85,12 +86,12 @@ def generate(scratch: Path, rounds: int) -> Iterator[Row]:
                 shutil.rmtree(folder, ignore_errors=True)
         path = f"PATH={Path(sys.executable).parent}:/usr/bin:/bin"  # no shim in front of Python
         # It exits with 1 to warn that there is no answer validator, which would only slow it.
-        ms = command_ms("env", path, BT, "generate", "-j2", "--no-bar", cwd=package, code=1)
+        ms = command_ms("env", path, BT, "generate", "-j", 2, "--no-bar", cwd=package, code=1)
         return _with_answers(package / "data", ms)
 
     tools = partial(ours, "recipe"), partial(ours, "script"), theirs
-    times = in_turn(rounds, *(partial(tool, cold) for tool in tools for cold in (True, False)))
-    for state, (recipe, script, bt) in (("cold", times[::2]), ("unchanged", times[1::2])):
+    for state, count in (("cold", rounds), ("unchanged", BRIEF_FACTOR * rounds)):
+        recipe, script, bt = in_turn(count, *(partial(tool, state == "cold") for tool in tools))
         yield Row(f"generate, {state}", recipe, "bt", bt, at_least=5)
         yield Row(f"generate, {state}, script", script, "bt", bt, at_least=5)
 

@@ -1,12 +1,15 @@
 """Work on a 1500 by 1500 grid: drawing, validating, comparing, and solving `triangle`."""
 
 import json
+import os
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from measuring import HARNESS, PROGRAMS, Row, in_turn, ms_of, output_of
+from measuring import BRIEF_FACTOR, HARNESS, PROGRAMS, ROOT, Row, in_turn, ms_of, output_of
 from peers import PYTHON, default_validator
 
 from harness.authoring import Rng
@@ -76,15 +79,24 @@ def _comparisons(scratch: Path, rounds: int, answer: Path) -> Iterator[Row]:
 
 
 def triangle(scratch: Path, rounds: int) -> Iterator[Row]:
-    """CPU times as `judge` gives them."""
-    sources = [f"solutions/triangle/optimized.{suffix}" for suffix in ("py", "cpp")]
-    largest, slowest = [], []
-    for _ in range(rounds):
-        judged = output_of(HARNESS, "judge", "triangle", *sources, "-j1", "--json", cwd=scratch)
-        both = [one["tests"] for one in json.loads(judged)["submissions"]]
-        largest.append([max(tests, key=lambda t: t["input_bytes"])["cpu_ms"] for tests in both])
-        slowest.append([max(test["cpu_ms"] for test in tests) for tests in both])
-    ours, theirs = np.median(largest, axis=0)
-    yield Row("triangle, largest test", ours, "our C++", theirs, at_most=4)
-    ours, theirs = np.median(slowest, axis=0)
-    yield Row("triangle, slowest test", ours, "our C++", theirs)
+    """CPU times as `judge` gives them, on the largest test and on the one slowest for numpy."""
+    sources = [ROOT / f"solutions/triangle/optimized.{suffix}" for suffix in ("py", "cpp")]
+
+    def judged(problem: str, source: Path) -> list[dict[str, Any]]:
+        options = "--time-limit", "2s", "-j", 1, "--json"
+        printed = output_of(HARNESS, "judge", problem, source, *options, cwd=scratch)
+        tests: list[dict[str, Any]] = json.loads(printed)["submissions"][0]["tests"]
+        return tests
+
+    def cpu_ms(folder: str, source: Path) -> float:
+        return float(judged(folder, source)[0]["cpu_ms"])
+
+    output_of(HARNESS, "generate", "triangle", "--out", "all", cwd=scratch)
+    tests = judged("triangle", sources[0])
+    for which, measure, target in (("largest", "input_bytes", 4), ("slowest", "cpu_ms", None)):
+        name = max(tests, key=itemgetter(measure))["name"]
+        (scratch / which).mkdir()
+        for suffix in (".in", ".ans"):
+            os.link(scratch / "all" / f"{name}{suffix}", scratch / which / f"1{suffix}")
+        ours, theirs = in_turn(BRIEF_FACTOR * rounds, *(partial(cpu_ms, which, s) for s in sources))
+        yield Row(f"triangle, {which} test", ours, "our C++", theirs, at_most=target)

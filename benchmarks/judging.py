@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from measuring import HARNESS, Row, built, command_ms, in_turn, ms_of
+from measuring import BRIEF_FACTOR, HARNESS, Row, built, command_ms, in_turn, ms_of
 from peers import OJ
 
 
@@ -31,14 +31,13 @@ def judge(scratch: Path, rounds: int) -> Iterator[Row]:
             partial(ms_of, partial(_spawn_each, program, few)),
         )
         yield Row(f"judge 500 tests, -j {jobs}", small, "oj test", theirs, at_least=3)
-        if jobs == 1:
-            yield Row("judge 500 tests, -j 1", small, "posix_spawn", bare)
+        yield Row(f"judge 500 tests, -j {jobs}", small, "posix_spawn", bare)
         yield Row(f"judge 5,000 tests, -j {jobs}", large, "500 tests", small, at_most=11)
 
 
 def start(scratch: Path, rounds: int) -> Iterator[Row]:
     commands = [partial(command_ms, program, "--help", cwd=scratch) for program in (HARNESS, OJ)]
-    ours, theirs = in_turn(3 * rounds, *commands)
+    ours, theirs = in_turn(BRIEF_FACTOR * rounds, *commands)
     yield Row("--help", ours, "oj", theirs, at_least=2)
 
 
@@ -53,7 +52,7 @@ def _tests(scratch: Path, count: int) -> Path:
 
 
 def _spawn_each(program: Path, tests: Path) -> None:
-    """The floor: no limits, no sandbox, no comparison."""
+    """The floor: one run at a time, with no limits, no sandbox, no comparison."""
     for given in tests.glob("*.in"):
         streams = [
             (os.POSIX_SPAWN_OPEN, 0, given, os.O_RDONLY, 0),

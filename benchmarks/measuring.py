@@ -8,8 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-PROGRAMS = Path(__file__).resolve().parent / "programs"
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "benchmarks" / "programs"
 HARNESS = Path(sys.executable).with_name("harness")
+BRIEF_FACTOR = 5
+"""Work of under a second gets this many times the rounds, as a slow spell can cover all of it."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-ENVIRONMENT = Path(__file__).resolve().parent.parent / ".venv-peers"
+from measuring import ROOT
+
+ENVIRONMENT = ROOT / ".venv-peers"
 PACKAGES = (
     "online-judge-tools==11.5.1",
     "setuptools",  # brings the distutils that oj imports and Python 3.12 dropped
