@@ -17,7 +17,7 @@ def offers(kind: str, context: click.Context, typed: str) -> list[CompletionItem
     """The ways to go on from `typed`, where a value of this kind is due."""
     if kind == "words":  # [PROBLEM] SOURCE ...
         kind = "file" if context.params.get("words") else "problem"
-    if kind in ("file", "dir"):
+    if kind == "file":
         return [CompletionItem(typed, type=kind)]
     try:
         names = [name for name in _names(kind, context) if name.startswith(typed)]

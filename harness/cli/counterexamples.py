@@ -72,7 +72,7 @@ def _shrinking(search: Search, failure: Counterexample) -> str:
 
 def show_counterexample(failure: Counterexample, source: str) -> None:
     say(verdict_text(failure.verdict), f" {source} on this input:")
-    show_file(failure.input_file)
+    _show_file(failure.input_file)
     say()
     if failure.answer_file and failure.output_file:
         _show_beside(failure, failure.answer_file, failure.output_file)
@@ -83,7 +83,7 @@ def show_counterexample(failure: Counterexample, source: str) -> None:
                 "bold",
             )
         )
-        show_file(shown)
+        _show_file(shown)
     say()
     say_indented(failure.message, "")
     say("saved     ", short_path(failure.input_file))
@@ -92,7 +92,7 @@ def show_counterexample(failure: Counterexample, source: str) -> None:
     say("replay    ", Pasteable(failure.replay))
 
 
-def show_file(path: Path) -> None:
+def _show_file(path: Path) -> None:
     """The start of a file, indented."""
     lines, is_cut = _start_of(path)
     for line in lines:

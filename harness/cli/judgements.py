@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Sequence
-
 from harness.cli.scoreboard import show_scoreboard
-from harness.cli.styling import NEWLINE, Part, Text, joined, styled
-from harness.cli.tables import GAP_COLUMNS
+from harness.cli.styling import Part, styled
 from harness.cli.terminal import (
     Pasteable,
     say,
@@ -20,10 +16,9 @@ from harness.cli.terminal import (
 )
 from harness.cli.wrapping import clipped
 from harness.model.limits import KIB, format_duration, format_size
-from harness.model.results import Judgement, Submission, SubtaskResult, TestResult, Verdict
+from harness.model.results import Judgement, Submission, TestResult, Verdict
 from harness.model.text import counted, points, printable
 
-_NAME_COLUMNS = 24
 _TRANSCRIPT_LINES = 10
 _MOST_SHOWN_FAILURES = 5
 
@@ -87,50 +82,6 @@ def _show_subtasks(submission: Submission) -> None:
         for subtask in submission.subtasks
     ]
     show_table(["subtask", "verdict", "score", "time", "memory", ""], rows, right=(2, 3, 4))
-
-
-def show_grid(submissions: Sequence[Submission]) -> None:
-    """A row a submission and a column a subtask, in as many tables as the width takes."""
-    shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
-    names = [_name_cell(one, one.source[len(shared) :].lstrip("/")) for one in submissions]
-    columns = [
-        [joined(subtask.name, NEWLINE, f"{points(subtask.max_score)} pts")]
-        + [_subtask_cell(one.subtasks[index], has_run=bool(one.tests)) for one in submissions]
-        for index, subtask in enumerate(submissions[0].subtasks)
-    ]
-    totals = [joined(points(one.score), NEWLINE, verdict_text(one.verdict)) for one in submissions]
-    columns.append([styled("total"), *totals])
-    needs = [GAP_COLUMNS + max(cell.columns for cell in column) for column in columns]
-    name_width = min(max(name.columns for name in names), _NAME_COLUMNS)
-    if sum(needs) + 16 <= width():  # long names may fold, to keep one table
-        name_width = min(name_width, width() - sum(needs))
-    while columns:
-        count = 1
-        while count < len(columns) and name_width + sum(needs[: count + 1]) <= width():
-            count += 1
-        headers, *rows = zip([styled("solution"), *names], *columns[:count], strict=True)
-        show_table(headers, rows)
-        columns, needs = columns[count:], needs[count:]
-    notes = (
-        f"{one.name} {one.message}" for each in submissions for one in each.subtasks if one.message
-    )
-    for note in dict.fromkeys(notes):
-        say("* ", note)
-
-
-def _name_cell(submission: Submission, name: str) -> Text:
-    if submission.as_expected is None:
-        return joined(name)
-    mark = ("as expected", "dim") if submission.as_expected else ("NOT as expected", "bold red")
-    return joined(name, NEWLINE, styled("  " + mark[0], mark[1]))
-
-
-def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
-    if not has_run:
-        return verdict_text(subtask.verdict)
-    use = f"{subtask.cpu_ms / 1000:.2f}s {-(-subtask.memory_kib // KIB)}M"
-    score = f" {points(subtask.score)}{'*' * bool(subtask.message)}"
-    return joined(verdict_text(subtask.verdict), score, NEWLINE, styled(use, "dim"))
 
 
 def show_tests(submission: Submission) -> None:

@@ -34,7 +34,7 @@ class Quantity(click.ParamType):  # type: ignore[type-arg, unused-ignore]
 
 
 def completes(kind: str) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
-    """For `shell_complete`: offers a problem, a subtask, a language, a checker, a file or a dir."""
+    """For `shell_complete`: offers a problem, a subtask, a language, a checker or a file."""
 
     def complete(context: click.Context, _: click.Parameter, typed: str) -> list[CompletionItem]:
         from harness.cli.completion import offers
@@ -53,21 +53,34 @@ def together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return apply
 
 
-PROBLEM, WORDS, FILE, FOLDER = map(completes, ("problem", "words", "file", "dir"))
+def subtask_option(meaning: str) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--subtask",
+        "subtasks",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=completes("subtask"),
+        help=meaning,
+    )
+
+
+def budget_option(meaning: str) -> Callable[[_Command], _Command]:
+    return click.option("--budget", "budget_ms", type=Quantity("time"), help=meaning)
+
+
+def out_option(meaning: str, *, required: bool = False) -> Callable[[_Command], _Command]:
+    folder = click.Path(file_okay=False, path_type=Path)
+    return click.option("--out", type=folder, required=required, metavar="DIR", help=meaning)
+
+
+PROBLEM, WORDS, FILE = map(completes, ("problem", "words", "file"))
 problem = click.argument("problem", shell_complete=PROBLEM)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 jobs = click.option(
     "-j", "--jobs", type=int, metavar="N", help="Run N jobs at once. [default: one a core]"
 )
 seed = click.option("--seed", type=int, metavar="N", help="Use this seed, not the config's.")
-subtasks = click.option(
-    "--subtask",
-    "subtasks",
-    multiple=True,
-    metavar="NAME",
-    shell_complete=completes("subtask"),
-    help="Only this subtask. Repeatable.",
-)
+subtasks = subtask_option("Only this subtask. Repeatable.")
 all_tests = click.option("--all-tests", is_flag=True, help="Go on after a subtask has failed.")
 verbose = click.option("-v", "--verbose", is_flag=True, help="List every test.")
 language = click.option(
@@ -83,9 +96,7 @@ checker = click.option(
     shell_complete=completes("checker"),
     help="As the config's key: lines, check.py, ...",
 )
-budget = click.option(
-    "--budget", "budget_ms", type=Quantity("time"), help="Search this long, such as 30s."
-)
+budget = budget_option("Search this long, such as 30s.")
 description = together(
     click.option("--describe", metavar="LINES", help="The input's description; ; separates lines."),
     click.option("--where", multiple=True, metavar="CONSTRAINT", help="A constraint. Repeatable."),
@@ -118,6 +129,13 @@ reports = together(
     click.option("--junit", type=_FILE, metavar="FILE", help="Write JUnit XML, for CI."),
 )
 running = together(jobs, require_sandbox, as_json)
+
+
+def problem_and_source(words: tuple[str, ...], usage: str) -> tuple[str | None, str]:
+    """Reads `[PROBLEM] SOURCE`."""
+    if not 1 <= len(words) <= 2:
+        raise click.UsageError(f"Expected {usage}.")
+    return words[0] if len(words) == 2 else None, words[-1]
 
 
 def reports_in(options: dict[str, Any]) -> Reports:

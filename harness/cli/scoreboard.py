@@ -16,9 +16,15 @@ from harness.report.ranking import ranked
 _LEAST_NAME_COLUMNS = 16
 
 
+def short_names(submissions: Sequence[Submission]) -> dict[str, str]:
+    """Each source without the folder that all of them share."""
+    shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
+    return {one.source: one.source[len(shared) :].lstrip("/") for one in submissions}
+
+
 def show_scoreboard(submissions: Sequence[Submission]) -> None:
     """A line a submission. Columns that do not fit go, from the right; `--csv` has them all."""
-    shared = os.path.dirname(os.path.commonprefix([one.source for one in submissions]))
+    short = short_names(submissions)
     subtasks = (
         [one.name for one in submissions[0].subtasks] if len(submissions[0].subtasks) > 1 else []
     )
@@ -29,7 +35,7 @@ def show_scoreboard(submissions: Sequence[Submission]) -> None:
             use[0] = format_duration(max(test.cpu_ms for test in one.tests))
             use[1] = format_size(max(test.memory_kib for test in one.tests) * KIB)
         scores = [points(subtask.score) for subtask in one.subtasks][: len(subtasks)]
-        name = one.source[len(shared) :].lstrip("/")
+        name = short[one.source]
         table.append([str(rank), name, points(one.score), verdict_text(one.verdict), *scores, *use])
     needs = [
         GAP_COLUMNS + max(joined(cell).columns for cell in column)

@@ -6,7 +6,9 @@ import os
 from collections.abc import Sequence
 
 from harness.cli.counterexamples import show_counterexample
-from harness.cli.judgements import show_failures, show_grid, show_heading, show_tests
+from harness.cli.grid import show_grid
+from harness.cli.judgements import show_failures, show_heading, show_tests
+from harness.cli.scoreboard import short_names
 from harness.cli.styling import Part, styled
 from harness.cli.terminal import Pasteable, say, say_wrapped, show_table
 from harness.model.errors import Place
@@ -81,10 +83,10 @@ def _show_finding(finding: Finding) -> None:
 
 def _show_catches(judgement: Judgement, audit: Audit, *, verbose: bool) -> None:
     """A row for each test that catches something, with the solutions that it catches."""
-    shared = os.path.dirname(os.path.commonprefix([one.source for one in judgement.submissions]))
+    short = short_names(judgement.submissions)
     victims: dict[str, list[str]] = {}
     for catch in audit.catches:
-        victims.setdefault(catch.test, []).append(catch.source[len(shared) :].lstrip("/"))
+        victims.setdefault(catch.test, []).append(short[catch.source])
     if not victims:
         return
     tests = list(victims) if verbose else _covering(victims)

@@ -46,8 +46,8 @@ class _Group(click.Group):
 def harness() -> None:
     """Generate, validate and judge tests for programming contests.
 
-    PROBLEM is a YAML config, a folder or zip of .in files with their .ans or .out, or the name of
-    a problem in the workspace or among the bundled ones.
+    PROBLEM is a YAML config, a folder or zip of .in files with their .ans or .out, another
+    judge's package, or the name of a problem in the workspace or among the bundled ones.
 
     \b
     Examples:

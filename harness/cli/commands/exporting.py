@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -22,15 +23,9 @@ if TYPE_CHECKING:
     type=click.Choice(["kattis", "dmoj"]),
     help="The judge to write for.",
 )
-@click.option(
-    "--out",
-    required=True,
-    metavar="DIR",
-    shell_complete=options.FOLDER,
-    help="The package's folder.",
-)
+@options.out_option("The package's folder.", required=True)
 @options.together(options.seed, options.running)
-def export(problem: str, format_name: str, out: str, as_json: bool, **shared: Any) -> Exit:
+def export(problem: str, format_name: str, out: Path, as_json: bool, **shared: Any) -> Exit:
     """Write a problem as a package for a real judge.
 
     The package has the tests, scoring, limits, validator, checker, solutions and statement, and
@@ -40,12 +35,10 @@ def export(problem: str, format_name: str, out: str, as_json: bool, **shared: An
     Example:
       harness export logo --format kattis --out kattis/logo
     """
-    from pathlib import Path
-
     from harness.api import exporting
 
     with options.session_with(shared) as session:
-        result = exporting.export(session, problem, format_name, Path(out))
+        result = exporting.export(session, problem, format_name, out)
     if as_json:
         options.print_json(result)
     else:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -45,12 +44,7 @@ _quest_options = options.together(
     options.checker,
     options.budget,
     options.keep,
-    click.option(
-        "--out",
-        type=click.Path(file_okay=False, path_type=Path),
-        metavar="DIR",
-        help="Save the failing test here.",
-    ),
+    options.out_option("Save the failing test here."),
     *(options.subtasks, options.limits, options.language, options.sanitize, options.seed),
     options.running,
 )
@@ -110,11 +104,9 @@ def _quest(words: tuple[str, ...], given: dict[str, Any], usage: str) -> Quest:
     from harness.api.searching import Quest
     from harness.api.session import Building
 
-    if not 1 <= len(words) <= 2:
-        raise click.UsageError(f"Expected {usage}.", click.get_current_context())
     building = Building(given.pop("language"), given.pop("sanitize"))
     own = {key: given.pop(key) for key in _QUEST_KEYS}
-    return Quest(words[0] if len(words) == 2 else None, words[-1], building, **own)
+    return Quest(*options.problem_and_source(words, usage), building, **own)
 
 
 def _report(search: Search, as_json: bool) -> Exit:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -21,20 +20,8 @@ _WISH_KEYS = ("language", "by_memory", "describe", "where", "budget_ms", "keep",
 @options.description
 @options.budget
 @options.keep
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Save the winning input here.",
-)
-@click.option(
-    "--subtask",
-    "subtasks",
-    multiple=True,
-    metavar="NAME",
-    shell_complete=options.completes("subtask"),
-    help="Stay in this subtask.",
-)
+@options.out_option("Save the winning input here.")
+@options.subtask_option("Stay in this subtask.")
 @options.together(options.limits, options.language, options.seed, options.running)
 def slowest(words: tuple[str, ...], as_json: bool, **given: Any) -> Exit:
     """Find the valid input on which a solution takes longest.
@@ -50,10 +37,8 @@ def slowest(words: tuple[str, ...], as_json: bool, **given: Any) -> Exit:
     """
     from harness.api import slowest as api
 
-    if len(words) > 2:
-        raise click.UsageError("Expected [PROBLEM] SOURCE.", click.get_current_context())
     own = {key: given.pop(key) for key in _WISH_KEYS}
-    wish = api.Wish(words[0] if len(words) == 2 else None, words[-1], **own)
+    wish = api.Wish(*options.problem_and_source(words, "[PROBLEM] SOURCE"), **own)
     with options.session_with(given) as session:
         result = api.slowest(session, wish)
     if as_json:

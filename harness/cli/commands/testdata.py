@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,15 +13,9 @@ from harness.cli.exits import Exit
 
 @click.command()
 @options.problem
-@click.option(
-    "--out",
-    required=True,
-    metavar="DIR",
-    shell_complete=options.FOLDER,
-    help="The folder to write into.",
-)
+@options.out_option("The folder to write into.", required=True)
 @options.together(options.subtasks, options.seed, options.time_factor, options.running)
-def generate(problem: str, out: str, as_json: bool, **shared: Any) -> Exit:
+def generate(problem: str, out: Path, as_json: bool, **shared: Any) -> Exit:
     """Write a problem's tests, answers and manifest.
 
     Files go to DIR/SUBTASK/TEST.in and .ans. No file that harness did not write is changed.
@@ -29,17 +24,15 @@ def generate(problem: str, out: str, as_json: bool, **shared: Any) -> Exit:
     Example:
       harness generate coffee --out tests
     """
-    from pathlib import Path
-
     from harness.api import generating
     from harness.cli import reports
 
     with options.session_with(shared) as session:
-        manifest = generating.generate(session, problem, Path(out))
+        manifest = generating.generate(session, problem, out)
     if as_json:
         options.print_json(manifest)
     else:
-        reports.show_manifest(manifest, out)
+        reports.show_manifest(manifest, str(out))
     return Exit.OK
 
 
