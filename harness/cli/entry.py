@@ -52,6 +52,10 @@ def main() -> NoReturn:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)
     code = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # It has been reported. Python's own last flush would change the exit code.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()  # A last collection would only delay the exit.
     sys.exit(128 + received[0] if received and code == Exit.INTERRUPTED else code)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import errno
 import os
 import re
 import sys
@@ -48,8 +47,6 @@ def fail_with(error: Exception, as_json: bool) -> Exit:
         code = Exit.FINDING if isinstance(error, NotCompiled) else code
         return fail(code, str(error), as_json, error.place.file, error.place.line)
     if isinstance(error, OSError):
-        if error.filename is None and error.errno == errno.ENOSPC:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         place = f"{error.filename}: " if error.filename else ""
         return fail(Exit.JUDGE_ERROR, f"{place}{error.strerror or error}", as_json)
     message = f"the harness failed: {error!r}; HARNESS_TRACEBACK=1 shows where"

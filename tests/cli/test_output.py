@@ -1,5 +1,6 @@
 """Output fits the screen, has colour only where it is wanted, and is plain in a pipe."""
 
+import errno
 import os
 import re
 
@@ -151,3 +152,19 @@ def test_what_is_pasteable_is_never_broken():
 def test_it_claims_to_have_shrunk_only_what_it_has(good, given, told):
     good.write({"wrong.py": "print(-1)\n", "given.in": given})
     assert told in good.run("shrink", "sum", "wrong.py", "given.in").out
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("more", [[], ["--json"]])
+def test_a_full_stdout_is_one_error(good, more):
+    with open("/dev/full", "w") as full:
+        ran = finished(good.start("list", *more, stdout=full))
+    assert (ran.code, ran.err) == (3, "judge error (JE): No space left on device\n")
+
+
+def test_another_full_disk_does_not_silence_stdout(good, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("harness.api.listing.list_problems", fail)
+    assert good.run("list", "--json").json["error"]["message"] == "No space left on device"
