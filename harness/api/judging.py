@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.api.overriding import with_checker, with_inputs
 from harness.api.replaying import command_line, run_options
-from harness.api.reporting import with_drawings
+from harness.api.reporting import Output, with_drawings
 from harness.api.session import Building, Session
 from harness.api.sources import (
     entry_for,
@@ -39,7 +39,8 @@ from harness.problem.definition import FixedFiles, Problem
 class Judging:
     """How to judge. `checker` replaces the problem's, and `inputs` its tests.
 
-    With `resume`, a saved result stands in for its run. `drawings` are for a page.
+    With `resume`, a saved result stands in for its run. `drawings` are for a page. `outputs`
+    are what the caller writes, which may lie among the sources.
     """
 
     all_tests: bool = False
@@ -47,6 +48,7 @@ class Judging:
     inputs: tuple[str, ...] = ()
     resume: bool = False
     drawings: bool = False
+    outputs: tuple[Output, ...] = ()
 
 
 def judge(
@@ -60,7 +62,7 @@ def judge(
     kit, plan = session.kit(problem), plan_of(problem, session.options.subtasks)
     if building.language:
         language_of(Path(), session.languages, building.language)
-    paths = source_paths(sources, problem, listener)
+    paths = source_paths(sources, problem, listener, how.outputs)
     for source in paths.keys() & set(sources):
         language_of(paths[source], session.languages, building.language)
     entries = [entry_for(kit, name, path, building, paths) for name, path in paths.items()]

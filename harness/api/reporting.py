@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +18,18 @@ from harness.model.frozen import frozen
 from harness.model.results import Judgement, Submission, TestResult, Verdict
 
 _SUFFIXES = ((".csv",), (".xml", ".junit"), (".html", ".htm"))
+Output = Path | int
+"""A file that a command writes, by its path or its descriptor."""
+
+
+def identities_of(files: Iterable[Output]) -> set[tuple[int, int]]:
+    """The device and inode of each that exists, by which it is known under any name."""
+    found = set()
+    for file in files:
+        with contextlib.suppress(OSError):
+            status = os.stat(file)
+            found.add((status.st_dev, status.st_ino))
+    return found
 
 
 @frozen

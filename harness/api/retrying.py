@@ -62,7 +62,7 @@ class History:
             if isinstance(event, Progress):
                 session.listener(event)
 
-        quiet = Session(session.options, session.store, listener)
+        quiet = Session(session.options, session.store, listener, session.guard)
         building = Building(watched.language, watched.sanitize)
         for name in watched.wanted():
             with contextlib.suppress(HarnessError):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -22,6 +22,8 @@ from harness.sandbox import missing_protections
 from harness.store import Store, default_folder
 
 MAX_JOBS = 256
+Guard = Callable[[Backend], AbstractContextManager[object]]
+"""What is entered for as long as a back end is open."""
 
 
 @frozen
@@ -59,6 +61,7 @@ class Session:
     options: Options
     store: Store
     listener: Listener
+    guard: Guard = nullcontext
     _warned_of: set[str] = field(default_factory=set)
 
     @cached_property
@@ -104,18 +107,25 @@ class Session:
     def _cluster(self, address: str) -> Iterator[Backend]:
         from harness.execution.cluster.client import DaskBackend
 
-        with DaskBackend(address, self.store, self.options.jobs) as cluster:
+        with DaskBackend(address, self.store, self.options.jobs) as cluster, self.guard(cluster):
             for worker in cluster.workers:
                 self._hold_protection(f"the worker {worker.name}", worker.missing)
             yield cluster
 
-    def _local_backend(self, problems: Iterable[Problem], files: Iterable[Path]) -> LocalBackend:
+    @contextmanager
+    def _local_backend(
+        self, problems: Iterable[Problem], files: Iterable[Path]
+    ) -> Iterator[Backend]:
         self._hold_protection("this machine", missing_protections())
         hidden = [self.store.location, bundled_workspace(), Path.cwd(), *files]
         for problem in problems:
             hidden += [problem.root, problem.source]
         jobs = self.options.jobs or min(usable_cores(), MAX_JOBS)
-        return LocalBackend(self.store, jobs, list(dict.fromkeys(hidden)))
+        with (
+            LocalBackend(self.store, jobs, list(dict.fromkeys(hidden))) as local,
+            self.guard(local),
+        ):
+            yield local
 
     def _hold_protection(self, machine: str, missing: Sequence[str]) -> None:
         listed = "; ".join(missing)
@@ -127,6 +137,8 @@ class Session:
 
 
 @contextmanager
-def open_session(options: Options, listener: Listener) -> Iterator[Session]:
+def open_session(
+    options: Options, listener: Listener, guard: Guard = nullcontext
+) -> Iterator[Session]:
     with Store(default_folder()) as store:
-        yield Session(options, store, listener)
+        yield Session(options, store, listener, guard)

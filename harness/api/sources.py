@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from harness.api.reporting import Output, identities_of
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
 from harness.judging.kit import Kit
@@ -26,8 +27,11 @@ _NEVER_SOURCES = (
 )
 
 
-def source_paths(sources: Sequence[str], problem: Problem, listener: Listener) -> dict[str, Path]:
-    """Each source by the name to report."""
+def source_paths(
+    sources: Sequence[str], problem: Problem, listener: Listener, outputs: Sequence[Output]
+) -> dict[str, Path]:
+    """Each source by the name to report. A folder does not stand for the command's `outputs`."""
+    own = identities_of(outputs)
     graders = {path for files in problem.graders.values() for path in files}
     paths: dict[str, Path] = {}
     others: list[Path] = []
@@ -36,6 +40,7 @@ def source_paths(sources: Sequence[str], problem: Problem, listener: Listener) -
             unreadable: list[Path] = []
             found = [*files_below(Path(source), unreadable), *unreadable]
             found = [file for file in found if file.absolute() not in graders]
+            found = [file for file in found if own.isdisjoint(identities_of([file]))]
             files = [file for file in found if not file.name.lower().endswith(_NEVER_SOURCES)]
             others += [file for file in found if file.name.lower().endswith(_NEVER_SOURCES)]
             if not files:

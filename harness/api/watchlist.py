@@ -16,8 +16,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from harness.api.locating import known_languages, languages_files
+from harness.api.reporting import Output, identities_of
 from harness.execution.code import named_files
 from harness.formats.archive import unwrapped
 from harness.formats.plain import kept_apart
@@ -38,11 +40,18 @@ from harness.problem.workspace import (
 )
 from harness.store import default_folder
 
-Stamp = tuple[int, int, int, int]
-"""What a save changes at least one of."""
 _MOST_SOURCE_BYTES = 4 * MIB
 _BACKUP_ENDINGS = ("~", "#")
 _UNREADABLE = (HarnessError, OSError, ValueError)
+
+
+class Stamp(NamedTuple):
+    """What a save changes at least one of."""
+
+    inode: int
+    size_bytes: int
+    written_ns: int
+    changed_ns: int
 
 
 @frozen
@@ -55,7 +64,7 @@ class Watched:
     checker: str | None = None
     language: str | None = None
     sanitize: bool = False
-    outputs: tuple[Path, ...] = ()
+    outputs: tuple[Output, ...] = ()
 
     def wanted(self) -> tuple[str, ...]:
         """The problems that were named, or else those that `verify` takes now."""
@@ -72,10 +81,12 @@ class Watchlist:
     _names: dict[tuple[Path, Path], tuple[Stamp, list[Path]]] = field(default_factory=dict)
     _languages: tuple[Language, ...] = BUILT_IN
     _configs: dict[str, Path] = field(default_factory=dict)
+    _outputs: set[tuple[int, int]] = field(default_factory=set)
 
     def scan(self) -> dict[Path, Stamp]:
         """The stamp of each file that exists."""
         watched, self._stamps, self.lacks_argument = self.watched, {}, False
+        self._outputs = identities_of(watched.outputs)
         # A config that is emptied for a while keeps its name.
         self._configs |= known_configs() if watched.problems else workspace_configs()
         for path in languages_files():
@@ -91,12 +102,8 @@ class Watchlist:
             self._add_named(_absolute(name), Path.cwd())
         for path in _checker_paths(watched.checker or ""):
             self._add_named(path, Path.cwd())
-        outputs, cache = {*map(_absolute, watched.outputs)}, f"{default_folder()}/"
-        return {
-            path: stamp
-            for path, stamp in self._stamps.items()
-            if path not in outputs and not str(path).startswith(cache)
-        }
+        cache = f"{default_folder()}/"
+        return {path: one for path, one in self._stamps.items() if not str(path).startswith(cache)}
 
     def hold_workspace(self) -> None:
         """Refuses a workspace that has lost its last config: `verify` would take the bundled."""
@@ -181,7 +188,7 @@ class Watchlist:
         reading = reader_of(family)
 
         def parts(file: Path) -> Iterable[Path]:
-            if not reading or self._stamps[file][1] > _MOST_SOURCE_BYTES:
+            if not reading or self._stamps[file].size_bytes > _MOST_SOURCE_BYTES:
                 return ()
             found = [*reading[0](text_of(file.read_bytes()), file, main)]
             if root and file.suffix == ".py":
@@ -214,16 +221,16 @@ class Watchlist:
         return paths
 
     def _add(self, path: Path) -> bool:
-        """Whether there is such a file."""
+        """Whether there is such a file, and it is none of the command's outputs."""
         if path not in self._stamps:
             try:
                 status = os.stat(path)
             except (OSError, ValueError):
                 return False
-            if not stat.S_ISREG(status.st_mode):
+            if not stat.S_ISREG(status.st_mode) or (status.st_dev, status.st_ino) in self._outputs:
                 return False
             stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-            self._stamps[path] = stamp
+            self._stamps[path] = Stamp(*stamp)
         return True
 
 

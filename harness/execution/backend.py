@@ -27,6 +27,9 @@ class Backend(Protocol):
 
     def submit(self, job: Job[Result]) -> Future[Result]: ...
 
+    def cancel(self) -> None:
+        """From any thread: makes the unfinished jobs, and all later ones, raise Cancelled."""
+
 
 def usable_cores() -> int:
     """The cores that this process may run on."""
@@ -55,14 +58,17 @@ class LocalBackend:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._closing = True
         self._pool.shutdown(wait=False, cancel_futures=True)
-        for worker in self._workers.values():
-            worker.cancel()
+        self.cancel()
         self._pool.shutdown()
         for worker in self._workers.values():
             worker.close()
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._closing = True
+        for worker in self._workers.values():
+            worker.cancel()
 
     def submit(self, job: Job[Result]) -> Future[Result]:
         return self._pool.submit(self._run, job)

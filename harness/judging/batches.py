@@ -10,8 +10,6 @@ from harness.execution.backend import Backend, Job, Result
 from harness.model.events import Listener, Progress
 
 _QUEUED_PER_WORKER = 32
-PULSE_SECONDS = 0.1
-"""Progress is repeated this often during a long job, so that a listener can end the command."""
 
 
 def in_order(
@@ -25,19 +23,8 @@ def in_order(
             listener(Progress(stage, done, total))
             while len(futures) < backend.jobs * _QUEUED_PER_WORKER and (job := next(waiting, None)):
                 futures.append(backend.submit(job))
-            while not ends_soon(futures[0]):
-                listener(Progress(stage, done, total))
             yield futures.popleft().result()
     finally:
         for future in futures:
             future.cancel()
         listener(Progress(stage, total, total))
-
-
-def ends_soon(future: Future[Result]) -> bool:
-    """Waits for a job until the next pulse is due."""
-    try:
-        future.exception(PULSE_SECONDS)
-    except TimeoutError:
-        return False
-    return True

@@ -11,7 +11,6 @@ from harness.execution.backend import Backend
 from harness.execution.running import Launch, Outcome, Run
 from harness.execution.salvaging import Salvage
 from harness.execution.version import harness_version
-from harness.judging.batches import PULSE_SECONDS
 from harness.judging.kit import Kit
 from harness.judging.scoring import Tally
 from harness.judging.testset import TestSet
@@ -95,10 +94,7 @@ def grade(
         listener(Progress(stage, done, total))
         if not running:
             return [lane.tally for lane in lanes]
-        try:
-            future = finished.get(timeout=PULSE_SECONDS)
-        except queue.Empty:
-            continue
+        future = finished.get()
         lane, index = running.pop(future)
         lane.running -= 1
         lane.tally.record(index, future.result())

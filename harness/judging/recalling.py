@@ -5,14 +5,13 @@ Each step of a test has its own record too, so a set that changed redoes only wh
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from harness.execution.backend import Backend
 from harness.execution.making import Keyed, MadeTest, MakeTest, Saved
 from harness.execution.ruling import TestFiles
 from harness.execution.worker import Worker
-from harness.judging.batches import ends_soon
 from harness.model.cleaning import Flaw
 from harness.model.errors import HarnessError
 from harness.model.frozen import frozen
@@ -50,9 +49,7 @@ class SavedSet:
         self.store.write_record(self.slot, (key, entries))
 
 
-def key_of_jobs(
-    jobs: Sequence[MakeTest], backend: Backend, pulse: Callable[[], object]
-) -> str | None:
+def key_of_jobs(jobs: Sequence[MakeTest], backend: Backend) -> str | None:
     """Builds the programs that the jobs need. None if one cannot be built: a job will say why."""
     tools = {id(tool): tool for job in jobs for tool in job.tools}
     numbers = {identity: number for number, identity in enumerate(tools)}
@@ -65,10 +62,7 @@ def key_of_jobs(
         )
         for job in jobs
     ]
-    future = backend.submit(_ToolsKey(tuple(tools.values())))
-    while not ends_soon(future):
-        pulse()
-    built = future.result()
+    built = backend.submit(_ToolsKey(tuple(tools.values()))).result()
     return built and key_of(built, data, [*dict.fromkeys(job.version for job in jobs)])
 
 

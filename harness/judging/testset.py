@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
@@ -48,14 +47,11 @@ def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> T
 
 def _made(kit: Kit, tests: dict[str, Test], backend: Backend, listener: Listener) -> list[MadeTest]:
     stage, total = f"{kit.problem.name}: tests", len(tests)
-    pulse = partial(listener, Progress(stage, 0, total))
-    jobs = []
-    for job in _jobs(kit, tests):
-        jobs.append(job)
-        pulse()
+    listener(Progress(stage, 0, total))
+    jobs = list(_jobs(kit, tests))
     saved = SavedSet.named(kit.store, (str(kit.problem.source), *tests))
     # A new set's programs are left for its jobs to build, side by side.
-    key = saved.key and key_of_jobs(jobs, backend, pulse)
+    key = saved.key and key_of_jobs(jobs, backend)
     if key and key == saved.key and (recalled := saved.tests()):
         listener(Progress(stage, total, total))
         return recalled
@@ -65,7 +61,7 @@ def _made(kit: Kit, tests: dict[str, Test], backend: Backend, listener: Listener
             made.append(result)
     except TestFault as fault:
         raise _explained(kit, [*tests.values()][len(made)], fault) from None
-    if key := key or key_of_jobs(jobs, backend, partial(listener, Progress(stage, total, total))):
+    if key := key or key_of_jobs(jobs, backend):
         saved.replace(key, made)
     return made
 

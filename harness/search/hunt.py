@@ -14,7 +14,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from harness.execution.backend import Backend
-from harness.judging.batches import ends_soon
 from harness.judging.evidence import keep_files
 from harness.model.counterexample import SizeClass
 from harness.model.errors import ConfigError, JudgeError
@@ -105,7 +104,7 @@ class Hunt:
             while self._has_quota(quota, time.monotonic() - began):
                 self._fill(queued, quota)
                 indices, future = queued[0]
-                if not ends_soon(future):
+                if not _ends_soon(future):
                     continue
                 queued.popleft()
                 batch, settings = future.result(), (self.duel, self.reach)
@@ -220,6 +219,15 @@ class Hunt:
         if message not in self._warned:
             self._warned.add(message)
             self.listener(Notice(message))
+
+
+def _ends_soon(future: Future[Batch]) -> bool:
+    """Waits for a batch until the clock is due another look."""
+    try:
+        future.exception(0.1)
+    except TimeoutError:
+        return False
+    return True
 
 
 def _cancel(queued: deque[tuple[range, Future[Batch]]]) -> None:

@@ -2,12 +2,16 @@
 
 import os
 import re
+import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from harness.api.lookout import Lookout
 from harness.api.watchlist import Watched, Watchlist
+from harness.model.errors import Cancelled
 from tests.cli.screens import watching
 from tests.support import FIRST_THREE, RIGHT, eventually, finished, read
 
@@ -63,7 +67,9 @@ def test_verify_retries_only_what_was_not_expected(good):
         assert second.count("Last failure") == 1
         assert "1 problem: 3 solutions as expected" in second
         os.unlink("configs/sum.yaml")
-        assert "error: configs/sum.yaml: is empty or gone" in watcher.round()
+        assert (
+            "configs/sum.yaml changed\nerror: configs/sum.yaml: is empty or gone" in watcher.round()
+        )
 
 
 def test_a_save_abandons_the_run_and_ctrl_c_ends_one(space):
@@ -95,15 +101,49 @@ def test_a_save_does_not_wait_for_a_run_that_hangs(space):
         assert "AC 100/100" in watcher.round()
 
 
-def test_its_own_log_among_the_sources_is_not_watched(space):
+@pytest.mark.parametrize(
+    ("command", "file", "sound_calls"),
+    [
+        (f"judge sum {RIGHT} --input configs/sum/sample.in", "checkers/sum.py", 0),
+        ("verify sum", "generators/sum.py", 1),
+    ],
+    ids=["the check of an input", "a probe of the audit"],
+)
+def test_a_save_does_not_wait_for_the_problems_own_code(good, tmp_path, command, file, sound_calls):
+    good.edit("time: 2s", "time: 2s, jury_time: 300s")
+    good.add("validator: checkers/sum.py")
+    good.write({"checkers/sum.py": "def validate(values):\n    return None\n", "../calls": ""})
+    sound, calls = read(file), tmp_path / "calls"
+    hang = f"""import os, time
+    with open({str(calls)!r}, "a") as calls:
+        calls.write(".")
+    time.sleep(999 * (os.path.getsize(calls.name) > {sound_calls}))
+    return"""
+    good.edit("return", hang, file)
+    with watching(good, *command.split(), "--watch") as watcher:
+        eventually(lambda: len(read(calls)) > sound_calls)
+        save_by_rename(file, sound)
+        printed = watcher.round()
+    assert printed.lstrip().startswith("---") and "error" not in printed
+
+
+def test_what_it_writes_among_the_sources_is_neither_watched_nor_judged(space):
     space.write({"t/1.in": "", "t/1.ans": "", "class/a": ""})
-    arguments = "judge", "t", "class", "--language", "python", "--watch"
-    with open("class/log", "w") as log, space.start(*arguments, stdout=log, stderr=log) as process:
+    os.symlink("class", "link")
+    arguments = "judge t class --language python --watch --csv class/r.csv --junit link/r.junit"
+    with (
+        open("class/log", "w") as log,
+        space.start(*arguments.split(), stdout=log, stderr=log) as process,
+    ):
         try:
             eventually(lambda: "Watching" in read("class/log"))
+            save_by_rename("class/a", "pass\n")
+            eventually(lambda: read("class/log").count("Watching") > 1)
         finally:
             process.kill()
-    assert "Watching 3 files" in read("class/log")
+    log = read("class/log")
+    assert log.count("AC 100/100  class/a\nWatching 3 files") == 2
+    assert "warning" not in log and re.findall(r"(\S+) changed", log) == ["class/a"]
 
 
 def test_it_ends_when_its_reader_leaves(good):
@@ -208,3 +248,26 @@ def test_an_emptied_config_is_still_watched(good, problems):
     watchlist.scan()
     good.write({"configs/sum.yaml": ""})
     assert good.folder / "configs/sum.yaml" in watchlist.scan()
+
+
+def test_files_that_only_join_or_leave_the_list_have_not_changed(good):
+    config, text = good.folder / "configs/sum.yaml", read("configs/sum.yaml")
+    lookout = Lookout(Watched(("sum",)))
+    config.unlink()
+    assert lookout.settle() == [config]
+    config.write_text(text)
+    assert lookout.settle() == [config]
+    good.edit(f"  {FIRST_THREE}", "  #")
+    good.edit("- file: configs/sum/sample.in", "")
+    assert lookout.settle() == [config]
+
+
+def test_an_error_is_dropped_only_if_a_save_cut_the_work_short(good):
+    lookout, cancelled = Lookout(Watched(("sum",))), threading.Event()
+    backend = SimpleNamespace(cancel=cancelled.set)
+    with pytest.raises(FileNotFoundError), lookout.guarding(backend):
+        read("missing")
+    with pytest.raises(Cancelled), lookout.guarding(backend):
+        good.add("# saved")
+        cancelled.wait(60)
+        read("missing")

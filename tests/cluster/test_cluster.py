@@ -14,6 +14,7 @@ import pytest
 
 import harness
 from harness.execution.cluster.client import DaskBackend
+from harness.model.errors import Cancelled
 from harness.store import Store
 from tests.support import FIRST_THREE, RIGHT, eventually, finished, read
 
@@ -144,6 +145,13 @@ def test_a_worker_without_the_compiler_is_named(good, cluster):
     assert ran.code == 2
     assert "no-such-compiler" in ran.err
     assert "on the worker first" in ran.err
+
+
+def test_cancelling_ends_the_wait_for_a_job(good, cluster):
+    with Store(good.folder / "cache") as store, DaskBackend(cluster.address, store, 1) as backend:
+        backend.cancel()
+        with pytest.raises(Cancelled):
+            backend.submit(None).result(timeout=60)
 
 
 def test_another_version_is_refused(good, cluster, tmp_path):

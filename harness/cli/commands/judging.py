@@ -11,10 +11,9 @@ from harness.cli import options
 from harness.cli.exits import Exit
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
-    from harness.api.reporting import Reports
+    from harness.api.reporting import Output, Reports
     from harness.api.session import Session
+    from harness.cli.watching import Run
     from harness.model.results import Judgement, Submission
 
 _watch = click.option("--watch", is_flag=True, help="Run again on every save, last failure first.")
@@ -26,12 +25,7 @@ _watch = click.option("--watch", is_flag=True, help="Run again on every save, la
 @options.together(options.subtasks, options.all_tests, options.limits, options.sanitize)
 @click.option("--fresh", is_flag=True, help="Run every solution again, though nothing changed.")
 @click.option("--strict", is_flag=True, help="Fail if the audit has a warning.")
-@click.option(
-    "--budget",
-    "budget_ms",
-    type=options.Quantity("time"),
-    help="Audit and stress for this long at most, such as 30s.",
-)
+@options.budget_option("Audit and stress for this long at most, such as 30s.")
 @options.together(
     options.seed, options.verbose, options.reports, options.scheduler, options.running
 )
@@ -68,14 +62,9 @@ def verify(
         found = verifying.verify(session, problems, how)
         return _verify(found, done, reports, strict=strict, verbose=verbose, as_json=as_json)
 
-    if watch:
-        from harness.api.watchlist import Watched
-        from harness.cli import watching
-
-        watched = Watched(problems, sanitize=sanitize, outputs=_files_of(reports))
-        return watching.watch(watched, shared, run)
-    with options.session_with(shared) as session:
-        return run(session, [])
+    return _run_or_watch(
+        run, shared, watch, problems=problems, sanitize=sanitize, outputs=_outputs(reports)
+    )
 
 
 def _verify(
@@ -170,7 +159,7 @@ def judge(
 
     _hold_watchable(watch, as_json)
     building, reports = Building(language, sanitize), options.reports_in(shared)
-    how = judging.Judging(all_tests, checker, inputs, resume, bool(reports.html))
+    how = judging.Judging(all_tests, checker, inputs, resume, bool(reports.html), _outputs(reports))
 
     def run(session: Session, done: list[Judgement]) -> Exit:
         judgement = judging.judge(session, problem, sources, building, how)
@@ -189,15 +178,28 @@ def judge(
         )
         return _exit(judgement.submissions, has_rejection)
 
-    if watch:
-        from harness.api.watchlist import Watched
-        from harness.cli import watching
+    return _run_or_watch(
+        run,
+        shared,
+        watch,
+        problems=(problem,),
+        sources=sources,
+        inputs=inputs,
+        checker=checker,
+        language=language,
+        sanitize=sanitize,
+        outputs=how.outputs,
+    )
 
-        outputs = _files_of(reports)
-        watched = Watched((problem,), sources, inputs, checker, language, sanitize, outputs)
-        return watching.watch(watched, shared, run)
-    with options.session_with(shared) as session:
-        return run(session, [])
+
+def _run_or_watch(run: Run, shared: dict[str, Any], watch: bool, **watched: Any) -> Exit:
+    if not watch:
+        with options.session_with(shared) as session:
+            return run(session, [])
+    from harness.api.watchlist import Watched
+    from harness.cli import watching
+
+    return watching.watch(Watched(**watched), shared, run)
 
 
 def _hold_watchable(watch: bool, as_json: bool) -> None:
@@ -205,8 +207,9 @@ def _hold_watchable(watch: bool, as_json: bool) -> None:
         raise click.UsageError("--json prints one object, so it does not go with --watch.")
 
 
-def _files_of(reports: Reports) -> tuple[Path, ...]:
-    return tuple(filter(None, (reports.csv, reports.junit, reports.html)))
+def _outputs(reports: Reports) -> tuple[Output, ...]:
+    """The reports, and stdout and stderr, which may go to files."""
+    return (*filter(None, (reports.csv, reports.junit, reports.html)), 1, 2)
 
 
 def _exit(submissions: Iterable[Submission], has_finding: bool) -> Exit:

@@ -106,13 +106,16 @@ class DaskBackend:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closing.set()
+        self.cancel()
         self._pool.shutdown(wait=False, cancel_futures=True)
         with contextlib.suppress(Exception):  # Stations that are not told close when idle.
             self._client.run(station.end, self._command, on_error="ignore", callback_timeout=10)
         with contextlib.suppress(Exception):
             self._client.close(timeout=5)
         self._pool.shutdown()
+
+    def cancel(self) -> None:
+        self._closing.set()
 
     def submit(self, job: Job[Result]) -> Future[Result]:
         return self._pool.submit(self._run, job)
