@@ -41,7 +41,7 @@ def build_tests(kit: Kit, plan: Plan, backend: Backend, listener: Listener) -> T
         _hold_answer(kit.problem, test)
     made = dict(zip(tests, _made(kit, tests, backend, listener), strict=True))
     _report_flaws(kit.problem, tests, made, listener)
-    sizes = {name: kit.store.path(test.files.input).stat().st_size for name, test in made.items()}
+    sizes = {name: kit.store.size_of(test.files.input) for name, test in made.items()}
     return TestSet(plan, made, sizes)
 
 

@@ -19,7 +19,7 @@ from typing import Any
 from harness.languages.declarations import Language
 from harness.model.errors import ConfigError
 from harness.model.frozen import frozen
-from harness.store import Store, digest_of, key_of
+from harness.store import Store, digest_of, key_of, key_of_sources
 
 _ASKING_SECONDS = 60
 _COMPILER_CACHES = ("ccache", "sccache", "distcc", "icecc")
@@ -150,9 +150,7 @@ def existing(paths: Iterable[str | Path]) -> list[str]:
 @functools.cache
 def own_version() -> str:
     """A digest of this package, so that no build outlives the recipe that made it."""
-    sources = sorted(Path(__file__).parent.rglob("*"))
-    sources = [path for path in sources if path.suffix in (".py", ".c")]
-    return digest_of(b"".join(source.read_bytes() for source in sources))
+    return key_of_sources(Path(__file__).parent)
 
 
 def _needs(language: Language) -> list[Sequence[str]]:

@@ -37,3 +37,13 @@ def chunks_of(path: Path | str) -> Iterator[bytes]:
 def key_of(*parts: object) -> str:
     """A key for these parts, which are plain JSON values."""
     return digest_of(_canonical(parts).encode())
+
+
+def key_of_sources(package: Path) -> str:
+    """A key for the code of a package of ours, wherever it is installed."""
+    digests: list[str] = []
+    for parent, folders, names in os.walk(package):
+        folders[:] = sorted({*folders} - {"bundled", "__pycache__"})
+        sources = sorted(name for name in names if name.endswith((".py", ".c")))
+        digests += (digest_of(f"{parent}/{name}") for name in sources)
+    return key_of(digests)

@@ -81,6 +81,9 @@ class Store:
         """Where the file with this digest lies. It is read-only."""
         return self._files / digest
 
+    def size_of(self, digest: str) -> int:
+        return os.stat(f"{self._files}/{digest}").st_size
+
     def has(self, digest: str) -> bool:
         """Whether the file is here and whole. If so, it stays until this command ends."""
         if digest not in self._checked:
