@@ -96,7 +96,7 @@ def _metadata(package: Package, is_partial: bool) -> dict[str, object]:
         limits["validation_time"] = seconds
     code_bytes = max(
         sum(
-            store.path(digest).stat().st_size
+            store.size_of(digest)
             for name, digest in package.files.items()
             if f"{name}/".startswith(f"{solution.path}/")
         )
