@@ -74,7 +74,7 @@ class Connection:
         self.interrupt()
         self._process.send_signal(signal.SIGCONT)
         while self._poller.poll(_EXIT_PATIENCE_S * 1000):
-            if not self._replies.read(1 << 16):
+            if not self._replies.read(wire.PIPE_BYTES):
                 break
         else:
             self._process.kill()

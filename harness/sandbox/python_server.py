@@ -180,7 +180,7 @@ def _flush_last_words() -> None:
         return
 
 
-_server = sys.modules["__main__"]
+_server = sys.modules["__main__"]  # kept alive when a program takes its place
 _split = sys.argv.index("--")
 del sys.path[0]
 _own_folder_at = len(sys.path)

@@ -10,8 +10,10 @@ small copy of it that holds the filter and no capabilities.
     run, family, relay         one program's bounds; its processes; a dialogue between two
     quick, servers, affinity   runs that keep their set-up; copies of a Python fork server
     workplace, folders         the files that a run leaves
+    streams, wire              what is kept of its output; the messages to and from the harness
     launcher, chain, forker    starting a program: the fast way, and the portable one
     confine, landlock, seccomp, referrals, features       what a run may do
+    libc, procfs, syscalls     the system underneath
 
 It runs under `python -I -S`, with this package imported as `supervisor`. So imports are relative
 or from the standard library, and the slow ones (`typing`, `dataclasses`, `re`) are avoided.

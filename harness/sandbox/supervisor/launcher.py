@@ -19,12 +19,12 @@ import struct
 from . import seccomp
 from .chain import SLOTS, Chains
 from .forker import Started, Step, become_ordinary
-from .libc import LIBC, PR_SET_PDEATHSIG, SIGKILL, call, prctl, words
+from .libc import LIBC, PR_SET_PDEATHSIG, SIGCHLD, SIGKILL, call, prctl, words
 from .syscalls import NUMBER
 
 _CLONE_VM, _CLONE_FILES, _CLONE_VFORK, _CLONE_PARENT = 0x100, 0x400, 0x4000, 0x8000
-_CLONE_PARENT_SETTID, _SIGCHLD = 0x100000, 17
-_SPAWN = _CLONE_VM | _CLONE_VFORK | _CLONE_PARENT | _CLONE_PARENT_SETTID | _SIGCHLD
+_CLONE_PARENT_SETTID = 0x100000
+_SPAWN = _CLONE_VM | _CLONE_VFORK | _CLONE_PARENT | _CLONE_PARENT_SETTID | SIGCHLD
 
 # There are two rounds of three slots, so that one can be written while the other is waiting.
 _ROUNDS, _CHILD, _OPENING, _SPARE = (0, 3), 6, 40, SLOTS - 1
@@ -48,7 +48,7 @@ class Launcher:
         self._child_pid = ctypes.c_int.from_address(self._chains.context(_SPARE))
         self._round = self._round_steps()
         parent = os.getpid()
-        self.pid = call("syscall", NUMBER["clone"], _CLONE_FILES | _SIGCHLD, 0, 0, 0, 0)
+        self.pid = call("syscall", NUMBER["clone"], _CLONE_FILES | SIGCHLD, 0, 0, 0, 0)
         if self.pid == 0:
             try:
                 become_ordinary()

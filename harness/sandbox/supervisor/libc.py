@@ -11,6 +11,7 @@ LINUX = sys.platform == "linux"
 O_PATH: int = getattr(os, "O_PATH", 0)
 
 SIGKILL = 9
+SIGCHLD = 17  # on Linux
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 Streams = tuple[int, int, int]
 
-_CHUNK_BYTES = 1 << 16
 _IDLE_CHECK_MS = 500
 
 
@@ -207,7 +206,7 @@ class Loop:
 
     def _read(self, fd: int) -> bool:
         try:
-            data = os.read(fd, _CHUNK_BYTES)
+            data = os.read(fd, wire.PIPE_BYTES)
         except BlockingIOError:
             return False
         if data:

@@ -27,7 +27,6 @@ _MOST_ARGUMENT_BYTES = 32 << 10
 # Each run adds a rule for its own /proc folder, and a longer ruleset is dearer to apply.
 _RUNS_PER_RULESET = 32
 _BRIEF_MS = 5
-_PIPE_BYTES = 1 << 16
 
 
 class _Plan:
@@ -207,7 +206,7 @@ def _held_in(pipe: int) -> bytes:
     """It never waits: a writing end that is in transit on a socket can outlive the run."""
     os.set_blocking(pipe, False)
     try:
-        return os.read(pipe, _PIPE_BYTES)
+        return os.read(pipe, wire.PIPE_BYTES)
     except BlockingIOError:
         return b""
 
@@ -223,6 +222,6 @@ def _is_uneventful(job: wire.Job, family: Family, place: Workplace, printed: byt
         family.status == 0
         and family.cpu_ms <= job["cpu_ms"]
         and family.peak_kib * 1024 <= job["memory_bytes"]
-        and len(printed) <= min(job["output_bytes"], _PIPE_BYTES - 1)
+        and len(printed) <= min(job["output_bytes"], wire.PIPE_BYTES - 1)
         and not os.listdir(place.scratch)
     )

@@ -12,7 +12,7 @@ import os
 import struct
 
 from . import procfs
-from .libc import LIBC, PR_SET_NO_NEW_PRIVS, call, prctl, words
+from .libc import LIBC, PR_SET_NO_NEW_PRIVS, SIGCHLD, call, prctl, words
 from .syscalls import AUDIT_ARCH, LAST_REVIEWED, NUMBER
 
 _SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLE = 1, 8, 32
@@ -20,7 +20,6 @@ _LOAD, _AND, _IF_EQUAL, _IF_ABOVE, _IF_ANY_BIT, _RETURN = 0x20, 0x54, 0x15, 0x25
 _ALLOW, _NOTIFY, _ERRNO = 0x7FFF0000, 0x7FC00000, 0x00050000
 _DENY, _ABSENT, _PRETEND = _ERRNO | errno.EPERM, _ERRNO | errno.ENOSYS, _ERRNO
 _NAMESPACE_FLAGS = 0x7E020000
-_SIGCHLD = 17
 _PR_SET_DUMPABLE = 4
 _SHARED_ANONYMOUS = 0x21
 
@@ -124,7 +123,7 @@ def build(*, notify: bool, guard_signals: bool, password: int) -> bytes:
         ],
         # A process that is not dumpable would hide its open files from the supervisor.
         "prctl": _when(0, _PR_SET_DUMPABLE, _give(_PRETEND)) + _give(_ALLOW),
-        "rt_sigaction": _when(0, _SIGCHLD, _give(refer)) + _give(_ALLOW),
+        "rt_sigaction": _when(0, SIGCHLD, _give(refer)) + _give(_ALLOW),
         "setpriority": _when(0, 0, _when(1, 0, _give(_ALLOW))) + _give(_DENY),
         # A file's owner gets its signals, and a lease stalls whoever opens the file.
         "fcntl": [

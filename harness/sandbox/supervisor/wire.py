@@ -47,8 +47,8 @@ if TYPE_CHECKING:
     """stdout unless it is in the file, CPU ms, peak KiB, and a measurement unless all was quiet."""
 
 
+PIPE_BYTES = 1 << 16
 _FIRST_READ_BYTES = 4 << 10
-_PIPE_BYTES = 1 << 16
 
 
 class Failure(Exception):
@@ -88,7 +88,7 @@ def write_all(fd: int, data: bytes) -> None:
 def _read_exactly(fd: int, size: int) -> bytes | None:
     chunks = []
     while size:
-        if not (chunk := os.read(fd, min(size, _PIPE_BYTES))):
+        if not (chunk := os.read(fd, min(size, PIPE_BYTES))):
             return None
         chunks.append(chunk)
         size -= len(chunk)
