@@ -19,8 +19,9 @@ if TYPE_CHECKING:
     from harness.model.counterexample import Counterexample, Search
     from harness.model.errors import ConfigError, HarnessError, JudgeError
     from harness.model.manifest import Manifest
-    from harness.model.results import Judgement, Submission, Verdict
+    from harness.model.results import Judgement, Submission
     from harness.model.summary import ProblemSummary
+    from harness.model.verdicts import Verdict
 
 __all__ = [
     "ConfigError",

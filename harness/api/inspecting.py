@@ -18,7 +18,7 @@ from harness.model.cleaning import BYTE_ORDER_MARKS, without_byte_order_mark
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.frozen import frozen
-from harness.model.results import Check
+from harness.model.verdicts import Check
 from harness.problem.cases import subtasks_named
 from harness.problem.definition import PythonFile
 from harness.problem.files import INPUT_SUFFIX, files_below

@@ -29,8 +29,9 @@ from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.frozen import frozen
 from harness.model.limits import KIB
-from harness.model.results import Judgement, Verdict
+from harness.model.results import Judgement
 from harness.model.rules import Comparison
+from harness.model.verdicts import Verdict
 from harness.problem.cases import Plan, plan_of
 from harness.problem.definition import FixedFiles, Problem
 

@@ -12,8 +12,8 @@ from harness.formats.plain import read_plain
 from harness.formats.recognising import format_of, read_package
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.findings import Finding
 from harness.model.manifest import MANIFEST_FORMAT
-from harness.model.results import Finding
 from harness.problem.definition import Problem
 from harness.problem.workspace import (
     CONFIG_SUFFIXES,

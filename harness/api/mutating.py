@@ -27,7 +27,7 @@ from harness.model.errors import ConfigError, HarnessError, JudgeError, Place
 from harness.model.events import Notice
 from harness.model.frozen import frozen
 from harness.model.mutants import Fate, Mutant, Mutation
-from harness.model.results import Check, Verdict
+from harness.model.verdicts import Check, Verdict
 from harness.problem.cases import Plan, plan_of, subtasks_named
 from harness.search import staging
 from harness.search.counterexamples import counterexample_of, files_of

@@ -15,7 +15,8 @@ from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, JudgeError, Place
 from harness.model.events import Listener, Notice
 from harness.model.frozen import frozen
-from harness.model.results import Judgement, Submission, TestResult, Verdict
+from harness.model.results import Judgement, Submission, TestResult
+from harness.model.verdicts import Verdict
 
 _SUFFIXES = ((".csv",), (".xml", ".junit"), (".html", ".htm"))
 Output = Path | int

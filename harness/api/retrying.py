@@ -23,7 +23,8 @@ from harness.judging.verifying import solutions_of
 from harness.model.errors import HarnessError
 from harness.model.events import Event, Progress
 from harness.model.frozen import frozen
-from harness.model.results import Judgement, Submission, TestResult, Verdict
+from harness.model.results import Judgement, Submission, TestResult
+from harness.model.verdicts import Verdict
 from harness.problem.cases import Case, Plan, plan_of
 from harness.problem.definition import Problem
 

@@ -15,8 +15,8 @@ from harness.languages import Program, language_of
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError, JudgeError, NotCompiled, Place
 from harness.model.events import Listener, Notice
-from harness.model.results import Check, Verdict
 from harness.model.text import some_of
+from harness.model.verdicts import Check, Verdict
 from harness.problem.definition import Problem
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below
 

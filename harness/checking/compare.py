@@ -12,9 +12,9 @@ from pathlib import Path
 
 from harness.checking import streams
 from harness.checking.difference import first_mismatch, rejected_bytes, rejected_token
-from harness.model.results import ACCEPTED, Check, Verdict
 from harness.model.rules import Comparison, Method, Spacing
 from harness.model.text import excerpt
+from harness.model.verdicts import ACCEPTED, Check, Verdict
 
 _NUMBER = re.compile(rb"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,9})?")
 _NAN = re.compile(rb"(?<!\S)[+-]?nan(?:\(\w*\))?(?!\S)", re.IGNORECASE)

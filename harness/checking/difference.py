@@ -11,8 +11,8 @@ from pathlib import Path
 
 from harness.checking.streams import WHITE_SPACE, chunks, whole_tokens
 from harness.model.frozen import frozen
-from harness.model.results import Check, Difference, Verdict
 from harness.model.text import printable
+from harness.model.verdicts import Check, Difference, Verdict
 
 _TOKEN = re.compile(rb"\S+")
 _TOKEN_OR_NEWLINE = re.compile(rb"\S+|\n")

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from harness.checking.runs import ending
 from harness.model.frozen import frozen
-from harness.model.results import Check, Verdict
 from harness.model.rules import Arguments, Points, Protocol, snapped
 from harness.model.text import excerpt, printable
+from harness.model.verdicts import Check, Verdict
 from harness.sandbox import Measurement
 
 INTERACTOR_OUTPUT = "interactor.out"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import signal
 
 from harness.model.limits import KIB, Limits, format_duration, format_size
-from harness.model.results import Check, Verdict
 from harness.model.text import printable
+from harness.model.verdicts import Check, Verdict
 from harness.sandbox import Bounds, Measurement, Stop
 
 CPU_CAP = 2

@@ -16,8 +16,9 @@ from harness.cli.terminal import (
 )
 from harness.cli.wrapping import clipped
 from harness.model.limits import KIB, format_duration, format_size
-from harness.model.results import Judgement, Submission, TestResult, Verdict
+from harness.model.results import Judgement, Submission, TestResult
 from harness.model.text import counted, points, printable
+from harness.model.verdicts import Verdict
 
 _TRANSCRIPT_LINES = 10
 _MOST_SHOWN_FAILURES = 5

@@ -14,8 +14,8 @@ from harness.cli.terminal import (
     verdict_text,
 )
 from harness.model.limits import KIB, format_duration, format_size
-from harness.model.results import Check, Verdict
 from harness.model.text import counted, points
+from harness.model.verdicts import Check, Verdict
 
 if TYPE_CHECKING:
     from harness.api.inspecting import Validated

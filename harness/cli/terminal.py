@@ -11,7 +11,7 @@ from pathlib import Path
 from harness.cli.styling import Part, Text, joined, styled
 from harness.cli.tables import table_lines
 from harness.cli.wrapping import cells, clipped, columns_of, glued, row_spans
-from harness.model.results import Difference, Verdict
+from harness.model.verdicts import Difference, Verdict
 
 _COLOURS = {Verdict.AC: "green", Verdict.PARTIAL: "yellow", Verdict.SKIPPED: "dim"}
 _NOTHING = "(nothing more)"

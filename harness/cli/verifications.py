@@ -12,8 +12,9 @@ from harness.cli.scoreboard import short_names
 from harness.cli.styling import Part, styled
 from harness.cli.terminal import Pasteable, say, say_wrapped, show_table
 from harness.model.errors import Place
+from harness.model.findings import Finding
 from harness.model.limits import format_duration
-from harness.model.results import Audit, Finding, Judgement
+from harness.model.results import Audit, Judgement
 from harness.model.text import counted
 
 _CATCH_ROWS = 8

@@ -10,8 +10,8 @@ from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError, Place
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
 from harness.model.text import excerpt
+from harness.model.verdicts import Verdict
 
 Standing = tuple[Verdict, Fraction]
 """A test's or a group's verdict and score. One that passes is AC, whatever its score."""

@@ -10,7 +10,7 @@ from harness.execution.validating import Rejection, Validation
 from harness.execution.worker import Worker
 from harness.model.cleaning import Flaw
 from harness.model.frozen import frozen
-from harness.model.results import Check
+from harness.model.verdicts import Check
 
 
 @frozen

@@ -13,9 +13,9 @@ from harness.execution.worker import Worker
 from harness.languages import Program
 from harness.model.frozen import frozen
 from harness.model.limits import Limits
-from harness.model.results import Check, Verdict
 from harness.model.rules import passes
 from harness.model.text import printable
+from harness.model.verdicts import Check, Verdict
 from harness.sandbox import Dialogue, Measurement, Stop, converse
 
 _WAITING_MS = 1000

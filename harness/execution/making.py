@@ -18,8 +18,8 @@ from harness.execution.worker import Worker
 from harness.model.cleaning import TRAILING_SPACES, Flaw, cleaned, is_clean
 from harness.model.errors import JudgeError, Place
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
 from harness.model.rules import Comparison, Method, passes
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Form
 from harness.store import key_of
 

@@ -15,7 +15,7 @@ from harness.languages import Build, Program
 from harness.languages.preloading import fork_server
 from harness.model.frozen import frozen
 from harness.model.limits import Limits
-from harness.model.results import Check
+from harness.model.verdicts import Check
 
 if TYPE_CHECKING:
     from harness.execution.worker import Worker

@@ -13,9 +13,9 @@ from harness.execution.tools import Tool
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.frozen import frozen
-from harness.model.results import Check, Verdict
 from harness.model.rules import Arguments, Comparison, Method
 from harness.model.text import printable
+from harness.model.verdicts import Check, Verdict
 from harness.store import Store
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from harness.execution.worker import Worker
 from harness.languages import CompileFailed, MissingToolchain, Program
 from harness.model.frozen import frozen
 from harness.model.limits import MIB, Limits
-from harness.model.results import ACCEPTED, Check, Difference, Verdict
 from harness.model.text import printable
+from harness.model.verdicts import ACCEPTED, Check, Difference, Verdict
 from harness.sandbox import Measurement
 from harness.store import Store, key_of
 

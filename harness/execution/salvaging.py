@@ -7,7 +7,7 @@ from dataclasses import replace
 from harness.execution.running import Outcome, Run
 from harness.execution.worker import Worker
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 
 _FAILED_RUNS = (Verdict.TLE, Verdict.MLE, Verdict.OLE, Verdict.RE)
 

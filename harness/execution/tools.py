@@ -15,9 +15,9 @@ from harness.languages import Build, CompileFailed, Program
 from harness.model.errors import JudgeError, Place
 from harness.model.frozen import frozen
 from harness.model.limits import GIB, Limits
-from harness.model.results import Check, Verdict
 from harness.model.rules import Points, Protocol
 from harness.model.text import printable
+from harness.model.verdicts import Check, Verdict
 from harness.sandbox import Measurement, Request, Sandbox
 
 _REPLY_BYTES = 1 << 16

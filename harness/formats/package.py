@@ -13,8 +13,8 @@ from typing import NoReturn
 from harness.formats.links import stays_inside
 from harness.languages import Language
 from harness.model.errors import ConfigError, Place
+from harness.model.findings import Finding
 from harness.model.limits import MIB, Limits, format_size
-from harness.model.results import Finding
 from harness.model.rules import Arguments
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembling, Assembly, substituted

@@ -8,8 +8,8 @@ from fractions import Fraction
 from pathlib import Path
 
 from harness.model.errors import ConfigError, Place
+from harness.model.findings import Finding
 from harness.model.limits import Limits
-from harness.model.results import Finding
 from harness.model.text import some_of
 from harness.problem.definition import FixedFiles, Problem, Subtask, Test, hold_test_count
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, files_below

@@ -16,8 +16,9 @@ from harness.judging.kit import Kit
 from harness.model.errors import JudgeError, Place
 from harness.model.events import Listener
 from harness.model.frozen import frozen
-from harness.model.results import Submission, Verdict
+from harness.model.results import Submission
 from harness.model.rules import passes
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Demand
 
 _SCORE_TOLERANCE = Fraction(1, 10**6)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation, Solution, Subtask
 
 

@@ -18,7 +18,8 @@ from harness.judging.testset import TestSet
 from harness.judging.trees import rescored, standings_of, total_of
 from harness.model.events import Listener
 from harness.model.frozen import frozen
-from harness.model.results import Check, Submission, SubtaskResult, TestResult, Verdict
+from harness.model.results import Submission, SubtaskResult, TestResult
+from harness.model.verdicts import Check, Verdict
 from harness.problem.cases import Case
 from harness.problem.definition import Command, FixedFiles
 

@@ -17,8 +17,9 @@ from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, compiled
 from harness.model.errors import ConfigError
 from harness.model.events import Listener
+from harness.model.findings import Finding
 from harness.model.limits import format_duration
-from harness.model.results import Finding, Verdict
+from harness.model.verdicts import Verdict
 from harness.problem.cases import plan_of
 from harness.problem.definition import FixedFiles, Problem
 from harness.store import key_of

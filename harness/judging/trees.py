@@ -8,8 +8,9 @@ from fractions import Fraction
 
 from harness.execution.aggregating import Standing
 from harness.judging.scoring import Tally, unmet_requirements
-from harness.model.results import SubtaskResult, Verdict
+from harness.model.results import SubtaskResult
 from harness.model.rules import passes, snapped
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Command
 from harness.problem.groups import Blame, Group
 

@@ -13,7 +13,7 @@ from harness.judging.kit import Kit
 from harness.judging.submissions import Entry, Judged, judge_entries
 from harness.judging.testset import TestSet
 from harness.model.events import Listener
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation, Problem, Solution
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness.model.results import Difference, Verdict
+from harness.model.verdicts import Difference, Verdict
 
 
 @dataclass(frozen=True)

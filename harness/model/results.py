@@ -3,65 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from harness.model.findings import Finding
+from harness.model.verdicts import Difference, Verdict
+
 if TYPE_CHECKING:
     from harness.model.counterexample import Search
-
-
-class Verdict(StrEnum):
-    """How a test, a subtask or a submission came out."""
-
-    AC = "AC"
-    PARTIAL = "PARTIAL"
-    WA = "WA"
-    TLE = "TLE"
-    MLE = "MLE"
-    OLE = "OLE"
-    RE = "RE"
-    CE = "CE"
-    SKIPPED = "SKIPPED"
-    JE = "JE"
-
-    @property
-    def is_failure(self) -> bool:
-        return self not in (Verdict.AC, Verdict.SKIPPED)
-
-
-@dataclass(frozen=True)
-class Difference:
-    """The first place where an output leaves its answer.
-
-    `line` and `token` count from 1 in the output. `expected` and `got` are printable excerpts of
-    the two lines, aligned so that they part at index `column`.
-    """
-
-    line: int
-    token: int
-    expected: str
-    got: str
-    column: int
-
-
-@dataclass(frozen=True)
-class Check:
-    """A ruling on one run or one output. `share` is the part of the points earned, 0 to 1."""
-
-    verdict: Verdict
-    share: Fraction = Fraction(0)
-    message: str = ""
-    difference: Difference | None = None
-
-    @staticmethod
-    def of_share(share: Fraction, message: str = "") -> Check:
-        verdict = Verdict.AC if share == 1 else Verdict.PARTIAL if share else Verdict.WA
-        return Check(verdict, share, message)
-
-
-ACCEPTED = Check(Verdict.AC, Fraction(1))
 
 
 @dataclass(frozen=True)
@@ -131,22 +81,6 @@ class Submission:
     surprises: tuple[str, ...] = ()
     shrink: str | None = None
     stress: Search | None = None
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something about a problem that its setter should look at, and what to do about it.
-
-    `kind` never changes between releases. `recipe` is a line to add to the `subtask`'s tests.
-    """
-
-    kind: str
-    message: str
-    advice: str = ""
-    file: str | None = None
-    line: int | None = None
-    subtask: str | None = None
-    recipe: str | None = None
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 
 Value = bool | int | float | str
 Arguments = tuple[tuple[str, Value], ...]

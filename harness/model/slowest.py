@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 
 
 @frozen

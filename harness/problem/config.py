@@ -8,9 +8,10 @@ from fractions import Fraction
 from pathlib import Path
 
 from harness.model.errors import ConfigError, Place, suggestion
+from harness.model.findings import Finding
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
-from harness.model.results import Finding, Verdict
 from harness.model.rules import Comparison
+from harness.model.verdicts import Verdict
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
     Command,

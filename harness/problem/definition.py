@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from harness.model.errors import ConfigError, Place
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
 from harness.model.limits import Limits
-from harness.model.results import Finding, Verdict
 from harness.model.rules import Arguments, Comparison, Points, Protocol
+from harness.model.verdicts import Verdict
 from harness.problem.assembly import Assembling
 from harness.problem.groups import Group
 from harness.problem.workspace import CONFIG_SUFFIXES

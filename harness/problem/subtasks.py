@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 
-from harness.model.results import Finding
+from harness.model.findings import Finding
 from harness.model.rules import Arguments, Value
 from harness.problem.definition import (
     SEED_MARK,

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from harness.model.results import Judgement, Submission, Verdict
+from harness.model.results import Judgement, Submission
 from harness.model.text import points, printable
+from harness.model.verdicts import Verdict
 
 _COUNTED = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

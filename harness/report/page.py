@@ -19,8 +19,9 @@ from markupsafe import Markup
 
 from harness.model.counterexample import Counterexample
 from harness.model.limits import KIB, MIB, format_duration, format_size
-from harness.model.results import Judgement, Submission, TestResult, Verdict
+from harness.model.results import Judgement, Submission, TestResult
 from harness.model.text import counted, points, printable
+from harness.model.verdicts import Verdict
 from harness.report import excerpts
 from harness.report.ranking import ranked
 

@@ -15,8 +15,8 @@ from harness.execution.running import Launch, Outcome, Run
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError, Place
 from harness.model.frozen import frozen
-from harness.model.results import ACCEPTED, Check, Verdict
 from harness.model.rules import Comparison, Method
+from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.search.samples import Sample
 
 Rules = tuple[tuple[Checker | None, Interactor | None], ...]

@@ -19,7 +19,7 @@ from harness.model.counterexample import SizeClass
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice, Progress
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.search.duel import TINY_TOKENS, Bout, Confirm, Confirmed, Duel, tokens_in
 from harness.search.samples import Sample, Sampler
 from harness.search.schedule import Reach

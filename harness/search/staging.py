@@ -10,8 +10,8 @@ from harness.execution.making import Reference
 from harness.execution.running import Launch
 from harness.judging.kit import Kit
 from harness.model.errors import ConfigError, Place
-from harness.model.results import Verdict
 from harness.model.rules import Comparison
+from harness.model.verdicts import Verdict
 from harness.problem.definition import (
     RANDOM,
     SEED_MARK,

@@ -9,7 +9,7 @@ from harness.execution.validating import Rejection
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.search.duel import Bout, Duel, tokens_in
 from harness.search.samples import Sample, Sampler
 from harness.search.schedule import Reach

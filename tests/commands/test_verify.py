@@ -3,7 +3,7 @@ import re
 import pytest
 
 from harness.judging.expectations import surprises
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation
 from tests.support import FIRST_THREE, RIGHT
 

@@ -18,8 +18,8 @@ from harness.formats.export.validator import add_validator
 from harness.judging.kit import Kit
 from harness.judging.verifying import solutions_of
 from harness.model.limits import KIB, MIB
-from harness.model.results import Verdict
 from harness.model.rules import Comparison
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Problem, Scoring, Subtask
 
 _ENDING = "from standalone.for_kattis import main\n\nmain(FOLDER, SETTINGS)"

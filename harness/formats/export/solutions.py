@@ -13,7 +13,7 @@ from harness.judging.grading import Grading
 from harness.judging.submissions import Entry, compiled, judge_entries
 from harness.judging.verifying import solutions_of
 from harness.languages import Program
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Problem, Scoring, Solution, Subtask
 
 ACCEPTED = "accepted"

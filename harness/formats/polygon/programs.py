@@ -20,9 +20,9 @@ from harness.formats.programs import (
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
 from harness.model.rules import PASSING
 from harness.model.text import excerpt
+from harness.model.verdicts import Verdict
 from harness.problem.assembly import Assembly
 from harness.problem.definition import Demand, Expectation, Solution, Subtask
 

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 
 from harness.execution.ruling import Checker, TestFiles
 from harness.execution.worker import Worker
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
-from harness.model.results import Check, Finding, Verdict
 from harness.model.rules import Arguments
+from harness.model.verdicts import Check, Verdict
 from harness.problem.definition import Command, PythonFile
 from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.search.audit.damage import listed, output_damages

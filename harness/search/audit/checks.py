@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from harness.execution.running import Launch
 from harness.model.errors import HarnessError, Place
 from harness.model.events import Listener, Progress
-from harness.model.results import Audit, Finding, Submission
+from harness.model.findings import Finding
+from harness.model.results import Audit, Submission
 from harness.problem.definition import Solution
 from harness.search.audit import checkers, generators, limits, repeats, solutions, validators
 from harness.search.audit.auditor import Auditor, BudgetSpent

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from harness.execution.generating import Authored, Printed
 from harness.execution.worker import Worker
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
-from harness.model.results import Finding
 from harness.problem.definition import RANDOM, Command, Recipe
 from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.store import digest_of

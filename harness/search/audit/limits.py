@@ -8,8 +8,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from harness.model.errors import Place
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
-from harness.model.results import Finding
 from harness.problem.definition import Subtask
 from harness.search.audit.auditor import Auditor
 from harness.search.audit.goals import Goal, goals_of, open_ends

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from harness.model.errors import Place
-from harness.model.results import Finding
+from harness.model.findings import Finding
 from harness.model.text import counted, excerpt
 from harness.search.audit.auditor import Auditor, Specimen
 

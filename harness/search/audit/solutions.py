@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator, Sequence
 
 from harness.judging.verifying import solutions_of
-from harness.model.results import Catch, Finding, Submission, Verdict
+from harness.model.findings import Finding
+from harness.model.results import Catch, Submission
+from harness.model.verdicts import Verdict
 from harness.problem.cases import Plan
 from harness.problem.definition import Command
 from harness.problem.files import files_below

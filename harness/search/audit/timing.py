@@ -14,9 +14,11 @@ from dataclasses import asdict, dataclass, replace
 from harness.checking.runs import CPU_CAP
 from harness.execution.running import Launch, Run
 from harness.execution.worker import Worker
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
 from harness.model.limits import format_duration
-from harness.model.results import Finding, Submission, TestResult, Timing, Verdict
+from harness.model.results import Submission, TestResult, Timing
+from harness.model.verdicts import Verdict
 from harness.problem.cases import Case
 from harness.problem.definition import Solution
 from harness.search.audit.auditor import Auditor, Record

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from harness.execution.validating import Validation
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
-from harness.model.results import Finding
 from harness.search.audit.auditor import CHEAP_BYTES, Auditor, Record, Specimen, fullest
 from harness.search.audit.damage import input_damages, listed
 

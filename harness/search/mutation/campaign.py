@@ -26,8 +26,8 @@ from harness.judging.evidence import keep_files
 from harness.model.errors import JudgeError
 from harness.model.events import Notice, Progress
 from harness.model.mutants import Fate
-from harness.model.results import Verdict
 from harness.model.text import counted
+from harness.model.verdicts import Verdict
 from harness.search.duel import Confirmed
 from harness.search.mutation.building import Fingerprint, with_source
 from harness.search.mutation.edits import Edit

@@ -9,7 +9,7 @@ from harness.execution.ruling import TestFiles
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.search.duel import Duel, quick_run, ruled
 from harness.search.mutation.sifting import Trial, longest_leash_ms
 from harness.search.samples import Sample, Sampler

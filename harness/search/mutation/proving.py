@@ -9,7 +9,7 @@ from harness.execution.running import Launch, Run
 from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.frozen import frozen
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.search.duel import Bout, Confirmed, Duel
 from harness.search.hunt import Hunt
 from harness.search.minimising import Minimiser

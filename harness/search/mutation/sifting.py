@@ -14,7 +14,7 @@ from harness.execution.worker import Worker
 from harness.model.errors import JudgeError
 from harness.model.frozen import frozen
 from harness.model.limits import KIB
-from harness.model.results import ACCEPTED, Check, Verdict
+from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.search.duel import quick_run, ruled
 from harness.search.mutation.headers import hastened
 

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from harness.execution.backend import Backend, Job
-from harness.model.results import Verdict
+from harness.model.verdicts import Verdict
 from harness.search.slowest.jobs import Again, Forge, Gauge, Tried, Try, TryTest
 from harness.search.slowest.lineage import Reading, Specimen
 from harness.search.slowest.pool import Entry, Pool

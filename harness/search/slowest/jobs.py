@@ -19,7 +19,7 @@ from harness.model.cleaning import cleaned
 from harness.model.errors import HarnessError, JudgeError, Place
 from harness.model.frozen import frozen
 from harness.model.limits import KIB, MIB
-from harness.model.results import Check, Verdict
+from harness.model.verdicts import Check, Verdict
 from harness.problem.definition import RANDOM
 from harness.search.duel import quick_run
 from harness.search.hunt import located

@@ -6,7 +6,7 @@ import shlex
 
 from harness.execution.tools import Tool
 from harness.model.frozen import frozen
-from harness.model.results import Check
+from harness.model.verdicts import Check
 from harness.problem.definition import Recipe, with_seed
 
 

@@ -1,0 +1,21 @@
+"""What a setter is warned of."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something about a problem that its setter should look at, and what to do about it.
+
+    `kind` never changes between releases. `recipe` is a line to add to the `subtask`'s tests.
+    """
+
+    kind: str
+    message: str
+    advice: str = ""
+    file: str | None = None
+    line: int | None = None
+    subtask: str | None = None
+    recipe: str | None = None

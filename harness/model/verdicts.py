@@ -1,0 +1,59 @@
+"""Verdicts, and the ruling on one run or one output."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+
+class Verdict(StrEnum):
+    """How a test, a subtask or a submission came out."""
+
+    AC = "AC"
+    PARTIAL = "PARTIAL"
+    WA = "WA"
+    TLE = "TLE"
+    MLE = "MLE"
+    OLE = "OLE"
+    RE = "RE"
+    CE = "CE"
+    SKIPPED = "SKIPPED"
+    JE = "JE"
+
+    @property
+    def is_failure(self) -> bool:
+        return self not in (Verdict.AC, Verdict.SKIPPED)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first place where an output leaves its answer.
+
+    `line` and `token` count from 1 in the output. `expected` and `got` are printable excerpts of
+    the two lines, aligned so that they part at index `column`.
+    """
+
+    line: int
+    token: int
+    expected: str
+    got: str
+    column: int
+
+
+@dataclass(frozen=True)
+class Check:
+    """A ruling on one run or one output. `share` is the part of the points earned, 0 to 1."""
+
+    verdict: Verdict
+    share: Fraction = Fraction(0)
+    message: str = ""
+    difference: Difference | None = None
+
+    @staticmethod
+    def of_share(share: Fraction, message: str = "") -> Check:
+        verdict = Verdict.AC if share == 1 else Verdict.PARTIAL if share else Verdict.WA
+        return Check(verdict, share, message)
+
+
+ACCEPTED = Check(Verdict.AC, Fraction(1))
