@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
-from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.expectations import must_pass
 from harness.judging.kit import Kit
@@ -19,6 +18,7 @@ from harness.model.frozen import frozen
 from harness.model.results import Submission
 from harness.problem.definition import Solution
 from harness.store import key_of
+from harness.store.version import harness_version
 
 if TYPE_CHECKING:
     from harness.search.hunt import Hunt

@@ -37,7 +37,7 @@ def find_problem(
         if _describes_package(path):
             path = path.parent
         if path.suffix.lower() in CONFIG_SUFFIXES and not path.is_dir():
-            return _from_config(path, languages, seed)
+            return _from_config(path, languages, seed, store)
         fault = "this is not a YAML config, a folder or a zip"
         if path.is_dir() or path.suffix.lower() in _ZIP_SUFFIXES:
             folder = _folder_of(path, store)
@@ -54,7 +54,7 @@ def find_problem(
         ):
             configs[wanted] = own
     if wanted in configs:
-        return _from_config(configs[wanted], languages, seed)
+        return _from_config(configs[wanted], languages, seed, store)
     hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
     raise ConfigError(fault + hint, Place(wanted))
 
@@ -89,10 +89,10 @@ def _folder_of(path: Path, store: Store) -> Path:
     return inner if format_of(inner) else path
 
 
-def _from_config(path: Path, languages: Collection[str], seed: int | None) -> Problem:
+def _from_config(path: Path, languages: Collection[str], seed: int | None, store: Store) -> Problem:
     from harness.problem.config import read_config
 
-    return read_config(path, languages, seed)
+    return read_config(path, languages, seed, store)
 
 
 def languages_files() -> list[Path]:

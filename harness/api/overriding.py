@@ -21,7 +21,8 @@ def with_checker(problem: Problem, text: str | None) -> Problem:
     """`text` is what the config's `checker` key takes, with paths from the current folder."""
     if text is None:
         return problem
-    from harness.problem.document import Node, parse_document
+    from harness.problem.document import Node
+    from harness.problem.parsing import parse_document
     from harness.problem.tools import read_checker
 
     if problem.interactor:

@@ -29,8 +29,10 @@ from harness.languages.references import reader_of, text_of
 from harness.model.errors import ConfigError, HarnessError, Place
 from harness.model.frozen import frozen
 from harness.model.limits import MIB
-from harness.problem.document import Node, parse_document, read_document
+from harness.problem.document import Node
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, answer_beside, files_below
+from harness.problem.parsing import parse_document
+from harness.problem.reading import read_document
 from harness.problem.workspace import (
     CONFIG_SUFFIXES,
     find_workspace,

@@ -61,7 +61,7 @@ def _configs(context: click.Context) -> list[Path]:
 
 
 def _subtasks(config: Path) -> list[str]:
-    from harness.problem.document import read_document
+    from harness.problem.reading import read_document
 
     listed = read_document(config).as_map(required=("subtasks",))["subtasks"].as_list()
     return [item.as_map(required=("name",))["name"].as_text() for item in listed]

@@ -19,8 +19,10 @@ from harness.model.rules import Arguments
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembling, Assembly, substituted
 from harness.problem.definition import Problem, Subtask, Variant, hold_test_count
-from harness.problem.document import MAX_BYTES, Node, parse_document
+from harness.problem.document import Node
 from harness.problem.files import is_litter
+from harness.problem.parsing import parse_document
+from harness.problem.reading import MAX_BYTES
 from harness.problem.subtasks import MAX_SUBTASKS
 from harness.store import Store
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from harness.execution.backend import Backend
 from harness.execution.running import Launch, Outcome, Run
 from harness.execution.salvaging import Salvage
-from harness.execution.version import harness_version
 from harness.judging.kit import Kit
 from harness.judging.scoring import Tally
 from harness.judging.testset import TestSet
 from harness.model.events import Listener, Progress
 from harness.model.frozen import frozen
 from harness.problem.definition import Form
+from harness.store.version import harness_version
 
 
 @frozen

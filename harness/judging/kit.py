@@ -18,7 +18,6 @@ from harness.execution.ruling import Checker
 from harness.execution.running import Launch
 from harness.execution.tools import Tool, jury_limits
 from harness.execution.validating import Validation, Validator
-from harness.execution.version import PACKAGE
 from harness.judging.assembling import addition_for, assemble, language_in
 from harness.languages import Language, Program, gather, language_of
 from harness.model.errors import ConfigError, Place
@@ -36,6 +35,7 @@ from harness.problem.definition import (
     Test,
 )
 from harness.store import Store
+from harness.store.version import PACKAGE
 
 _REFERENCE_TIME_FACTOR = 5
 _DMOJ_POINTS = 100

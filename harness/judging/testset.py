@@ -9,7 +9,6 @@ from harness.execution.backend import Backend
 from harness.execution.making import MadeTest, MakeTest, TestFault
 from harness.execution.ruling import Checker
 from harness.execution.validating import Validation
-from harness.execution.version import harness_version
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
 from harness.judging.kit import Kit
@@ -21,6 +20,7 @@ from harness.model.rules import Arguments, Comparison
 from harness.model.text import counted
 from harness.problem.cases import Plan, homes_of
 from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Test
+from harness.store.version import harness_version
 
 
 @frozen

@@ -20,13 +20,15 @@ from harness.problem.definition import (
     PythonFile,
     Solution,
 )
-from harness.problem.document import Node, existing_file, read_document
+from harness.problem.document import Node, existing_file
 from harness.problem.outline import outline_of
+from harness.problem.reading import read_document
 from harness.problem.subtasks import SubtaskReader
 from harness.problem.tools import read_checker, read_tool
 from harness.problem.workspace import root_of
 from harness.spec import Spec
 from harness.spec.spec import RANDOM_VERSIONS
+from harness.store import Store
 
 CONFIG_VERSION = 1
 _KEYS = (
@@ -39,9 +41,11 @@ _LIMIT_KEYS = ("time", "memory", "output", "time_factor", "jury_time")
 _EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED, Verdict.JE)]
 
 
-def read_config(path: Path, languages: Collection[str], seed: int | None = None) -> Problem:
+def read_config(
+    path: Path, languages: Collection[str], seed: int | None = None, store: Store | None = None
+) -> Problem:
     """The problem in a YAML file. `seed`, if given, replaces the config's."""
-    document = read_document(path)
+    document = read_document(path, store)
     if version := document.as_map().get("version"):
         _hold_version(version, CONFIG_VERSION)
     keys = document.as_map(_KEYS, ("version", "limits", "subtasks"))

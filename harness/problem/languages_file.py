@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.languages import USER_KEYS, Language, customised
-from harness.problem.document import Node, read_document
+from harness.problem.document import Node
+from harness.problem.reading import read_document
 
 
 def read_languages(path: Path, languages: Sequence[Language]) -> tuple[Language, ...]:

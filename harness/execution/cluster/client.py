@@ -20,11 +20,11 @@ from harness.execution.cluster import station
 from harness.execution.cluster.connecting import aside, connect
 from harness.execution.cluster.saving import SavedRuns
 from harness.execution.cluster.station import Greeting, Reply
-from harness.execution.version import harness_version
 from harness.languages import Language
 from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError, Place
 from harness.model.limits import MIB
 from harness.store import Store
+from harness.store.version import harness_version
 
 WORKERLESS_SECONDS = 30
 """How long to wait for a worker when the scheduler has none."""

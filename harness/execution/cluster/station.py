@@ -19,13 +19,13 @@ from traceback import format_exc
 from typing import Any
 
 from harness.execution.backend import LocalBackend, usable_cores
-from harness.execution.version import harness_version
 from harness.languages import Language, toolchain_identity
 from harness.model.errors import Cancelled, ConfigError, HarnessError, JudgeError
 from harness.model.frozen import frozen
 from harness.problem.workspace import bundled_workspace
 from harness.sandbox import missing_protections
 from harness.store import Store, default_folder
+from harness.store.version import harness_version
 
 IDLE_SECONDS = 120
 """After this long without a job, a client counts as gone, and its station closes."""

@@ -34,7 +34,8 @@ from harness.problem.definition import (
     Test,
     Variant,
 )
-from harness.problem.document import Node, Settings, parse_document
+from harness.problem.document import Node, Settings
+from harness.problem.parsing import parse_document
 
 _USUAL_OUTPUT_BYTES = 24 * MIB
 _LACKING = ("symlinks", "output_only", "communication")

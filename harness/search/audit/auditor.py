@@ -11,7 +11,6 @@ from typing import Any, Protocol
 
 from harness.execution.backend import Backend
 from harness.execution.ruling import TestFiles
-from harness.execution.version import harness_version
 from harness.execution.worker import Worker
 from harness.judging.kit import Kit
 from harness.judging.testset import TestSet
@@ -20,6 +19,7 @@ from harness.model.limits import KIB
 from harness.problem.cases import homes_of
 from harness.problem.definition import Problem, Subtask, Test
 from harness.store import key_of
+from harness.store.version import harness_version
 
 CHEAP_BYTES = 64 * KIB
 """A file up to this size costs a probe next to nothing."""

@@ -20,7 +20,6 @@ from typing import Any, TypeVar
 
 from harness.execution.backend import Job
 from harness.execution.running import Launch
-from harness.execution.version import harness_version
 from harness.judging.batches import in_order
 from harness.judging.evidence import keep_files
 from harness.model.errors import JudgeError
@@ -36,6 +35,7 @@ from harness.search.mutation.pool import Draw, Drawn, stretches
 from harness.search.mutation.proving import Proof, Prover, Tell
 from harness.search.mutation.ranking import Ranking
 from harness.search.mutation.sifting import Judge, Sift, Sifted, Trial
+from harness.store.version import harness_version
 
 _SHRINK_SECONDS = 30
 _FIRST_STRETCHES = 2

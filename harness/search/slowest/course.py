@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from harness.execution.making import MakeTest
 from harness.execution.running import Launch
 from harness.execution.tools import Tool
-from harness.execution.version import harness_version
 from harness.judging.kit import Kit
 from harness.model.frozen import frozen
 from harness.problem.cases import counting, homes_of
@@ -15,6 +14,7 @@ from harness.problem.definition import Command, Recipe
 from harness.search import staging
 from harness.search.slowest.jobs import Forge, Gauge, TryTest
 from harness.search.slowest.lineage import Lineage
+from harness.store.version import harness_version
 
 _LEAST_PATIENCE_MS = 2000
 

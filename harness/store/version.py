@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from pathlib import Path
 
-from harness.store import key_of_sources
+from harness.store.keys import key_of_sources
 
 PACKAGE = Path(__file__).absolute().parent.parent
 
