@@ -54,7 +54,7 @@ subtasks:
     tests:
       - random n=max q=10 town=max
       - random n=max q=max shape=binary  # the most chains on a route
-      - far_trips n=max q=max changes=0.3
+      - far_trips n=max q=max changes=0.3 dead_ends=15000
 
 solutions:
   solutions/tolls/fenwick.cpp: AC
