@@ -228,7 +228,7 @@ class _Steps:
         """The step's record, from the cache if its `file` and `answer`, if any, are there too."""
         store, key = self.worker.store, key_of(kind, self.version, parts)
         record: dict[str, Any] | None = store.read_record(key)
-        if record is None or not all(store.has(record[k]) for k in {"file", "answer"} & {*record}):
+        if record is None or not store.has(*(record[k] for k in {"file", "answer"} & {*record})):
             record = work()
             store.write_record(key, record)
         return record

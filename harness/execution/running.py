@@ -186,9 +186,7 @@ def save_outcome(store: Store, key: str, outcome: Outcome) -> None:
 def saved_outcome(store: Store, key: str) -> Outcome | None:
     """The outcome under `key`, if it is there with its files."""
     record = store.read_record(key)
-    if not record or not all(
-        map(store.has, filter(None, (record["output"], record["transcript"])))
-    ):
+    if not record or not store.has(*filter(None, (record["output"], record["transcript"]))):
         return None
     saved = record["check"]
     difference = Difference(**saved["difference"]) if saved["difference"] else None

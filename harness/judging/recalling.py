@@ -39,7 +39,7 @@ class SavedSet:
             for files, rejected_draws, flaws in self.entries
         ]
         digests = (digest for test in tests for digest in vars(test.files).values() if digest)
-        return tests if all(map(self.store.has, digests)) else None
+        return tests if self.store.has(*digests) else None
 
     def replace(self, key: str, tests: Sequence[MadeTest]) -> None:
         entries = [

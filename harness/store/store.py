@@ -84,13 +84,14 @@ class Store:
     def size_of(self, digest: str) -> int:
         return os.stat(f"{self._files}/{digest}").st_size
 
-    def has(self, digest: str) -> bool:
-        """Whether the file is here and whole. If so, it stays until this command ends."""
-        if digest not in self._checked:
-            path = f"{self._files}/{digest}"
-            if not self._claim(path) or digest_of(path) != digest:
-                return False
-            self._checked.add(digest)
+    def has(self, *digests: str) -> bool:
+        """Whether all these files are here and whole. If so, they stay until this command ends."""
+        paths = {one: f"{self._files}/{one}" for one in digests if one not in self._checked}
+        if paths and not self._claim(*paths.values()):
+            return False
+        if any(digest_of(path) != digest for digest, path in paths.items()):
+            return False
+        self._checked.update(paths)
         return True
 
     def add_bytes(self, content: bytes) -> str:
@@ -208,13 +209,14 @@ class Store:
         with self.draft() as doomed:
             entry.rename(doomed)
 
-    def _claim(self, entry: Path | str) -> bool:
-        """Marks an entry as used now, which keeps it from every trim while this command runs."""
-        if not os.access(entry, os.F_OK):
+    def _claim(self, *entries: Path | str) -> bool:
+        """Marks entries as used now, which keeps them from every trim while this command runs."""
+        if not os.access(entries[0], os.F_OK):
             return False
         with self._disk_errors(), locked(self._lock, exclusive=False):
             try:
-                os.utime(entry)
+                for entry in entries:
+                    os.utime(entry)
             except FileNotFoundError:
                 return False
         return True
