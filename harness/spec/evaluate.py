@@ -210,12 +210,19 @@ def inspect(table: Table, expr: Expr) -> predicates.Finding:
     if expr.op in ("tree", "connected"):
         count = exact.divide(*exact.as_ratio(Evaluator(table, outer).value(args[0])))
         vertices, args = exact.spread(count, table.positions[outer]), args[1:]
-    runs, columns, kept, _ = gather(table, args, level, outer)
+    runs, columns, kept, undefined = gather(table, args, level, outer)
     if expr.op in ("distinct", "sorted"):
         columns = [exact.as_ratio(column).top for column in columns]
     else:
         columns = [exact.divide(*exact.as_ratio(column)) for column in columns]
     finding = predicates.check(expr.op, runs, columns, vertices, first)
+    if undefined is not False:
+        spoiled, reason = runs.have(undefined), finding.reason
+        finding = predicates.Finding(
+            finding.passed & ~spoiled,
+            np.where(runs.each(spoiled), undefined, finding.marks),
+            lambda run: "the expression is undefined there" if spoiled[run] else reason(run),
+        )
     if kept is None:
         return finding
     marks = np.zeros(table.positions[level], dtype=bool)

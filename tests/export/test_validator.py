@@ -111,6 +111,14 @@ def test_agrees_on_common_formats(name):
     hold_agreement(*inputs_for(name))
 
 
+@pytest.mark.parametrize("constraint", ["distinct(4 / a)", "sorted(0 - 4 / a)"])
+def test_a_predicate_that_divides_by_zero_is_false(constraint):
+    spec, data = spec_of("n; a[n]", constraint), b"3\n0 2 4\n"
+    with pytest.raises(InvalidInput, match="undefined"):
+        spec.read(data)
+    hold_agreement(spec, [b"3\n1 2 4\n"], [data])
+
+
 @pytest.mark.parametrize(("description", "sample", "constraints"), CORNERS, ids=range(len(CORNERS)))
 def test_agrees_on_every_kind_of_constraint(description, sample, constraints):
     for constraint in constraints.split("|"):
