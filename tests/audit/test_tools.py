@@ -66,6 +66,19 @@ def test_other_right_answers_are_no_fault(space):
     assert variants(space, use_checker, [(body,) for body in bodies]) == [[], [], []]
 
 
+def use_saved_answer(space, text):
+    use_checker(space, "return output.integer() == sum(given.integers(given.integer()))")
+    space.write({"s.in": "2\n1 2\n", "s.ans": text})
+    space.edit("- random n=min a=min", "- random n=min a=min\n      - file: s.in")
+
+
+def test_a_saved_answer_that_the_checker_never_reads(space):
+    right, (wrong,), (garbage,) = variants(space, use_saved_answer, [("3",), ("4",), ("x",)])
+    assert right == []
+    assert (wrong["kind"], wrong["file"]) == ("rejected-answer", "s.ans")
+    assert "gets WA" in wrong["message"] and "'x'" in garbage["message"]
+
+
 NEAR = """try: return not abs(float(output.word()) - answer.integer()) > 1e-6
     except ValueError: return False"""
 

@@ -11,7 +11,15 @@ from harness.model.events import Listener, Progress
 from harness.model.findings import Finding
 from harness.model.results import Audit, Submission
 from harness.problem.definition import Solution
-from harness.search.audit import checkers, generators, limits, repeats, solutions, validators
+from harness.search.audit import (
+    answers,
+    checkers,
+    generators,
+    limits,
+    repeats,
+    solutions,
+    validators,
+)
 from harness.search.audit.auditor import Auditor, BudgetSpent
 from harness.search.audit.timing import margins_of
 
@@ -44,6 +52,7 @@ class Ledger:
                 "duplicates": self._duplicates,
                 "limits": limits.unreached_limits,
                 "validator": validators.lax_validation,
+                "saved answers": answers.rejected_answers,
                 "checker": checkers.faulty_checker,
                 "determinism": generators.unsteady_generators,
             }
