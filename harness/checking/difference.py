@@ -172,13 +172,13 @@ def _spot(path: Path, offset: int) -> _Spot:
 
 def _rejection(here: _Spot, there: _Spot, reason: str) -> Check:
     starts = ["..." * spot.cut_before + printable(spot.before) for spot in (there, here)]
-    column = max(map(len, starts))
+    offset = max(map(len, starts))
     expected, got = (
-        start.rjust(column) + printable(spot.after) + "..." * spot.cut_after
+        start.rjust(offset) + printable(spot.after) + "..." * spot.cut_after
         for start, spot in zip(starts, (there, here), strict=True)
     )
     return Check(
         Verdict.WA,
         message=f"line {here.line}, token {here.token}{reason}",
-        difference=Difference(here.line, here.token, expected, got, column),
+        difference=Difference(here.line, here.token, expected, got, offset),
     )

@@ -67,7 +67,7 @@ def show_table(
 
 def show_difference(difference: Difference) -> None:
     """Both lines, cut to the width around the place where they part, and a caret there."""
-    room, start, column = width() - 12, 0, difference.column
+    room, start, column = width() - 12, 0, difference.offset
     while cells(difference.got[start:column]) > room - len(_NOTHING) - 3:
         start += 1
     cut = "..." * bool(start)

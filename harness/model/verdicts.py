@@ -31,14 +31,14 @@ class Difference:
     """The first place where an output leaves its answer.
 
     `line` and `token` count from 1 in the output. `expected` and `got` are printable excerpts of
-    the two lines, aligned so that they part at index `column`.
+    the two lines, aligned so that they part at index `offset`.
     """
 
     line: int
     token: int
     expected: str
     got: str
-    column: int
+    offset: int
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ def test_a_long_token_is_shown_where_it_differs(rule_on):
     check = rule_on("a" * 5000 + "b" + "a" * 99, "a" * 5100)
     assert check.message.startswith("line 1, token 1, character 5001: expected '...aaa")
     difference = check.difference
-    assert (difference.expected[difference.column], difference.got[difference.column]) == ("a", "b")
+    assert (difference.expected[difference.offset], difference.got[difference.offset]) == ("a", "b")
 
 
 def test_unordered_by_tokens(rule_on):

@@ -75,7 +75,7 @@ function evidence(details) {
   const given = shelf[details.inputGrid], pair = shelf[details.grids];
   const colours = pair && palette(pair);
   const drawing = shelf[details.drawing];
-  const caret = difference && " ".repeat(10 + difference.column) + "^";
+  const caret = difference && " ".repeat(10 + difference.offset) + "^";
   return [
     message && html("pre", {}, message),
     difference && html("pre", {}, `expected  ${difference.expected}\ngot       ${difference.got}\n${caret}`),
