@@ -15,6 +15,7 @@ from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.manifest import MANIFEST_FORMAT, Manifest, ManifestSubtask, ManifestTest
 from harness.model.serial import JSON_VERSION, to_json
+from harness.model.text import some_of
 from harness.problem.cases import plan_of
 from harness.problem.definition import Problem
 
@@ -40,6 +41,9 @@ def generate(session: Session, wanted: str, out: Path) -> Manifest:
             n: digest for n, digest in _files(earlier.tests).items() if n not in earlier.found
         }
         kept = _kept(earlier, manifest, problem) if session.options.subtasks else ()
+        if kept:
+            names = some_of([*dict.fromkeys(test.subtask for test in kept)])
+            session.listener(Notice(f"the folder's tests of {names} were kept, not made again"))
         for name in _files(kept):
             recorded.pop(name, None)
         found = folder.sync(_files(manifest.tests), recorded)

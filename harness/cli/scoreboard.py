@@ -10,7 +10,7 @@ from harness.cli.tables import GAP_COLUMNS
 from harness.cli.terminal import say, show_table, verdict_text, width
 from harness.model.limits import KIB, format_duration, format_size
 from harness.model.results import Submission
-from harness.model.text import counted, points
+from harness.model.text import counted, points, some_of
 from harness.report.ranking import ranked
 
 _LEAST_NAME_COLUMNS = 16
@@ -23,7 +23,7 @@ def short_names(submissions: Sequence[Submission]) -> dict[str, str]:
 
 
 def show_scoreboard(submissions: Sequence[Submission]) -> None:
-    """A line a submission. Columns that do not fit go, from the right; `--csv` has them all."""
+    """A line a submission. Columns that do not fit go, from the right."""
     short = short_names(submissions)
     subtasks = (
         [one.name for one in submissions[0].subtasks] if len(submissions[0].subtasks) > 1 else []
@@ -49,5 +49,7 @@ def show_scoreboard(submissions: Sequence[Submission]) -> None:
     )
     headers, *rows = (row[:count] for row in table)
     show_table(headers, rows, right={0, 2, *range(4, count)})
+    if hidden := [str(header) for header in table[0][count:]]:
+        say(f"No room for {some_of(hidden)}; --csv and --html have every column.")
     full = sum(one.verdict == "AC" for one in submissions)
     say(f"{counted(len(submissions), 'submission')}, {full:,} accepted")

@@ -81,6 +81,13 @@ def test_every_command_fits_a_pipe(wordy):
             os.remove(f"configs/{LONG[:64]}.yaml")
 
 
+def test_a_scoreboard_names_the_columns_that_it_has_no_room_for(good):
+    good.edit("name: full", f"name: {'f' * 50}")
+    good.edit("full: WA", "")
+    printed = good.run("judge", "sum", RIGHT, FIRST_THREE).out
+    assert f"No room for {'f' * 50}, time, memory; --csv" in printed
+
+
 def on_terminal(space, command, columns=80, **settings):
     hidden = ("NO_COLOR", "COLUMNS", "FORCE_COLOR")
     environment = {key: value for key, value in os.environ.items() if key not in hidden}

@@ -235,10 +235,11 @@ def test_a_manifest_cannot_point_outside_its_folder(good):
     assert (good.folder / "configs/sum/sample.in").exists()
 
 
-def test_one_subtask_leaves_the_others_in_place(good):
+def test_one_subtask_leaves_the_others_in_place(good, caplog):
     harness.generate("sum", "out")
     before, manifest = good.files("out").keys(), good.files("out")["manifest.json"]
     assert len(harness.generate("sum", "out", subtasks="small").tests) == 4
+    assert caplog.messages == ["the folder's tests of full were kept, not made again"]
     assert good.files("out").keys() == before
     assert good.files("out")["manifest.json"] == manifest
     with pytest.raises(harness.ConfigError, match="other subtasks have the seed 0"):
