@@ -9,6 +9,7 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+from harness.api.overriding import with_checker
 from harness.api.session import Session
 from harness.execution.inspecting import CheckOutput, InspectInput, Inspection
 from harness.execution.making import Saved
@@ -90,9 +91,11 @@ def _report(file: str, found: Inspection) -> FileReport:
     return FileReport(file, True, subtasks=found.subtasks)
 
 
-def check(session: Session, wanted: str, given: str, output: str, answer: str | None) -> Check:
-    """Runs the checker. With no `answer`, the reference writes one."""
-    problem, store = session.load(wanted, is_timed=False), session.store
+def check(
+    session: Session, wanted: str, given: str, output: str, answer: str | None, instead: str | None
+) -> Check:
+    """Runs the checker, or the one named `instead`. With no `answer`, the reference writes it."""
+    problem, store = with_checker(session.load(wanted, is_timed=False), instead), session.store
     kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
     if len(chosen) > 1:
         raise ConfigError("`check` takes one --subtask, whose `args` the checker gets")

@@ -78,6 +78,13 @@ def test_check_with_an_answer_or_with_the_reference(good):
         assert finished(good.start("check", "sum", "a.in", "-", stdin=output)).out == "AC\n"
 
 
+def test_check_with_another_checker(good):
+    good.write({"near": "3.0001\n"})
+    words = "check", "sum", "configs/sum/sample.in", "near"
+    assert good.run(*words).code == 1
+    assert good.run(*words, "--checker", "{use: floats, absolute: 1e-3}").out == "AC\n"
+
+
 def test_exact_takes_a_saved_answer_with_or_without_its_trailing_spaces(good):
     good.add("checker: exact")
     good.write({"answer": b"3 \r\n", "a": "3 \n", "b": "3\n", "c": "3  \n"})

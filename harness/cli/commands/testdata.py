@@ -66,7 +66,8 @@ def validate(problem: str, files: tuple[str, ...], as_json: bool, **shared: Any)
 @click.argument("given", metavar="INPUT", shell_complete=options.FILE)
 @click.argument("output", shell_complete=options.FILE)
 @click.argument("answer", required=False, shell_complete=options.FILE)
-@options.together(options.subtasks, options.running)
+@options.subtask_option("Give the checker this subtask's args.")
+@options.together(options.checker, options.running)
 def check(
     problem: str, given: str, output: str, answer: str | None, as_json: bool, **shared: Any
 ) -> Exit:
@@ -81,8 +82,9 @@ def check(
     from harness.api import inspecting
     from harness.cli import reports
 
+    checker = shared.pop("checker")
     with options.session_with(shared) as session:
-        ruling = inspecting.check(session, problem, given, output, answer)
+        ruling = inspecting.check(session, problem, given, output, answer, checker)
     if as_json:
         options.print_json(ruling)
     else:
