@@ -6,7 +6,11 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
+from numbers import Integral, Real
 from pathlib import Path
+from typing import TypeVar
+
+import click
 
 from harness.api import generating, judging, listing
 from harness.api.session import Building, Options, Session, open_session
@@ -17,7 +21,9 @@ from harness.model.limits import parse_duration_ms, parse_size_bytes
 from harness.model.manifest import Manifest
 from harness.model.results import Judgement
 from harness.model.summary import ProblemSummary
+from harness.model.text import excerpt
 
+_T = TypeVar("_T")
 _Path = str | os.PathLike[str]
 
 
@@ -32,11 +38,13 @@ def generate(
     out: _Path,
     *,
     subtasks: str | Iterable[str] = (),
+    time_factor: float | None = None,
+    require_sandbox: bool | None = None,
     seed: int | None = None,
     jobs: int | None = None,
 ) -> Manifest:
     """Writes the problem's tests into `out`, as `harness generate` does."""
-    with _session(Options(jobs, seed, _several(subtasks))) as session:
+    with _session(_options(jobs, seed, subtasks, time_factor, require_sandbox)) as session:
         return generating.generate(session, _named(problem), Path(out))
 
 
@@ -49,16 +57,15 @@ def judge(
     subtasks: str | Iterable[str] = (),
     time_limit: str | None = None,
     memory_limit: str | None = None,
-    time_factor: float = 1,
+    time_factor: float | None = None,
     language: str | None = None,
     sanitize: bool = False,
-    require_sandbox: bool = False,
+    require_sandbox: bool | None = None,
     seed: int | None = None,
     jobs: int | None = None,
 ) -> Judgement:
     """Grades sources, as `harness judge` does. Limits have units: `"1.5s"`, `"256MiB"`."""
-    limits = _limits(time_limit, memory_limit)
-    options = Options(jobs, seed, _several(subtasks), *limits, time_factor, require_sandbox)
+    options = _options(jobs, seed, subtasks, time_factor, require_sandbox, time_limit, memory_limit)
     building = Building(language, sanitize)
     with _session(options) as session:
         return judging.judge(
@@ -66,7 +73,7 @@ def judge(
             _named(problem),
             _several(sources),
             building,
-            judging.Judging(all_tests, checker),
+            judging.Judging(all_tests, _text(checker, "checker")),
         )
 
 
@@ -85,10 +92,10 @@ def stress(
     subtasks: str | Iterable[str] = (),
     time_limit: str | None = None,
     memory_limit: str | None = None,
-    time_factor: float = 1,
+    time_factor: float | None = None,
     language: str | None = None,
     sanitize: bool = False,
-    require_sandbox: bool = False,
+    require_sandbox: bool | None = None,
     seed: int | None = None,
     jobs: int | None = None,
 ) -> Search:
@@ -102,25 +109,63 @@ def stress(
         against=None if against is None else os.fspath(against),
         recipes=_several(recipes),
         generator=None if generator is None else os.fspath(generator),
-        describe=describe,
+        describe=_text(describe, "describe"),
         where=_several(where),
-        checker=checker,
+        checker=_text(checker, "checker"),
         budget_ms=_quantity(budget, parse_duration_ms, "budget"),
     )
-    limits = _limits(time_limit, memory_limit)
-    options = Options(jobs, seed, _several(subtasks), *limits, time_factor, require_sandbox)
+    options = _options(jobs, seed, subtasks, time_factor, require_sandbox, time_limit, memory_limit)
     with _session(options) as session:
-        search = searching.stress(session, quest, iterations)
+        search = searching.stress(session, quest, _whole(iterations, "iterations"))
     if search.stopped_by == "interrupt":
         raise KeyboardInterrupt
     return search
 
 
-def _limits(time_limit: str | None, memory_limit: str | None) -> tuple[int | None, int | None]:
-    return (
-        _quantity(time_limit, parse_duration_ms, "time_limit"),
-        _quantity(memory_limit, parse_size_bytes, "memory_limit"),
+def _options(
+    jobs: int | None,
+    seed: int | None,
+    subtasks: str | Iterable[str],
+    time_factor: float | None,
+    require_sandbox: bool | None,
+    time_limit: str | None = None,
+    memory_limit: str | None = None,
+) -> Options:
+    if time_factor is None:
+        time_factor = _from_environment("HARNESS_TIME_FACTOR", click.FLOAT, 1.0)
+    if require_sandbox is None:
+        require_sandbox = _from_environment("HARNESS_REQUIRE_SANDBOX", click.BOOL, False)
+    return Options(
+        jobs=_whole(jobs, "jobs"),
+        seed=_whole(seed, "seed"),
+        subtasks=_several(subtasks),
+        time_ms=_quantity(time_limit, parse_duration_ms, "time_limit"),
+        memory_bytes=_quantity(memory_limit, parse_size_bytes, "memory_limit"),
+        time_factor=_expected(time_factor, Real, "time_factor", "a number"),
+        require_sandbox=require_sandbox,
     )
+
+
+def _from_environment(name: str, read: Callable[[str], _T], default: _T) -> _T:
+    """`read` is click's, so that a setting means what it does to the commands."""
+    try:
+        return read(text) if (text := os.environ.get(name)) else default
+    except click.BadParameter as error:
+        raise ConfigError(error.message, Place(key=name)) from None
+
+
+def _expected(value: _T, kind: type, name: str, wanted: str) -> _T:
+    if value is not None and not isinstance(value, kind):
+        raise ConfigError(f"expected {wanted}, found {excerpt(repr(value))}", Place(key=name))
+    return value
+
+
+def _whole(value: int | None, name: str) -> int | None:
+    return None if value is None else int(_expected(value, Integral, name, "a whole number"))
+
+
+def _text(value: str | None, name: str) -> str | None:
+    return _expected(value, str, name, "text, as on the command line")
 
 
 def _session(options: Options) -> AbstractContextManager[Session]:
