@@ -15,7 +15,7 @@ from tests.extent import scaled
 from tests.languages.installed import needed
 
 SYSTEM_PYTHON = f"/usr/bin/python3.{sys.version_info.minor}"
-PACKAGES = ("harness", "numpy", "yaml", "platformdirs", "psutil")
+PACKAGES = ("harness", "click", "numpy", "yaml", "platformdirs", "psutil")
 # Running out of time takes longest, and has least to do with who runs.
 SPARED_VERDICTS = scaled(["TLE"], full=[])
 SCRIPT = """
