@@ -32,6 +32,7 @@ def grid(scratch: Path, rounds: int) -> Iterator[Row]:
     lines, rules = ("n m", "a[n][m]"), ("1 <= n, m <= 1500", "1 <= a <= 10^6")
     spec = Spec.parse([*map(Written, lines)], [*map(Written, rules)])
     path = scratch / "grid.ans"
+    spec.draw_input(Rng(1), _PINS)  # leaves our imports out of the time, as cyaron's are
     ours, theirs = in_turn(
         rounds,
         partial(ms_of, lambda: path.write_bytes(spec.draw_input(Rng(1), _PINS))),
@@ -40,7 +41,7 @@ def grid(scratch: Path, rounds: int) -> Iterator[Row]:
     yield Row("draw and write a grid", ours, "cyaron", theirs, at_least=20)
     data = path.read_bytes()
     ours, theirs = in_turn(
-        3 * rounds,
+        BRIEF_FACTOR * rounds,
         partial(ms_of, partial(spec.read, data)),
         partial(ms_of, partial(np.fromstring, data, np.int64, sep=" ")),
     )
@@ -62,7 +63,7 @@ def _comparisons(scratch: Path, rounds: int, answer: Path) -> Iterator[Row]:
     theirs = partial(output_of, *validator, cwd=scratch, stdin=output, code=42)
     for how, old, new in (("line ends", b"\n", b" \r\n"), ("every gap", b" ", b"  ")):
         output.write_bytes(data.replace(old, new))
-        medians = in_turn(rounds, partial(ms_of, ours), partial(ms_of, theirs))
+        medians = in_turn(BRIEF_FACTOR * rounds, partial(ms_of, ours), partial(ms_of, theirs))
         yield Row(f"compare it, {how} differ", medians[0], "Kattis", medians[1], at_least=5)
 
     def peak_mib(copies: int) -> float:

@@ -141,12 +141,14 @@ def _digits(values: Array, closing: Array) -> bytes:
     count = (len(str(int(rest.max()))) + 3) // 4
     cells = np.empty((len(values), signed + 4 * count + 1), dtype=np.uint8)
     groups = cells[:, signed:-1].view(np.uint32)
-    for group in reversed(range(count)):
+    leading = 20_000
+    for group in reversed(range(1, count)):
         higher = rest // np.uint64(10_000)
         entries = (rest - higher * np.uint64(10_000)).view(np.int64)
-        entries += (higher == 0) * (20_000 if group == count - 1 else 10_000)
+        entries += (higher == 0) * leading
         groups[:, group] = _groups().take(entries)
-        rest = higher
+        rest, leading = higher, 10_000
+    groups[:, 0] = _groups()[leading:].take(rest.view(np.int64))
     if signed:
         cells[:, 0] = (values < 0) * np.uint8(ord("-"))
     cells[:, -1] = ord(" ")
