@@ -15,11 +15,11 @@ from harness.judging.testset import build_tests
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.model.frozen import frozen
+from harness.model.manifest import EXPORT_RECORD
 from harness.model.serial import JSON_VERSION, to_json
 from harness.problem.cases import plan_of
 
 _FORMATS = {"kattis": (kattis.hold, kattis.write), "dmoj": (dmoj.hold, dmoj.write)}
-_RECORD = "harness-export.json"
 
 
 @frozen
@@ -44,8 +44,7 @@ def export(session: Session, wanted: str, format_name: str, out: Path) -> Export
         raise ConfigError("export takes a config or a folder of tests, not another judge's package")
     kit = session.kit(problem)
     hold(kit)
-    for finding in problem.findings:
-        session.listener(Notice(finding.message))
+    session.warn_of(problem.findings)
     with session.backend([problem]) as backend:
         tests = build_tests(kit, plan_of(problem), backend, session.listener)
         package = Package(Material(kit, tests, backend, session.listener))
@@ -74,24 +73,24 @@ def _sync(folder: OutputFolder, package: Package, owner: dict[str, str]) -> None
         if os.path.lexists(folder.path / name):
             package.warn(f"{name} is no longer part of the package, but it was edited, so it stays")
     written = {name: wanted[name] for name in sorted(wanted.keys() - set(found))}
-    folder.replace(_RECORD, f"{to_json({**owner, 'written': written})}\n".encode())
+    folder.replace(EXPORT_RECORD, f"{to_json({**owner, 'written': written})}\n".encode())
 
 
 def _recorded(folder: OutputFolder, owner: dict[str, str]) -> dict[str, str]:
     """What an earlier export wrote there."""
-    path = folder.path / _RECORD
+    path = folder.path / EXPORT_RECORD
     if not os.path.lexists(path):
         return {}
     try:
         if path.is_symlink() or not path.is_file():
-            folder.refuse([_RECORD])
+            folder.refuse([EXPORT_RECORD])
         saved = json.loads(path.read_bytes())
         written = {name: str(digest) for name, digest in saved["written"].items()}
         version, problem, format_name = saved["version"], saved["problem"], saved["format"]
     except (ValueError, KeyError, TypeError, AttributeError):
-        folder.refuse([_RECORD])
+        folder.refuse([EXPORT_RECORD])
     if version != JSON_VERSION:
-        folder.refuse([_RECORD])
+        folder.refuse([EXPORT_RECORD])
     if {"problem": problem, "format": format_name} != owner:
         message = f"it holds the {format_name} package of '{problem}'; choose another --out"
         raise ConfigError(message, Place(str(folder.path)))

@@ -30,8 +30,7 @@ def generate(session: Session, wanted: str, out: Path) -> Manifest:
             "a package is never written to; choose a folder outside it", Place(str(out))
         )
     plan = plan_of(problem, session.options.subtasks)
-    for finding in problem.findings:
-        session.listener(Notice(finding.message))
+    session.warn_of(problem.findings)
     with session.backend([problem]) as backend:
         tests = build_tests(session.kit(problem), plan, backend, session.listener)
     manifest = _manifest(problem, tests)

@@ -52,9 +52,7 @@ def validate(session: Session, wanted: str, files: Sequence[str]) -> Validated:
     problem = session.load(wanted, is_timed=False)
     kit, chosen = session.kit(problem), subtasks_named(problem, session.options.subtasks)
     validation = kit.validation(chosen)
-    for finding in problem.findings:
-        if finding.kind == "skipped-validator":
-            session.listener(Notice(finding.message))
+    session.warn_of(one for one in problem.findings if one.kind == "skipped-validator")
     if validation.is_empty:
         note = f"{problem.name} has no `input` description and no validator; only form is checked"
         session.listener(Notice(note))

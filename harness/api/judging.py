@@ -26,7 +26,6 @@ from harness.judging.submissions import Judged, compiled, judge_entries
 from harness.judging.testset import build_tests
 from harness.languages import language_of
 from harness.model.errors import ConfigError, Place
-from harness.model.events import Notice
 from harness.model.frozen import frozen
 from harness.model.limits import KIB
 from harness.model.results import Judgement
@@ -67,8 +66,7 @@ def judge(
     for source in paths.keys() & set(sources):
         language_of(paths[source], session.languages, building.language)
     entries = [entry_for(kit, name, path, building, paths) for name, path in paths.items()]
-    for finding in problem.findings:
-        listener(Notice(finding.message))
+    session.warn_of(problem.findings)
     for entry in entries:
         if entry.launch:
             report_local_files(session, entry.source, entry.launch.program)

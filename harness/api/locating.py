@@ -13,7 +13,7 @@ from harness.formats.recognising import format_of, read_package
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.findings import Finding
-from harness.model.manifest import MANIFEST_FORMAT
+from harness.model.manifest import EXPORT_RECORD, MANIFEST_FORMAT
 from harness.problem.definition import Problem
 from harness.problem.workspace import (
     CONFIG_SUFFIXES,
@@ -23,6 +23,7 @@ from harness.problem.workspace import (
 from harness.store import Store
 
 LANGUAGES_FILE = "languages.yaml"
+HIDDEN_PROBLEM = "hidden-problem"
 _ZIP_SUFFIXES = (".zip", ".kpp")
 
 
@@ -67,17 +68,23 @@ def _describes_package(path: Path) -> bool:
 
 
 def _belongs_to(folder: Path, config: Path) -> bool:
-    """Whether a folder of a problem's name only holds its fixed tests, or what `generate` wrote."""
+    """Whether a folder of a problem's name holds its fixed tests, generated ones, or its export."""
+    manifest, export = (_object_in(folder / name) for name in ("manifest.json", EXPORT_RECORD))
+    record = manifest if manifest.get("format") == MANIFEST_FORMAT else export
+    return record.get("problem") == config.stem or folder == config.with_suffix("")
+
+
+def _object_in(path: Path) -> dict[str, object]:
     try:
-        manifest = json.loads((folder / "manifest.json").read_bytes())
-        return (manifest["format"], manifest["problem"]) == (MANIFEST_FORMAT, config.stem)
-    except (OSError, ValueError, KeyError, TypeError):
-        return folder == config.with_suffix("")
+        saved = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return saved if isinstance(saved, dict) else {}
 
 
 def _noting(problem: Problem, namesake: Path) -> Problem:
     message = f"'{problem.name}' is taken as the folder here; for the problem, name {namesake}"
-    return replace(problem, findings=(Finding("hidden-problem", message), *problem.findings))
+    return replace(problem, findings=(Finding(HIDDEN_PROBLEM, message), *problem.findings))
 
 
 def _folder_of(path: Path, store: Store) -> Path:

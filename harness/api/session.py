@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from harness.api.locating import find_problem, known_languages
+from harness.api.locating import HIDDEN_PROBLEM, find_problem, known_languages
 from harness.execution.backend import Backend, LocalBackend, usable_cores
 from harness.judging.kit import Kit
 from harness.languages import Language
 from harness.model.errors import ConfigError
 from harness.model.events import Listener, Notice
+from harness.model.findings import Finding
 from harness.model.frozen import frozen
 from harness.model.limits import Limits
 from harness.problem.definition import Problem
@@ -78,6 +79,8 @@ class Session:
             problem = Problem("", "", Path.cwd(), Path.cwd(), Limits(), ())
         else:
             problem = find_problem(wanted, self.store, names, options.seed)
+            # At once, since it explains the errors that the wrong problem may lead to.
+            self.warn_of(one for one in problem.findings if one.kind == HIDDEN_PROBLEM)
             if is_timed and not options.time_ms and problem.timing:
                 from harness.judging.timing import with_time_limit
 
@@ -92,6 +95,15 @@ class Session:
         jury_time_ms = round(problem.jury_time_ms * max(1, options.time_factor))
         seed = problem.seed if options.seed is None else options.seed
         return replace(problem, limits=limits, jury_time_ms=jury_time_ms, seed=seed)
+
+    def warn_of(self, findings: Iterable[Finding]) -> None:
+        for finding in findings:
+            self._warn_once(finding.message)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned_of:
+            self._warned_of.add(message)
+            self.listener(Notice(message))
 
     def kit(self, problem: Problem) -> Kit:
         return Kit(problem, self.store, self.languages)
@@ -131,9 +143,8 @@ class Session:
         listed = "; ".join(missing)
         if missing and self.options.require_sandbox:
             raise ConfigError(f"the sandbox is required, and {machine} lacks: {listed}")
-        if missing and machine not in self._warned_of:
-            self._warned_of.add(machine)
-            self.listener(Notice(f"{machine} runs programs without these protections: {listed}"))
+        if missing:
+            self._warn_once(f"{machine} runs programs without these protections: {listed}")
 
 
 @contextmanager

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 MANIFEST_FORMAT = "harness-tests"
+EXPORT_RECORD = "harness-export.json"
+"""What `export` saves in place of a manifest."""
 
 
 @dataclass(frozen=True)

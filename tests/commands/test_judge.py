@@ -218,6 +218,32 @@ def test_a_folder_of_a_problems_name_never_hides_it_in_silence(good, monkeypatch
     assert tests_run() == (2, "")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "verify sum",
+        f"judge sum {RIGHT}",
+        f"stress sum {RIGHT}",
+        f"slowest sum {RIGHT}",
+        "mutate sum",
+        "validate sum sum/1.in",
+        "check sum sum/1.in sum/1.ans sum/1.ans",
+    ],
+)
+def test_every_command_says_once_that_a_folder_hides_the_problem(good, line):
+    good.write({"sum/1.in": "1\n5\n", "sum/1.ans": "5\n"})
+    assert good.run(*line.split()).err.count("'sum' is taken as the folder here") == 1
+
+
+@pytest.mark.parametrize("format_name", ["kattis", "dmoj"])
+def test_a_problems_own_export_does_not_hide_it(good, format_name):
+    for _ in range(2):
+        assert good.run("export", "sum", "--format", format_name, "--out", "sum").code == 0
+    config = good.folder / "configs/sum.yaml"
+    assert harness.load_problem("sum").path == config
+    assert harness.load_problem("./sum").path == good.folder / "sum"
+
+
 def test_linked_folders_of_tests_count_once(space):
     space.write({"t/1.in": "1", "t/1.ans": "1", "far/2.in": "2", "far/2.ans": "3", "echo.py": ECHO})
     for link, target in {"t/secret": "../far", "t/loop": "..", "far/back": "../t"}.items():
