@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -55,7 +56,9 @@ def new(name: str, listener: Listener) -> Started:
 
 
 def _hold_name(name: str) -> None:
-    if not re.fullmatch(r"[^\W_][\w-]*", name):
+    # To `re`, an accent or a vowel sign that combines with a letter is no part of a word.
+    bare = name[:1] + "".join(char for char in name[1:] if unicodedata.category(char)[0] != "M")
+    if not re.fullmatch(r"[^\W_][\w-]*", bare):
         rule = "use letters, digits, _ and -, and start with a letter or a digit"
     elif len(name.encode()) > _MOST_NAME_BYTES:
         rule = f"use at most {_MOST_NAME_BYTES} bytes"

@@ -36,7 +36,13 @@ def test_it_finds_the_workspace_from_below(good, monkeypatch):
     assert before.items() <= good.files(".").items()
 
 
-@pytest.mark.parametrize("name", ["numpy", "010", "Ёж_2", "TITLE"])
+def test_the_next_command_passes_by_a_folder_of_the_same_name(space):
+    space.write({"sum/1.in": "1", "sum/1.ans": "1"})
+    assert space.run("new", "sum").out.endswith("  harness verify configs/sum.yaml --watch\n")
+    assert space.run("new", "other").out.endswith("  harness verify other --watch\n")
+
+
+@pytest.mark.parametrize("name", ["numpy", "010", "Ёж_2", "TITLE", "हिन्दी", "cafe\u0301"])
 def test_an_odd_name_works(space, name):
     assert space.run("new", name).code == 0
     assert space.run("generate", name, "--subtask", "small", "--out", "made").code == 0

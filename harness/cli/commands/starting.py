@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 from typing import TYPE_CHECKING
 
 import click
@@ -47,4 +49,6 @@ def _show(started: Started) -> None:
         say("  ", short_path(path))
     say()
     say("It works as it is. To check it now, and again on every save:")
-    say("  ", Pasteable(f"harness verify {started.problem} --watch"))
+    is_hidden = os.path.isdir(started.problem)  # PROBLEM is tried as a path first
+    problem = shlex.quote(os.path.relpath(started.config)) if is_hidden else started.problem
+    say("  ", Pasteable(f"harness verify {problem} --watch"))
