@@ -57,6 +57,7 @@ def row_spans(
 
     Later rows are indented by `hang` more than the first. Rows end at spaces. A word that no row
     can hold is cut, unless it is a path or `glued`: then it sticks out, alone or after a label.
+    With `cuts_paths`, a path is cut too, after a slash if it can be.
     """
     shown = line.replace(_GLUE, " ")
     if cells(shown) <= columns:
@@ -74,6 +75,7 @@ def row_spans(
                 indent, start = later, word.start()
             while not is_whole and indent + cells(shown[start : word.end()]) > columns:
                 cut = start + _fitting(shown[start : word.end()], columns - indent)
+                cut = line.rfind("/", start + 1, cut) + 1 or cut
                 yield indent, start, cut
                 start = cut
         end = word.end()

@@ -26,7 +26,11 @@ def test_columns_align_by_the_room_that_letters_take():
 
 def test_the_widest_column_folds_and_empty_headers_take_no_line():
     rows = [["some/long/path.py", "WA", "two words"]]
-    assert plain(["", "", ""], rows, room=22) == ["some/lon  WA  two", "g/path.p      words", "y"]
+    assert plain(["", "", ""], rows, room=22) == [
+        "some/     WA  two",
+        "long/         words",
+        "path.py",
+    ]
 
 
 @given(st.lists(st.text("a/ 漢", max_size=120), min_size=1, max_size=8), st.integers(40, 100))
