@@ -7,10 +7,19 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
-from click.shell_completion import CompletionItem
+from click.shell_completion import BashComplete, CompletionItem, add_completion_class
 
 from harness.model.errors import HarnessError
 from harness.problem.workspace import CONFIG_SUFFIXES, known_configs
+
+
+@add_completion_class
+class _Bash(BashComplete):
+    def get_completion_args(self) -> tuple[list[str], str]:
+        """Bash makes three words of `--option=value`, and click would take `=` for the value."""
+        words, typed = super().get_completion_args()
+        pairs = zip(["", *words], words, strict=False)
+        return [word for last, word in pairs if word != "=" or not last.startswith("--")], typed
 
 
 def offers(kind: str, context: click.Context, typed: str) -> list[CompletionItem]:

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn, TextIO
 
 import click
@@ -51,6 +52,8 @@ def main() -> NoReturn:
     for number in _ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, interrupt)
+    if "_HARNESS_COMPLETE" in os.environ:
+        import_module("harness.cli.completion")  # which registers its way to read bash's words
     code = run(sys.argv[1:])
     try:
         sys.stdout.flush()

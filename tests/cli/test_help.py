@@ -86,8 +86,10 @@ def test_tab_in_a_real_bash(good):
                 screen.until("$ ")
                 os.write(screen.descriptor, setup.encode() + b"\n")
                 screen.until("\n$ ")
-                os.write(screen.descriptor, b"harness jud\tsu\tsol\ts\tr\t--subt\tf\t END")
+                keys = b"harness jud\t--checker=li\tsu\tsol\ts\tr\t--subt\tf\t END"
+                os.write(screen.descriptor, keys)
                 line = screen.until("END").replace("\a", "").split()
             finally:
                 bash.kill()
-    assert " ".join(line) == "harness judge sum solutions/sum/right.py --subtask full END"
+    assert line[:3] == ["harness", "judge", "--checker=lines"]
+    assert line[3:] == ["sum", "solutions/sum/right.py", "--subtask", "full", "END"]
