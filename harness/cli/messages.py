@@ -13,7 +13,7 @@ from harness.model.errors import ConfigError, HarnessError, NotCompiled
 from harness.model.text import printable
 
 _LABELS = {Exit.JUDGE_ERROR: "judge error (JE): ", Exit.USAGE: "error: ", Exit.FINDING: "CE "}
-_PASTEABLE = re.compile(r"(?<=^  recipe: ).*|(?<=^  input: ).*")
+_PASTEABLE = re.compile(r"(?<=^  recipe: ).*|(?<=^  input: ).*|(?<=^  run: ).*")
 
 
 def tell(message: str, file: str | None = None) -> None:

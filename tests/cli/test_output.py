@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 
 import pytest
 from hypothesis import given
@@ -175,3 +176,20 @@ def test_another_full_disk_does_not_silence_stdout(good, monkeypatch):
 
     monkeypatch.setattr("harness.api.listing.list_problems", fail)
     assert good.run("list", "--json").json["error"]["message"] == "No space left on device"
+
+
+@pytest.mark.parametrize(
+    ("marker", "command"),
+    [
+        ("pyvenv.cfg", "'/my env/python' -m pip install"),
+        ("pipx_metadata.json", "pipx inject judge-harness"),
+        ("uv-receipt.toml", "uv pip install --python '/my env/python'"),
+    ],
+)
+def test_a_missing_extra_is_added_to_this_installation(good, monkeypatch, marker, command):
+    good.write({f"judge-harness/{marker}": ""})
+    monkeypatch.setattr(sys, "prefix", str(good.folder / "judge-harness"))
+    monkeypatch.setattr(sys, "executable", "/my env/python")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    ran = good.run("judge", "sum", RIGHT, "--scheduler", "tcp://127.0.0.1:1")
+    assert (ran.code, ran.err.splitlines()[-1]) == (2, f"  run: {command} 'dask[distributed]'")

@@ -269,7 +269,7 @@ def test_the_default_source_is_a_right_solution_besides_the_reference(good):
         ("a.py", "print(", 1, "a.py: it does not compile"),
         ("a.py", "import os", 2, "a.py: there is no place in it to plant a bug"),
         ("a.go", "package main", 2, "a.go: mutate reads Python, C and C++, not go"),
-        ("a.cpp", "int main() {}", 2, "needs tree-sitter: pip install tree-sitter tree-sitter-cpp"),
+        ("a.cpp", "int main() {}", 2, "-m pip install tree-sitter tree-sitter-cpp"),
     ],
 )  # fmt: skip
 def test_sources_that_cannot_be_mutated(big, monkeypatch, name, text, code, message):

@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from harness.model.errors import ConfigError, Place
+from harness.model.installing import how_to_install
 
 CONNECT_SECONDS = 10
 _GRACE_SECONDS = 2
@@ -24,8 +25,8 @@ def connect(address: str, place: Place) -> Any:
     try:
         import distributed
     except ImportError:
-        advice = "install the `cluster` extra: pip install '.[cluster]' in harness's folder"
-        raise ConfigError(f"Dask is missing; {advice}", place) from None
+        advice = how_to_install("dask[distributed]")
+        raise ConfigError(f"a cluster needs Dask, which is missing{advice}", place) from None
     # Dask logs each lost connection, which is either mended or reported by the back end.
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)

@@ -10,6 +10,7 @@ from harness.execution.worker import Worker
 from harness.languages import CompileFailed, Language, Program
 from harness.model.errors import ConfigError, Place
 from harness.model.frozen import frozen
+from harness.model.installing import how_to_install
 from harness.search.mutation.edits import Edit
 from harness.search.mutation.headers import hastened
 from harness.store import Store, digest_of
@@ -22,7 +23,8 @@ def obstacle(language: Language) -> str | None:
     if language.family not in ("python", *_NATIVE):
         return f"mutate reads Python, C and C++, not {language.name}"
     if language.family in _NATIVE and not all(map(find_spec, ("tree_sitter", "tree_sitter_cpp"))):
-        return "mutating C or C++ needs tree-sitter: pip install tree-sitter tree-sitter-cpp"
+        advice = how_to_install("tree-sitter", "tree-sitter-cpp")
+        return f"mutating C or C++ needs tree-sitter, which is missing{advice}"
     return None
 
 
