@@ -50,7 +50,7 @@ def show_verified(judgement: Judgement, *, verbose: bool) -> None:
             f"Left undone{causes.get(audit.stopped_by or '', '')}: {', '.join(audit.undone)}."
         )
     if judgement.reused_runs == judgement.runs > 0:
-        say(f"Nothing changed: reused the results of all {counted(judgement.runs, 'run')}.")
+        say(f"Reused the results of all {counted(judgement.runs, 'run')}.")
     elif judgement.reused_runs:
         say(f"Reused the results of {judgement.reused_runs:,} of {counted(judgement.runs, 'run')}.")
     say()
@@ -92,9 +92,7 @@ def _show_catches(judgement: Judgement, audit: Audit, *, verbose: bool) -> None:
         return
     tests = list(victims) if verbose else _covering(victims)
     order = [test.name for one in judgement.submissions for test in one.tests]
-    scope = (
-        "every test was run" if audit.all_tests else "first in each subtask; --all-tests for all"
-    )
+    scope = "every test was run" if audit.all_tests else "of those run; --all-tests runs all"
     say()
     say(f"Tests that catch wrong solutions ({scope}):")
     show_table(

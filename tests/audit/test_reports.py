@@ -47,7 +47,7 @@ def test_the_tests_that_catch_a_wrong_solution(sound):
     every = audited(sound, "--all-tests")["audit"]
     assert (len(every["catches"]), first["all_tests"], every["all_tests"]) == (2, False, True)
     out = sound.run("verify").out
-    assert "first in each subtask" in out
+    assert "--all-tests runs all" in out
     assert re.search(rf"{first['catches'][0]['test']} +other.py", out)
     assert max(map(len, out.splitlines())) <= 80
 

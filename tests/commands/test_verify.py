@@ -14,7 +14,7 @@ def test_the_table_and_the_reuse_of_results(good, own_cache):
     assert re.search(r"first_three.py +AC 30 +WA 0 +30\n +as expected +\d\.\d\ds \d+M", ran.out)
     assert "1 problem: 2 solutions as expected" in ran.out
     assert "eused" not in ran.out
-    assert "Nothing changed: reused the results of all 8 runs" in good.run("verify").out
+    assert "Reused the results of all 8 runs" in good.run("verify").out
     assert "eused" not in good.run("verify", "--fresh").out
     assert good.run("judge", "sum", RIGHT, "--json").json["reused_runs"] == 0
     good.add("# changed", FIRST_THREE)
