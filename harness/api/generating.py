@@ -13,13 +13,17 @@ from harness.api.session import Session
 from harness.judging.testset import TestSet, build_tests
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
-from harness.model.manifest import MANIFEST_FORMAT, Manifest, ManifestSubtask, ManifestTest
+from harness.model.manifest import (
+    MANIFEST_FILE,
+    MANIFEST_FORMAT,
+    Manifest,
+    ManifestSubtask,
+    ManifestTest,
+)
 from harness.model.serial import JSON_VERSION, to_json
 from harness.model.text import some_of
 from harness.problem.cases import plan_of
 from harness.problem.definition import Problem
-
-_MANIFEST = "manifest.json"
 
 
 def generate(session: Session, wanted: str, out: Path) -> Manifest:
@@ -48,7 +52,7 @@ def generate(session: Session, wanted: str, out: Path) -> Manifest:
         found = folder.sync(_files(manifest.tests), recorded)
         found += tuple(name for name in _files(kept) if name in earlier.found)
         manifest = replace(_merged(manifest, earlier, kept, problem), found=found)
-        folder.replace(_MANIFEST, f"{to_json(manifest)}\n".encode())
+        folder.replace(MANIFEST_FILE, f"{to_json(manifest)}\n".encode())
     return manifest
 
 
@@ -124,7 +128,7 @@ def _merged(
 
 def _earlier(folder: OutputFolder, manifest: Manifest) -> Manifest:
     """The folder's manifest, which must be ours and this problem's, or an empty one."""
-    path = folder.path / _MANIFEST
+    path = folder.path / MANIFEST_FILE
     if not os.path.lexists(path):
         return replace(manifest, subtasks=(), tests=())
     try:
@@ -133,7 +137,7 @@ def _earlier(folder: OutputFolder, manifest: Manifest) -> Manifest:
             MANIFEST_FORMAT,
             JSON_VERSION,
         ) or path.is_symlink():
-            folder.refuse([_MANIFEST])
+            folder.refuse([MANIFEST_FILE])
         subtasks = tuple(
             ManifestSubtask(
                 one["name"],
@@ -148,7 +152,7 @@ def _earlier(folder: OutputFolder, manifest: Manifest) -> Manifest:
             MANIFEST_FORMAT, saved["problem"], saved["seed"], subtasks, tests, tuple(saved["found"])
         )
     except (ValueError, KeyError, TypeError, IsADirectoryError, FileNotFoundError):
-        folder.refuse([_MANIFEST])
+        folder.refuse([MANIFEST_FILE])
     if earlier.problem != manifest.problem:
         message = f"it holds the tests of '{earlier.problem}'; choose another --out"
         raise ConfigError(message, Place(str(folder.path)))

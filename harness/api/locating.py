@@ -13,7 +13,7 @@ from harness.formats.recognising import format_of, read_package
 from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.findings import Finding
-from harness.model.manifest import EXPORT_RECORD, MANIFEST_FORMAT
+from harness.model.manifest import EXPORT_RECORD, MANIFEST_FILE, MANIFEST_FORMAT
 from harness.problem.definition import Problem
 from harness.problem.workspace import (
     CONFIG_SUFFIXES,
@@ -69,7 +69,7 @@ def _describes_package(path: Path) -> bool:
 
 def _belongs_to(folder: Path, config: Path) -> bool:
     """Whether a folder of a problem's name holds its fixed tests, generated ones, or its export."""
-    manifest, export = (_object_in(folder / name) for name in ("manifest.json", EXPORT_RECORD))
+    manifest, export = (_object_in(folder / name) for name in (MANIFEST_FILE, EXPORT_RECORD))
     record = manifest if manifest.get("format") == MANIFEST_FORMAT else export
     return record.get("problem") == config.stem or folder == config.with_suffix("")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,16 +21,6 @@ from harness.model.verdicts import Verdict
 _SUFFIXES = ((".csv",), (".xml", ".junit"), (".html", ".htm"))
 Output = Path | int
 """A file that a command writes, by its path or its descriptor."""
-
-
-def identities_of(files: Iterable[Output]) -> set[tuple[int, int]]:
-    """The device and inode of each that exists, by which it is known under any name."""
-    found = set()
-    for file in files:
-        with contextlib.suppress(OSError):
-            status = os.stat(file)
-            found.add((status.st_dev, status.st_ino))
-    return found
 
 
 @frozen

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from harness.api.reporting import Output, identities_of
+from harness.api.reporting import Output
 from harness.api.session import Building, Session
 from harness.execution.backend import Backend
 from harness.judging.kit import Kit
@@ -15,6 +15,7 @@ from harness.languages import Program, language_of
 from harness.languages.references import HEADER_EXTENSIONS
 from harness.model.errors import ConfigError, JudgeError, NotCompiled, Place
 from harness.model.events import Listener, Notice
+from harness.model.identities import identities_of
 from harness.model.text import some_of
 from harness.model.verdicts import Check, Verdict
 from harness.problem.definition import Problem

@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from harness.api.locating import known_languages, languages_files
-from harness.api.reporting import Output, identities_of
+from harness.api.reporting import Output
 from harness.execution.code import named_files
 from harness.formats.archive import unwrapped
 from harness.formats.plain import kept_apart
@@ -28,6 +28,7 @@ from harness.languages import BUILT_IN, Language, language_of
 from harness.languages.references import reader_of, text_of
 from harness.model.errors import ConfigError, HarnessError, Place
 from harness.model.frozen import frozen
+from harness.model.identities import identities_of
 from harness.model.limits import MIB
 from harness.problem.document import Node
 from harness.problem.files import ANSWER_SUFFIXES, INPUT_SUFFIX, answer_beside, files_below

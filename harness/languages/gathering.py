@@ -16,6 +16,7 @@ from harness.languages.declarations import Language
 from harness.languages.references import Reader, reader_of, text_of
 from harness.model.errors import ConfigError, Place
 from harness.model.frozen import frozen
+from harness.model.identities import identities_of
 from harness.model.limits import MIB, format_size
 from harness.store import Store, key_of
 
@@ -158,16 +159,7 @@ def _spelled(path: str) -> Path:
 def _is_within(path: Path, places: Collection[Path]) -> bool:
     """Compares files rather than names, which a hard link or another case would get past."""
     real = path.resolve()
-    own = {_identity(step) for step in (real, *real.parents)} - {None}
-    return any(_identity(place) in own for place in places)
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+    return not identities_of((real, *real.parents)).isdisjoint(identities_of(places))
 
 
 def _absolute(source: Path) -> Path:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
+MANIFEST_FILE = "manifest.json"
 MANIFEST_FORMAT = "harness-tests"
 EXPORT_RECORD = "harness-export.json"
 """What `export` saves in place of a manifest."""

@@ -11,6 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from harness.model.findings import Finding
+from harness.model.manifest import MANIFEST_FILE
 from harness.model.rules import Arguments, Value
 from harness.problem.definition import (
     SEED_MARK,
@@ -162,7 +163,7 @@ class SubtaskReader:
 def _name(node: Node) -> str:
     name = node.as_text("a name")
     usable = name.isprintable() and len(name.encode()) <= 100 and not re.search(r"[/\\]|^\.", name)
-    if not usable or name.lower() == "manifest.json":
+    if not usable or name.lower() == MANIFEST_FILE:
         node.fail("a subtask's name is also a folder's: up to 100 bytes, no slash, no dot first")
     return name
 

@@ -90,7 +90,7 @@ def _try_on_tests(material: Material, source: PythonFile, bundle: Bundle) -> Non
             inputs = list(
                 dict.fromkeys(material.files_of(t).input for t in material.tests_of(subtask))
             )
-            inputs.sort(key=lambda digest: kit.store.size_of(digest))
+            inputs.sort(key=kit.store.size_of)
             jobs += [_Trial(tool, digest, problem.jury_time_ms) for digest in inputs[:_TRIED_TESTS]]
     stage = f"{problem.name}: validator"
     failures = list(in_order(material.backend, jobs, len(jobs), stage, material.listener))

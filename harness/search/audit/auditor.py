@@ -107,7 +107,7 @@ class Auditor:
             subtasks = self.homes(owner)
             for test in owner.tests:
                 if made := self.tests.made.get(test.name):
-                    size = self.kit.store.size_of(made.files.input)
+                    size = self.tests.input_bytes[test.name]
                     found.append(Specimen(test, subtasks, made.files, size))
         return tuple(found)
 

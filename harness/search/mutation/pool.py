@@ -57,7 +57,7 @@ class Draw:
     def run(self, worker: Worker) -> list[Drawn]:
         store, key = worker.store, key_of("drawn", self.version, repr((self.sampler, self.indices)))
         saved = store.read_record(key)
-        if saved is None or not all(store.has(digest) for digest, _, _ in saved):
+        if saved is None or not store.has(*(digest for digest, _, _ in saved)):
             saved = []
             for sample in self.sampler.samples(worker, self.indices, Reach()):
                 if isinstance(sample, JudgeError):
