@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Collection, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -111,7 +112,7 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         graders=_graders(keys.get("graders"), root, languages),
         input_name=input_name,
         output_name=output_name,
-        statement=file("statement"),
+        statements=_statements(keys.get("statement"), root),
         seed=reader.seed,
         random_version=_check_version(keys.get("random_version"), RANDOM_VERSIONS[-1]),
         findings=tuple(reader.findings),
@@ -231,6 +232,15 @@ def file_names(node: Node | None, *, interactive: bool) -> tuple[str | None, str
             item.fail("the input and the output need different names")
         names[key] = name
     return names.get("input"), names.get("output")
+
+
+def _statements(node: Node | None, root: Path) -> dict[str, Path]:
+    if node is None or not (node.value and isinstance(node.value, dict)):
+        return {"en": node.as_file(root)} if node else {}
+    for language, file in node.as_map().items():
+        if not re.fullmatch("[a-z]{2,3}(-[A-Z]{2})?", language):
+            file.fail_at_key("expected a language's code, such as en, sv or pt-BR")
+    return {language: file.as_file(root) for language, file in node.as_map().items()}
 
 
 def _graders(

@@ -210,7 +210,11 @@ CONFIG = _section(
         _map_of({"anyOf": (_TEXT, _list_of(_TEXT))}),
     ),
     files=_key("Files that solutions use in place of stdin and stdout.", FILES),
-    statement=_key("The statement, a Markdown file.", _TEXT),
+    statement=_key(
+        "The statement, a Markdown file or a ready PDF. With translations, one for each "
+        "language: {en: en.md, sv: sv.md}.",
+        *(_TEXT, _map_of(_TEXT) | {"minProperties": 1}),
+    ),
     seed=_key("Another seed gives other tests. 0 by default.", _WHOLE),
     random_version=_key(
         "`random` never changes its output within a version.", _choice(RANDOM_VERSIONS)

@@ -15,6 +15,12 @@ from harness.model.text_files import decoded
 _LATEX_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 
 
+def statement_pdfs(package: Package) -> dict[str, str]:
+    """The digest of the statement's PDF in each language, the main one first."""
+    files = package.problem.statements.items()
+    return {key: package.jury.stored(path) for key, path in files if path.suffix.lower() == ".pdf"}
+
+
 def add_markdown_statement(package: Package, folder: str) -> None:
     text = _text(package)
     package.add_text(f"{folder}/statement.md", text)
@@ -43,13 +49,14 @@ def add_latex_statement(package: Package, folder: str) -> None:
 
 def _text(package: Package) -> str:
     jury, problem = package.jury, package.problem
-    if problem.statement is None:
+    path = next(iter(problem.statements.values()), None)
+    if path is None or path.suffix.lower() == ".pdf":
         package.warn("there is no `statement`, so the package has an empty one")
         return ""
     try:
-        text = decoded(jury.store.path(jury.stored(problem.statement)).read_bytes())
+        text = decoded(jury.store.path(jury.stored(path)).read_bytes())
     except UnicodeDecodeError:
-        place = Place(problem.shown(problem.statement))
+        place = Place(problem.shown(path))
         raise ConfigError("the statement is not UTF-8 text", place) from None
     return re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
 
@@ -57,10 +64,10 @@ def _text(package: Package) -> str:
 def _picture(package: Package, address: str) -> Path | None:
     """The file, if it is one of the problem's own. Nothing is fetched."""
     problem = package.problem
-    assert problem.statement is not None
+    folder = next(iter(problem.statements.values())).parent
     name = urllib.parse.unquote(address)
     if "\0" in name:
         return None
-    path = Path(os.path.realpath(problem.statement.parent / name))
-    folders = problem.root.resolve(), problem.statement.parent.resolve()
+    path = Path(os.path.realpath(folder / name))
+    folders = problem.root.resolve(), folder.resolve()
     return path if os.path.isfile(path) and any(map(path.is_relative_to, folders)) else None
