@@ -49,7 +49,7 @@ class Budget:
 
 
 class AuditedTest(Struct, frozen=True):
-    """A test that has been made. `subtasks` are all that it counts in, its owner first."""
+    """A test that has been made. `subtasks` are its owner, then those that include that."""
 
     test: Test
     subtasks: tuple[Subtask, ...]
@@ -106,8 +106,9 @@ class Auditor:
         return homes_of(owner, self.problem.subtasks)
 
     def made_tests_of(self, subtask: Subtask) -> list[AuditedTest]:
-        """Its own tests and the included ones."""
-        return [one for one in self.made_tests if subtask.name in (x.name for x in one.subtasks)]
+        """Its own tests, and the included and shared ones."""
+        names = {test.name for test in self.tests.plan.tests_of(subtask)}
+        return [one for one in self.made_tests if one.test.name in names]
 
     def each(
         self, jobs: Iterable[Job[_T]], kind: type[_T], lasts: Callable[[_T], bool] | None = None

@@ -99,6 +99,7 @@ def _problem(package: Package, manifest: Manifest, rules: StoredRules | None) ->
         problem = replace(problem, is_untrusted=True)
     resaved = _check_files(manifest, folder, place)
     tests: dict[str, list[Test]] = defaultdict(list)
+    shared = _shared(manifest)
     for one in manifest.tests:
         own = (rules and rules.tests.get(one.name)) or StoredTest()
         files = FixedFiles(folder / one.input, folder / one.answer if one.answer else None)
@@ -109,7 +110,7 @@ def _problem(package: Package, manifest: Manifest, rules: StoredRules | None) ->
         arguments = arguments_for(own.tools) or None
         test = Test(one.name, files, one.recipe, one.seed, place, weight, arguments, form=form)
         limits = Limits(**asdict(own.limits)) if own.limits else None
-        tests[one.subtask].append(replace(test, limits=limits))
+        tests[one.subtask].append(replace(test, limits=limits, shared=shared[one.name]))
     added, findings = tests_in(folder, source, {MANIFEST_FILE, *manifest.digests})
     if added and problem.tree:
         names = some_of([test.name for test in added])
@@ -125,15 +126,26 @@ def _problem(package: Package, manifest: Manifest, rules: StoredRules | None) ->
     return problem
 
 
+def _shared(manifest: Manifest) -> dict[str, tuple[str, ...]]:
+    """For each test, the subtasks that list it though they neither own nor include it."""
+    owners = {test.name: test.subtask for test in manifest.tests}
+    shared: dict[str, tuple[str, ...]] = defaultdict(tuple)
+    for subtask in manifest.subtasks:
+        for name in subtask.tests:
+            if owners.get(name) not in (subtask.name, *subtask.includes):
+                shared[name] += (subtask.name,)
+    return shared
+
+
 def _check_subtasks(manifest: Manifest, problem: Problem) -> None:
-    """Each must count the tests that the manifest lists for it, and no name may be unknown."""
+    """Each must have tests, and no name may be unknown."""
     own = {one.name: {test.name for test in one.tests} for one in problem.subtasks}
+    known = set[str]().union(*own.values())
     for one in manifest.subtasks:
-        counted = own[one.name].union(*(own.get(name, ()) for name in one.includes))
-        if not counted or not counted.issuperset(one.tests) or {*one.requires} - own.keys():
+        if not one.tests or not known.issuperset(one.tests) or {*one.requires} - own.keys():
             raise ValueError(f"the subtask '{excerpt(one.name)}' does not agree with the rest")
     tree = None if any(one.is_absent for one in problem.subtasks) else problem.tree
-    if tree and (unknown := sorted({*tree.tests()}.difference(*own.values()))):
+    if tree and (unknown := sorted({*tree.tests()} - known)):
         raise ValueError(f"its groups name other tests: {some_of(unknown)}")
     if not manifest.subtasks:
         raise ValueError("it has no subtasks")

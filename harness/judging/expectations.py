@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from harness.judging.submissions import Judged
+from harness.model.text import points
 from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation, Solution, Subtask
 
@@ -25,7 +26,7 @@ def check_expectations(
 
     Unless the problem `is_whole`, nothing is asked that a test which was left out could settle.
     """
-    if any(one.label for one in expectations):
+    if any(one.label or one.score for one in expectations):
         if judged.submission.verdict is Verdict.CE:
             return ("it does not compile",)
         if judged.submission.score is None:
@@ -94,11 +95,15 @@ def _score_misses(expected: Expectation, judged: Judged, is_whole: bool) -> Iter
     score = judged.submission.score if is_whole else None
     if expected.group is not None:
         _, score = judged.standings.get(expected.group, (None, None))
-    if expected.score and score is not None:
-        low, high = expected.score
-        if not low - _SCORE_TOLERANCE <= score <= high + _SCORE_TOLERANCE:
-            wanted = f"{float(low):g}" + (f" to {float(high):g}" if low != high else "")
-            yield f"expected a score of {wanted}, got {float(score):g}"
+    if not expected.score or score is None:
+        return
+    low, high = expected.score
+    # In a config, a third of 100 is written as the table of `verify` shows it.
+    readings = [score] if expected.label else [score, Fraction(points(score)), round(score, 2)]
+    if not any(low - _SCORE_TOLERANCE <= one <= high + _SCORE_TOLERANCE for one in readings):
+        wanted = f"{float(low):g}" + (f" to {float(high):g}" if low != high else "")
+        scope = f" on {expected.subtask}" if expected.subtask and not expected.label else ""
+        yield f"expected a score of {wanted}{scope}, got {float(score):g}"
 
 
 def _either(verdicts: Iterable[Verdict]) -> str:

@@ -16,11 +16,12 @@ from harness.execution.validator import Validation
 from harness.judging.failure_files import keep_files
 from harness.judging.jury import Jury
 from harness.judging.left_out import undrawn_notices, without_left_out
+from harness.judging.sharing import with_shared_tests
 from harness.model.checkers import Arguments, Comparison
 from harness.model.errors import ConfigError, JudgeError
 from harness.model.events import Listener, Notice
 from harness.model.text import counted
-from harness.problem.cases import Plan, homes_of
+from harness.problem.cases import Plan, homes_of, plan_of
 from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Test
 from harness.store import harness_version, key_of
 
@@ -63,8 +64,10 @@ class _SetMaker:
     """Each step of a test is cached. So is the whole set, to spare an unchanged one its jobs."""
 
     def __init__(self, jury: Jury, plan: Plan, scheduler: Scheduler) -> None:
-        self._jury, self._plan, self._scheduler = jury, plan, scheduler
-        self._tests = tests = {case.test.name: case.test for case in plan.cases}
+        self._jury, self._wanted, self._scheduler = jury, plan, scheduler
+        # Any test may turn out to be shared with a subtask that is wanted.
+        self._plan = plan_of(jury.problem) if jury.problem.shares_tests else plan
+        self._tests = tests = {case.test.name: case.test for case in self._plan.cases}
         for test in tests.values():
             _check_answer(jury, test)
         self.jobs = tuple(_jobs(jury, tests))
@@ -86,6 +89,8 @@ class _SetMaker:
                 jury.store.remember(self._slot, (key, self.made))
         made = dict(zip(tests, self.made, strict=True))
         plan = without_left_out(jury.problem, self._plan, made)
+        if jury.problem.shares_tests:
+            plan = with_shared_tests(jury, plan, self._wanted, made, self._scheduler)
         notices = tuple(map(Notice, undrawn_notices(jury.problem, made)))
         made = {case.test.name: made[case.test.name] for case in plan.cases}
         _report_flaws(jury.problem, tests, made, self._scheduler.listener)

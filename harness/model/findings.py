@@ -6,6 +6,13 @@ from dataclasses import dataclass
 
 SKIPPED_SOLUTION = "skipped-solution"
 SKIPPED_VALIDATOR = "skipped-validator"
+IGNORABLE = (
+    *("unreached-limit", "never-tight", "fixed-root", "unbounded-variable", "duplicate-tests"),
+    *("repeated-recipe", "one-answer", "nondeterministic-generator", "ignored-seed"),
+    *("no-validation", "lax-validator", "lax-checker", "checker-crash", "rejected-answer"),
+    *("unlisted-solution", "thin-margin", "points-total"),
+)
+"""The kinds that a config's `ignore` may name."""
 
 
 @dataclass(frozen=True)

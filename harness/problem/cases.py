@@ -37,6 +37,10 @@ class Plan(Struct, frozen=True):
     subtasks: tuple[Subtask, ...]
     cases: tuple[Case, ...]
 
+    def tests_of(self, subtask: Subtask) -> list[Test]:
+        """All that count in a subtask: its own, the included and the shared ones."""
+        return [case.test for case in self.cases if subtask.name in case.subtasks]
+
     def group_of(self, subtask: Subtask) -> Group:
         """The group that a subtask's `scoring` stands for."""
         own = [case for case in self.cases if subtask.name in case.subtasks]
@@ -66,7 +70,10 @@ def subtasks_named(problem: Problem, names: Collection[str]) -> tuple[Subtask, .
 
 
 def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
-    """The whole problem, or `only` some subtasks and those that they require."""
+    """The whole problem, or `only` some subtasks and those that they require.
+
+    Which tests `share_tests` adds is known once they are made: see the plan of the `TestSet`.
+    """
     chosen = problem.subtasks
     if only:
         required = [name for subtask in subtasks_named(problem, only) for name in subtask.requires]
@@ -76,16 +83,18 @@ def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
         raise ConfigError(f"{problem.name} lacks the subtask {some_of(absent)}; {advice}")
     cases = []
     for owner in problem.subtasks:
-        groups: dict[Arguments, list[str]] = {owner.arguments: []}
-        for subtask in counting(owner, chosen):
-            groups.setdefault(subtask.arguments, []).append(subtask.name)
-        for arguments, names in groups.items():
-            if names:
-                suffix = "" if arguments == owner.arguments else f"@{names[0]}"
-                cases += [
-                    Case(test.name + suffix, test, test.arguments or arguments, tuple(names))
-                    for test in owner.tests
-                ]
+        homes = {one.name for one in counting(owner, chosen)}
+        groups: dict[Arguments, list[Subtask]] = {owner.arguments: []}
+        for subtask in chosen:
+            if subtask.name in homes or any(subtask.name in test.shared for test in owner.tests):
+                groups.setdefault(subtask.arguments, []).append(subtask)
+        for arguments, alike in groups.items():
+            for test in owner.tests:
+                if names := tuple(
+                    x.name for x in alike if x.name in homes or x.name in test.shared
+                ):
+                    suffix = "" if arguments == owner.arguments else f"@{names[0]}"
+                    cases.append(Case(test.name + suffix, test, test.arguments or arguments, names))
     return Plan(chosen, tuple(cases))
 
 

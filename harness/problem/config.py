@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import contextlib
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from fractions import Fraction
 from pathlib import Path
 
 from harness.model.checkers import Comparison
-from harness.model.errors import ConfigError, HarnessError, Place, Written, suggestion
+from harness.model.errors import ConfigError, HarnessError, Place, Written
+from harness.model.findings import IGNORABLE
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
-from harness.model.verdicts import Verdict
 from harness.problem import schema
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
     Command,
-    Expectation,
     Problem,
     PythonFile,
     Recipe,
-    Solution,
     Subtask,
 )
 from harness.problem.document import Node, Settings
 from harness.problem.outline import Outline, outline_of
+from harness.problem.solutions import read_solutions
 from harness.problem.subtasks import SubtaskReader
 from harness.problem.tools import read_checker, read_tool
 from harness.problem.workspace import CONFIG_SUFFIXES, namesake_of, root_of
@@ -74,8 +73,12 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
     generators_file = f"generators/{name}.py"
     generators = root / generators_file
     outline = outline_of(generators, generators_file) if generators.is_file() else None
-    reader = SubtaskReader(root, own_seed if seed is None else seed, spec, outline, generators_file)
+    shares_tests = "share_tests" in keys and keys["share_tests"].as_flag()
+    seed = own_seed if seed is None else seed
+    reader = SubtaskReader(root, seed, spec, outline, generators_file, shares_tests)
     subtasks = reader.read(keys["subtasks"])
+    named = keys["ignore"].as_list() if "ignore" in keys else []
+    ignored = frozenset(one.as_choice(IGNORABLE, "kind of warning") for one in named)
 
     def file(key: str) -> Path | None:
         return keys[key].as_file(root) if key in keys else None
@@ -108,18 +111,24 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         has_repair=bool(spec and outline and _has_repair(outline, subtasks)),
         reference=file("reference"),
         brute=file("brute"),
-        solutions=_solutions(keys.get("solutions"), root, [subtask.name for subtask in subtasks]),
+        solutions=read_solutions(keys.get("solutions"), root, subtasks),
         graders=_graders(keys.get("graders"), root, languages),
         input_name=input_name,
         output_name=output_name,
         statements=_statements(keys.get("statement"), root),
         seed=reader.seed,
         random_version=_check_version(keys.get("random_version"), RANDOM_VERSIONS[-1]),
-        findings=tuple(reader.findings),
+        shares_tests=shares_tests,
+        ignored_warnings=ignored,
+        findings=tuple(one for one in reader.findings if one.kind not in ignored),
         drawer=_usual_tool(root, name, "draw"),
         has_config=True,
         task_type=Written(keys["type"].as_text(), keys["type"].place) if "type" in keys else None,
     )
+    if shares_tests and not (spec or validator or any(one.validators for one in subtasks)):
+        keys["share_tests"].fail_at_key(
+            "it takes an `input` description or a validator to tell where a test is valid"
+        )
     if "checker" not in keys and not interactor:
         _check_special_judge_is_used(problem)
     return problem
@@ -251,24 +260,3 @@ def _graders(
         or files.fail("expected the grader's files")
         for language, files in (node.as_map(languages) if node else {}).items()
     }
-
-
-def _solutions(node: Node | None, root: Path, subtasks: Sequence[str]) -> tuple[Solution, ...]:
-    solutions = []
-    for name, expected in (node.as_map() if node and node.value else {}).items():
-        path = expected.file_named(name, root, expected.key_place)
-        if expected.value == {}:
-            expected.fail("expected a verdict, or one for each subtask to check")
-        by_subtask = expected.value if isinstance(expected.value, dict) else {}
-        for key, item in by_subtask.items():
-            if key not in subtasks:
-                item.fail_at_key(f"unknown subtask '{key}'{suggestion(key, subtasks)}")
-        expectations = tuple(Expectation.of(key, _allowed(by_subtask[key])) for key in by_subtask)
-        expectations = expectations or (Expectation.of(None, _allowed(expected)),)
-        solutions.append(Solution(path, expectations))
-    return tuple(solutions)
-
-
-def _allowed(node: Node) -> tuple[Verdict, ...]:
-    verdicts = tuple(item.as_choice(schema.EXPECTABLE, "verdict") for item in node.as_list())
-    return verdicts or node.fail("expected a verdict, such as AC")

@@ -90,7 +90,8 @@ class Test(Struct, frozen=True):
     """A test that has yet to be made. `name` is `SUBTASK/TEST`; `recipe` is for people.
 
     `weight` is its part in a `sum`. `arguments` replace its subtask's. `answer` is the saved one
-    of a generated input. Its own `limits` are within the problem's.
+    of a generated input. Its own `limits` are within the problem's. It is `shared` with the
+    subtasks in which it counts though they neither own nor include it.
     """
 
     __test__ = False  # not one of pytest's
@@ -105,6 +106,7 @@ class Test(Struct, frozen=True):
     answer: Path | None = None
     form: Form = Form.TIDY
     limits: Limits | None = None
+    shared: tuple[str, ...] = ()
 
     @property
     def is_final(self) -> bool:
@@ -337,6 +339,8 @@ class Problem(Struct, frozen=True):
     statements: Mapping[str, Path] = {}  # Markdown or PDF, by language; the first is the main one
     seed: int = 0
     random_version: int = 1
+    shares_tests: bool = False
+    ignored_warnings: frozenset[str] = frozenset()
     findings: tuple[Finding, ...] = ()
     drawer: PythonFile | None = None
     tree: Group | None = None

@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterable
 
 from harness.model.checkers import Protocol
+from harness.model.findings import IGNORABLE
 from harness.model.verdicts import Verdict
 from harness.portable.comparisons import METHODS
 from harness.problem.definition import Scoring
@@ -71,6 +72,10 @@ _VERDICT = _key(
     "AC: it passes. Any other: this failure occurs, and no other does.", _choice(EXPECTABLE)
 )
 _VERDICTS = _key("A verdict, or any of several.", _VERDICT, _list_of(_VERDICT) | {"minItems": 1})
+_SCORE = _key(
+    "A score, or a range such as 40..45.", _NUMBER | {"pattern": r"^[0-9.]+( *\.\. *[0-9.]+)?$"}
+)
+_EXPECTED = {"anyOf": (_VERDICTS, _SCORE)}
 _FULL_SCORE = _key("The score that means AC, for a program that gives points.", _NUMBER)
 _METHOD = _key("A built-in comparison.", _choice(METHODS))
 _OPTION_MEANINGS = {
@@ -187,10 +192,17 @@ CONFIG = _section(
         _list_of(SUBTASK) | {"minItems": 1, "maxItems": MAX_SUBTASKS},
     ),
     solutions=_key(
-        "What verify expects of each solution: a verdict for the whole problem, or a map from "
-        "subtasks to verdicts.",
-        _map_of({"anyOf": (_VERDICTS, _map_of(_VERDICTS) | {"minProperties": 1})}),
+        "What verify expects of each solution: a verdict or a score for the whole problem, or a "
+        "map from subtasks to those.",
+        _map_of({"anyOf": (_EXPECTED, _map_of(_EXPECTED) | {"minProperties": 1})}),
         _NOTHING,
+    ),
+    share_tests=_key(
+        "Each test also counts in every other scored subtask that it is valid in.", _FLAG
+    ),
+    ignore=_key(
+        "Kinds of audit warning that do not apply here.",
+        *(_choice(IGNORABLE), _list_of(_choice(IGNORABLE)), _NOTHING),
     ),
     checker=_key(
         "What accepts an output. By default `check` in checkers/NAME.py, or else `tokens`.",

@@ -57,6 +57,7 @@ class SubtaskReader:
     spec: Spec | None
     generators: Outline | None
     generators_file: str
+    shares_tests: bool = False
     findings: list[Finding] = field(default_factory=list)
     _test_count: int = 0
 
@@ -83,12 +84,13 @@ class SubtaskReader:
                 keys["constraints"].fail_at_key("constraints need an `input` description")
             spec = spec.narrowed(keys["constraints"].as_lines("constraint"))
         tests = self._tests(keys["tests"], name, spec) if "tests" in keys else ()
-        if not tests and not includes:
+        points = Fraction(keys["points"].as_number())
+        if not (tests or includes or (self.shares_tests and points)):
             keys["name"].fail(f"the subtask '{name}' has no `tests` and `includes` none")
         scoring, validator = keys.get("scoring"), keys.get("validator")
         return Subtask(
             name=name,
-            points=Fraction(keys["points"].as_number()),
+            points=points,
             tests=tests,
             scoring=scoring.as_choice(list(Scoring), "scoring") if scoring else Scoring.MIN,
             includes=includes,

@@ -43,6 +43,7 @@ def drawable(problem: Problem) -> list[Subtask]:
         subtask
         for subtask in problem.subtasks
         if subtask.includes
+        or (problem.shares_tests and subtask.points)
         or subtask.spec is not problem.spec
         or any(not isinstance(test.source, FixedFiles) for test in subtask.tests)
     ]

@@ -92,7 +92,8 @@ def _retried(
     failures.sort(key=lambda failure: -os.path.getmtime(paths[failure[0]]))
     if not failures:
         return
-    jury, listener = session.jury(replace(problem, tree=None)), session.listener
+    jury = session.jury(replace(problem, tree=None, shares_tests=False))
+    listener = session.listener
     named = {}
     if watched.sources:
         files = source_paths(watched.sources, jury, listener, watched.outputs)

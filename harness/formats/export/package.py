@@ -20,7 +20,6 @@ from harness.execution.task_types import unusual_type
 from harness.judging.jury import Jury
 from harness.judging.testset import TestSet
 from harness.model.errors import ConfigError, Place
-from harness.problem.cases import counting
 from harness.problem.definition import Problem, Subtask, Test
 
 
@@ -54,8 +53,7 @@ class Package:
 
     def tests_of(self, subtask: Subtask) -> list[Test]:
         """Every test that counts in the subtask, in config order."""
-        owners = [one for one in self.problem.subtasks if counting(one, [subtask])]
-        return [test for owner in owners for test in owner.tests]
+        return self.tests.plan.tests_of(subtask)
 
     def digests_of(self, test: Test) -> tuple[str, str]:
         """The input and the answer, which is empty if the test has none."""

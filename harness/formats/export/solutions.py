@@ -96,7 +96,7 @@ def _expected(problem: Problem, solution: Solution) -> _Verdicts:
     known = {}
     for subtask in problem.subtasks:
         for expectation in solution.expectations:
-            if expectation.subtask not in (subtask.name, None) or len(expectation.allowed) > 1:
+            if expectation.subtask not in (subtask.name, None) or len(expectation.allowed) != 1:
                 continue
             # A failure may be in any subtask, and in a `sum` one other tests may still earn points.
             is_placed = expectation.subtask is not None or len(problem.subtasks) == 1
