@@ -12,7 +12,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from harness.portable.outcome import Invalid, Outcome, WrongAnswer
+from harness.portable.outcome import Invalid, NextPass, Outcome, WrongAnswer
 from harness.portable.token_reader import Conversation, Reader
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ __all__ = [
     "Conversation",
     "Graph",
     "Invalid",
+    "NextPass",
     "Outcome",
     "Reader",
     "Rng",

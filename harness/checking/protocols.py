@@ -6,6 +6,7 @@ The protocols themselves are in `harness.portable.protocols`.
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 
@@ -24,11 +25,15 @@ _TESTLIB_OPTIONS = ("group", "testset")
 
 
 class Call(Struct, frozen=True):
-    """A program's arguments and standard input. It may start among copies of its own files."""
+    """A program's arguments and standard input. It may start among copies of its own files.
+
+    `files` are copied to where it starts, by name.
+    """
 
     arguments: tuple[str, ...]
     stdin: Path | None = None
     among_own_files: bool = False
+    files: Mapping[str, Path] = {}
 
 
 def flags(arguments: Arguments, protocol: Protocol | None = None) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ def sanitized(launch: Launch) -> Launch | None:
 
 def is_crash(launch: Launch, check: Check) -> bool:
     """Whether a signal ended a solution that can be sanitized."""
-    is_killed = check.verdict is Verdict.RE and check.message.startswith("killed by")
+    is_killed = check.verdict is Verdict.RE and "killed by" in check.message.partition("\n")[0]
     return is_killed and sanitized(launch) is not None
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -19,6 +21,9 @@ class Launch(Struct, frozen=True):
 
     If it `allows_streams`, it gets its input both ways, and its output is what it wrote to the
     file, or else what it printed. Quick runs use the files alone.
+
+    A submission that is its `outputs` runs nothing. They go by the tests' names, and each is a
+    file's digest, or the verdict of a test that has no file to check.
     """
 
     program: Program
@@ -26,6 +31,11 @@ class Launch(Struct, frozen=True):
     input_name: str | None = None
     output_name: str | None = None
     allows_streams: bool = False
+    outputs: Mapping[str, str | Check] | None = None
+
+    def on(self, test: str) -> Launch:
+        """The same with no more than it needs on the test of this name."""
+        return self if self.outputs is None else replace(self, outputs={test: self.outputs[test]})
 
     def within(self, time_ms: int) -> Launch:
         """The same under another time limit."""

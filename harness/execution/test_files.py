@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -17,7 +17,8 @@ Content = Path | bytes
 class TestData(Struct, frozen=True):
     """What a run and its checker get. A test without an answer has an empty one.
 
-    `accepted` is an output that the checker is known to accept.
+    `accepted` is an output that the checker is known to accept. `kept` are the files, by name,
+    that the checker or the interactor left itself in an earlier pass.
     """
 
     __test__ = False  # not one of pytest's
@@ -26,6 +27,7 @@ class TestData(Struct, frozen=True):
     answer: Content = b""
     spaced_answer: Content | None = None
     accepted: bytes | None = None
+    kept: Mapping[str, bytes] = {}
 
 
 class TestFiles(Struct, frozen=True):

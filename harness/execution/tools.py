@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -22,11 +22,31 @@ from harness.model.limits import GIB, Limits
 from harness.model.text import printable
 from harness.model.verdicts import Check, Verdict
 from harness.portable import testlib
-from harness.portable.feedback import JUDGE_MESSAGE
+from harness.portable.feedback import ACCEPTS, JUDGE_MESSAGE, NEXT_PASS, REJECTS
+from harness.portable.outcome import NEEDS_PASSES
 from harness.portable.protocols import Reply
 from harness.sandbox import Measurement, Request, Sandbox
 
 _REPLY_BYTES = 1 << 16
+
+
+class Handover(Check, frozen=True):
+    """A ruling that accepts a pass and asks for another, on this `input`.
+
+    `kept` are the files, by name, that the checker or the interactor gets back then.
+    """
+
+    verdict: Verdict = Verdict.AC
+    share: Fraction = Fraction(1)
+    input: bytes = b""
+    kept: Mapping[str, bytes] = {}
+
+
+def as_final(check: Check, name: str, role: str) -> Check:
+    """The ruling of the tool `name` in a problem that has one pass only."""
+    if not isinstance(check, Handover):
+        return check
+    return Check(Verdict.JE, message=f"{name}: the {role} failed: {NEEDS_PASSES}")
 
 
 class Tool(Struct, frozen=True):
@@ -65,11 +85,12 @@ class Tool(Struct, frozen=True):
     ) -> Request:
         """What the sandbox needs to start it. It may read the files in `readable`."""
         own = self.program.files if call.among_own_files and len(self.program.files) > 1 else ()
+        files = {name: worker.store.path(digest) for name, digest in (*self.data, *own)}
         return self.build(worker).request(
             bounds_for(limits, cap=1),
             arguments=(*call.arguments, *self.arguments),
             stdin=call.stdin,
-            files={name: worker.store.path(digest) for name, digest in (*self.data, *own)},
+            files={**files, **call.files},
             readable=readable,
         )
 
@@ -102,6 +123,17 @@ class Tool(Struct, frozen=True):
         """What its reply means, as a checker or an interactor. The solution wrote `printed`."""
         reply = dataclasses.replace(reply, printed=printed.read_bytes, uses_pc=uses_pc)
         return ruling(self.protocol, reply, self.full_score, self.points)
+
+    def handover(self, sandbox: Sandbox, run: Measurement) -> Check | None:
+        """Its ruling, if it has asked for another pass as a Kattis validator does."""
+        path = sandbox.produced(NEXT_PASS) if self.protocol is Protocol.KATTIS else None
+        if path and run.exit_code == REJECTS:
+            return Check(Verdict.JE, message=f"it rejected the output, and wrote {NEXT_PASS}")
+        if not (path and run.exit_code == ACCEPTS):
+            return None
+        names = (str(one.relative_to(sandbox.scratch)) for one in sandbox.scratch.rglob("*"))
+        kept = {name: file.read_bytes() for name in names if (file := sandbox.produced(name))}
+        return Handover(input=kept.pop(NEXT_PASS), kept=kept)
 
     def blamed(self, check: Check, role: str) -> Check:
         """`check`, naming this tool if it is the tool's fault."""

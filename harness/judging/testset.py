@@ -120,7 +120,7 @@ def _tools(
 ) -> tuple[Validation, tuple[Checker, ...]]:
     """For a test that counts in these subtasks, and may have `args` of its own."""
     subtasks = [replace(subtask, arguments=own or subtask.arguments) for subtask in subtasks]
-    checkers = map(jury.checker, dict.fromkeys(subtask.arguments for subtask in subtasks))
+    checkers = (jury.task(one).checker for one in dict.fromkeys(x.arguments for x in subtasks))
     return jury.validation(subtasks), tuple(filter(None, checkers))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+import pickle
 import sys
 import traceback
 from collections.abc import Callable, Mapping
@@ -11,7 +12,14 @@ from fractions import Fraction
 from types import ModuleType
 from typing import IO, Any
 
-from harness.portable.outcome import JuryFault, WrongAnswer, share_and_message
+from harness.portable.feedback import STATE
+from harness.portable.outcome import (
+    AnotherPass,
+    JuryFault,
+    NextPass,
+    WrongAnswer,
+    share_and_message,
+)
 from harness.portable.token_reader import Conversation, Reader
 
 
@@ -47,10 +55,15 @@ def call_check(
     check: Callable[..., object],
     files: tuple[IO[bytes], IO[bytes], IO[bytes]],
     arguments: Mapping[str, object],
+    state: bytes | None = None,
 ) -> tuple[Fraction, str]:
-    """The share and message for the input, output and answer in `files`."""
+    """The share and message for the input, output and answer in `files`.
+
+    If `check` returns a `NextPass`, this raises AnotherPass, whose kept file is the next `state`.
+    """
     given, output, answer = map(Reader, files, ("input", "output", "answer"))
-    return _ruling(lambda: check(given, output, answer, **_wanted(check, arguments)), output)
+    keywords = _keywords(check, arguments, state)
+    return _ruling(lambda: check(given, output, answer, **keywords), output)
 
 
 def call_interact(
@@ -58,22 +71,48 @@ def call_interact(
     given: IO[bytes],
     pipes: tuple[IO[bytes], IO[bytes]],
     arguments: Mapping[str, object],
+    state: bytes | None = None,
 ) -> tuple[Fraction, str]:
-    """The share and message for a solution that `pipes` read from and write to."""
-    solution = Conversation(*pipes)
+    """As `call_check`, for a solution that `pipes` read from and write to."""
+    solution, keywords = Conversation(*pipes), _keywords(interact, arguments, state)
 
     def talk() -> object:
-        outcome = interact(Reader(given, "input"), solution, **_wanted(interact, arguments))
-        if share_and_message(outcome)[0]:
+        outcome = interact(Reader(given, "input"), solution, **keywords)
+        if isinstance(outcome, NextPass) or share_and_message(outcome)[0]:
             solution._hang_up()
         return outcome
 
     return _ruling(talk, solution)
 
 
+def _keywords(
+    function: Callable[..., object], arguments: Mapping[str, object], state: bytes | None
+) -> dict[str, object]:
+    """The `args` that `function` takes, and its `state`: at first its default, or else None."""
+    keywords = _wanted(function, arguments)
+    if state is None:
+        own = inspect.signature(function).parameters.get("state")
+        return {"state": None, **keywords} if own and own.default is own.empty else keywords
+    value = pickle.loads(state)
+    if not (taken := _wanted(function, {"state": value})) and value is not None:
+        raise JuryFault("it gave `NextPass` a state, and has no parameter `state` to get it back")
+    return {**keywords, **taken}
+
+
+def _another_pass(asked: NextPass) -> AnotherPass:
+    """As in a test's file, the input's last line gets its newline. Bytes stay as they are."""
+    given = asked.input
+    if isinstance(given, str):
+        given = (given if given[-1:] in "\n" else f"{given}\n").encode()
+    return AnotherPass(given, {STATE: pickle.dumps(asked.state)})
+
+
 def _ruling(call: Callable[[], object], output: Reader) -> tuple[Fraction, str]:
     try:
-        share, message = share_and_message(call())
+        if isinstance(outcome := call(), NextPass):
+            output._expect_end()
+            raise _another_pass(outcome)
+        share, message = share_and_message(outcome)
         if share:
             output._expect_end()
     except WrongAnswer as rejection:

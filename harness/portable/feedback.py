@@ -9,6 +9,9 @@ from typing import BinaryIO, NoReturn
 ACCEPTS, REJECTS = 42, 43
 JUDGE_MESSAGE, JUDGE_ERROR = "judgemessage.txt", "judgeerror.txt"
 SCORE, MULTIPLIER = "score.txt", "score_multiplier.txt"
+NEXT_PASS = "nextpass.in"
+STATE = "state.pickle"
+"""Holds the `state` of an author's `NextPass` until the next pass."""
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
@@ -26,3 +29,19 @@ def finish(folder: str, code: int, files: Mapping[str, str]) -> NoReturn:
             file.write(f"{files[name]}\n")
     # The pipes close with the process, so a solution never sees their end before the ruling.
     os._exit(code)
+
+
+def hand_over(folder: str, given: bytes, kept: Mapping[str, bytes]) -> NoReturn:
+    """Asks for another pass on the input `given`. The judge keeps the folder's other files."""
+    for name, content in {**kept, NEXT_PASS: given}.items():
+        with open(os.path.join(folder, name), "wb") as file:
+            file.write(content)
+    os._exit(ACCEPTS)
+
+
+def kept_file(folder: str, name: str) -> bytes | None:
+    """A file that an earlier pass left in the folder."""
+    if not os.path.exists(path := os.path.join(folder, name)):
+        return None
+    with open(path, "rb") as file:
+        return file.read()

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import json
 import os
-import runpy
 import sys
 from typing import NoReturn
 
 from harness.portable import feedback
-from harness.portable.calling import call_interact, describe_crash
+from harness.portable.calling import call_interact, describe_crash, load_module
+from harness.portable.outcome import AnotherPass
 
 
 def main(given: str, _answer: str, feedback_folder: str, source: str, arguments: str) -> NoReturn:
@@ -22,9 +22,12 @@ def main(given: str, _answer: str, feedback_folder: str, source: str, arguments:
     sys.path.append(os.path.dirname(path))
     pipes = feedback.take_pipes()
     try:
-        interact = runpy.run_path(path)["interact"]
+        interact = load_module(path).interact
+        state = feedback.kept_file(feedback_folder, feedback.STATE)
         with open(given, "rb") as file:
-            share, message = call_interact(interact, file, pipes, json.loads(arguments))
+            share, message = call_interact(interact, file, pipes, json.loads(arguments), state)
+    except AnotherPass as asked:
+        feedback.hand_over(feedback_folder, asked.input, asked.kept)
     except BaseException as error:
         what, name, line = describe_crash(error, folder)
         place = f"{name}:{line}" if name and name != os.path.basename(sys.argv[0]) else source

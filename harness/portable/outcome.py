@@ -3,12 +3,29 @@
 from __future__ import annotations
 
 import numbers
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, Union
 
+NEEDS_PASSES = "it asked for another pass, and the problem's `type` is not multi-pass"
+
+
+class NextPass:
+    """Returned by `check` or `interact`, to accept this pass and have the solution run again.
+
+    `input` is the next pass's input. `state` comes back as a keyword, and the solution never sees
+    it. It may be any value that `pickle` takes.
+    """
+
+    def __init__(self, input: str | bytes, state: Any = None) -> None:
+        if not isinstance(input, (str, bytes)):
+            raise TypeError(f"the next pass's input must be text, not {type(input).__name__}")
+        self.input, self.state = input, state
+
+
 _Share = Union[bool, int, float, Fraction]
-Outcome = Union[_Share, tuple[_Share, str]]
-"""`True`, a share of the points from 0 (WA) to 1 (AC), or a share with a message."""
+Outcome = Union[_Share, tuple[_Share, str], NextPass]
+"""`True`, a share of the points from 0 (WA) to 1 (AC), a share with a message, or a `NextPass`."""
 
 
 class WrongAnswer(Exception):
@@ -21,6 +38,17 @@ class Invalid(Exception):
 
 class JuryFault(Exception):
     """The problem's own data or code is wrong, so the submission is not to blame."""
+
+
+class AnotherPass(JuryFault):
+    """A tool asks for another pass. Only a multi-pass problem catches this, so else it is a fault.
+
+    `kept` are the files, by name, that the tool must get back in that pass.
+    """
+
+    def __init__(self, given: bytes, kept: Mapping[str, bytes]) -> None:
+        super().__init__(NEEDS_PASSES)
+        self.input, self.kept = given, kept
 
 
 def share_and_message(outcome: object) -> tuple[Fraction, str]:

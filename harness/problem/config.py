@@ -15,6 +15,9 @@ from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
 from harness.problem import schema
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
+    MAX_PASSES,
+    MULTI_PASS,
+    OUTPUT_ONLY,
     Command,
     Problem,
     PythonFile,
@@ -80,8 +83,13 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
     named = keys["ignore"].as_list() if "ignore" in keys else []
     ignored = frozenset(one.as_choice(IGNORABLE, "kind of warning") for one in named)
 
-    def file(key: str) -> Path | None:
-        return keys[key].as_file(root) if key in keys else None
+    task_type = Written(keys["type"].as_text(), keys["type"].place) if "type" in keys else None
+    takes_outputs = task_type is not None and task_type.text == OUTPUT_ONLY
+
+    def file(key: str, *, or_folder: bool = False) -> Path | None:
+        if (node := keys.get(key)) is None:
+            return None
+        return node.file_named(node.as_text("a file's path"), root, or_folder=or_folder)
 
     def tool(key: str, function: str) -> PythonFile | Command | None:
         if key in keys:
@@ -109,9 +117,9 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         validators=(validator,) if validator else (),
         generators=PythonFile(generators) if outline else None,
         has_repair=bool(spec and outline and _has_repair(outline, subtasks)),
-        reference=file("reference"),
+        reference=file("reference", or_folder=takes_outputs),
         brute=file("brute"),
-        solutions=read_solutions(keys.get("solutions"), root, subtasks),
+        solutions=read_solutions(keys.get("solutions"), root, subtasks, or_folder=takes_outputs),
         graders=_graders(keys.get("graders"), root, languages),
         input_name=input_name,
         output_name=output_name,
@@ -123,7 +131,8 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         findings=tuple(one for one in reader.findings if one.kind not in ignored),
         drawer=_usual_tool(root, name, "draw"),
         has_config=True,
-        task_type=Written(keys["type"].as_text(), keys["type"].place) if "type" in keys else None,
+        task_type=task_type,
+        passes=_passes(keys.get("passes"), task_type),
     )
     if shares_tests and not (spec or validator or any(one.validators for one in subtasks)):
         keys["share_tests"].fail_at_key(
@@ -131,7 +140,22 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         )
     if "checker" not in keys and not interactor:
         _check_special_judge_is_used(problem)
+        if problem.passes > 1 and isinstance(problem.checker, Comparison):
+            keys["type"].fail(
+                f"it takes a `check` or an `interact` in checkers/{name}.py that returns NextPass; "
+                "with `checker: tokens`, each pass reads the output of the one before"
+            )
     return problem
+
+
+def _passes(node: Node | None, task_type: Written | None) -> int:
+    if task_type is None or task_type.text != MULTI_PASS:
+        if node:
+            node.fail_at_key(f"it goes with `type: {MULTI_PASS}`")
+        return 1
+    if node and not 2 <= node.as_integer() <= MAX_PASSES:
+        node.fail(f"expected from 2 to {MAX_PASSES:,} passes")
+    return node.as_integer() if node else 2
 
 
 def _check_special_judge_is_used(problem: Problem) -> None:

@@ -25,6 +25,9 @@ DEFAULT_JURY_TIME_MS = 20_000
 MAX_TESTS = 100_000
 RANDOM = "random"
 """The name of the built-in generator."""
+MULTI_PASS, OUTPUT_ONLY = "multi-pass", "output-only"
+"""The task types that a config or a package must name, since nothing implies them."""
+MAX_PASSES = 1000
 SEED_MARK = "{seed}"
 """Stands for the seed among a generator program's arguments."""
 
@@ -352,6 +355,8 @@ class Problem(Struct, frozen=True):
     trusts_answers: bool = False
     is_untrusted: bool = False
     task_type: Written | None = None
+    passes: int = 1  # the most runs of a solution on one test
+    interactor_passes: tuple[int, ...] = ()  # those in which a testlib interactor talks, if not all
     has_config: bool = False
     is_plain: bool = False
     allows_streams: bool = False

@@ -109,9 +109,13 @@ class Node(Struct, frozen=True):
         """The path of a file that exists, from `root`."""
         return self.file_named(self.as_text("a file's path"), root)
 
-    def file_named(self, name: str, root: Path, place: Place | None = None) -> Path:
+    def file_named(
+        self, name: str, root: Path, place: Place | None = None, *, or_folder: bool = False
+    ) -> Path:
         """As `as_file`, for a name that is only a part of this node, or its key."""
         self.looked_for.append(root / name)
+        if or_folder and os.path.isdir(folder := os.path.normpath(root / name)):
+            return Path(folder)
         return existing_file(name, root, place or self.place)
 
     def as_list(self) -> list[Node]:

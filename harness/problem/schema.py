@@ -232,6 +232,7 @@ CONFIG = _section(
         "`random` never changes its output within a version.", _choice(RANDOM_VERSIONS)
     ),
     type=_key("The task type. By default it follows from the `interactor`.", _TEXT),
+    passes=_key("For `multi-pass`: the most runs on one test. 2 by default.", _WHOLE),
 )
 
 

@@ -18,12 +18,13 @@ _SCORES = re.compile(rf"{_SCORE}(?: *\.\. *{_SCORE})?")
 
 
 def read_solutions(
-    node: Node | None, root: Path, subtasks: Sequence[Subtask]
+    node: Node | None, root: Path, subtasks: Sequence[Subtask], *, or_folder: bool
 ) -> tuple[Solution, ...]:
+    """With `or_folder`, a solution may be a folder of outputs."""
     worths = {subtask.name: subtask.points for subtask in subtasks}
     solutions = []
     for name, expected in (node.as_map() if node and node.value else {}).items():
-        path = expected.file_named(name, root, expected.key_place)
+        path = expected.file_named(name, root, expected.key_place, or_folder=or_folder)
         solutions.append(Solution(path, _expectations(expected, worths)))
     return tuple(solutions)
 

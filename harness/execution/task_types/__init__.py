@@ -9,15 +9,19 @@ To add one, write a subclass of `TaskType` in a file here, and give it a line in
 from harness.execution.task_types.base import TaskType
 from harness.execution.task_types.batch import Batch
 from harness.execution.task_types.interactive import Interactive
+from harness.execution.task_types.multi_pass import MultiPass
+from harness.execution.task_types.output_only import OutputOnly
 from harness.model.errors import ConfigError, suggestion
 from harness.model.text import printable
-from harness.problem.definition import Problem
+from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Problem
 
 __all__ = ["TASK_TYPES", "Batch", "TaskType", "task_type_of", "unusual_type"]
 
 TASK_TYPES: dict[str, type[TaskType]] = {
     "batch": Batch,
     "interactive": Interactive,
+    MULTI_PASS: MultiPass,
+    OUTPUT_ONLY: OutputOnly,
 }
 """By the name that a config's `type` gives."""
 
@@ -30,10 +34,11 @@ def task_type_of(problem: Problem) -> type[TaskType]:
     if named.text not in TASK_TYPES:
         hint = suggestion(named.text, TASK_TYPES)
         raise ConfigError(f"unknown type '{printable(named.text)}'{hint}", named.place)
-    if TASK_TYPES[named.text].has_interactor != has_interactor:
+    task_type = TASK_TYPES[named.text].for_problem(problem)
+    if task_type.has_interactor != has_interactor:
         need = "takes no" if has_interactor else "needs an"
         raise ConfigError(f"the type '{named.text}' {need} interactor", named.place)
-    return TASK_TYPES[named.text]
+    return task_type
 
 
 def unusual_type(problem: Problem) -> str | None:

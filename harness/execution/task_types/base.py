@@ -14,6 +14,7 @@ from harness.execution.runs import Evaluation, Launch, Mode
 from harness.execution.test_files import TestData
 from harness.execution.worker import Worker
 from harness.model.checkers import Arguments
+from harness.problem.definition import Problem
 
 
 class TaskType(Struct, frozen=True):
@@ -29,6 +30,13 @@ class TaskType(Struct, frozen=True):
     """Whether a right solution's output is the answer that others' outputs are checked against."""
     has_interactor: ClassVar[bool] = False
     """Whether the config must have an `interactor`. Otherwise it must have none."""
+    takes_outputs: ClassVar[bool] = False
+    """Whether a folder or a zip is a submission's outputs, and not a set of sources."""
+
+    @classmethod
+    def for_problem(cls, problem: Problem) -> type[TaskType]:
+        """A type that comes both with and without an interactor gives the class for this one."""
+        return cls
 
     @classmethod
     def for_subtask(cls, tools: ProblemTools, arguments: Arguments) -> Self:

@@ -15,7 +15,7 @@ from harness.execution.problem_tools import ProblemTools
 from harness.execution.runs import Evaluation, Launch, Mode, failure_of
 from harness.execution.task_types.base import TaskType
 from harness.execution.test_files import TestData, on_disk
-from harness.execution.tools import Tool, jury_limits, phrases_found, reply_of
+from harness.execution.tools import Tool, as_final, jury_limits, phrases_found, reply_of
 from harness.execution.worker import Worker
 from harness.model.checkers import Arguments, Points, Protocol, passes
 from harness.model.text import printable
@@ -58,22 +58,33 @@ class Interactive(TaskType, frozen=True):
     def run(
         self, worker: Worker, launch: Launch, tests: Sequence[TestData], mode: Mode
     ) -> Iterator[Evaluation]:
+        assert self.interactor is not None
         for test in tests:
-            with on_disk(worker.store, test.input, test.answer) as (given, answer):
-                evaluation = self._talk(worker, launch, (given, answer), mode)
-            yield evaluation
+            run = self.run_pass(worker, launch, test, mode)
+            yield replace(run, check=as_final(run.check, self.interactor.name, "interactor"))
+
+    def run_pass(self, worker: Worker, launch: Launch, test: TestData, mode: Mode) -> Evaluation:
+        """One dialogue. Its ruling may be a `Handover`."""
+        with on_disk(worker.store, test.input, test.answer, *test.kept.values()) as paths:
+            kept = dict(zip(test.kept, paths[2:], strict=True))
+            return self._talk(worker, launch, (paths[0], paths[1]), kept, mode)
 
     def _talk(
-        self, worker: Worker, launch: Launch, files: tuple[Path, Path], mode: Mode
+        self,
+        worker: Worker,
+        launch: Launch,
+        files: tuple[Path, Path],
+        kept: dict[str, Path],
+        mode: Mode,
     ) -> Evaluation:
-        """`files` are the input and the answer, which only the interactor sees."""
+        """Only the interactor sees the input and the answer, in `files`, and what it has `kept`."""
         tool, limits, sandbox = self.interactor, launch.limits, worker.jury_sandbox
         assert tool is not None
         built = worker.build(launch.program)
         bounds = bounds_for(limits, cap=mode.cpu_cap, waiting_ms=_WAITING_MS + limits.time_ms)
         own_limits = jury_limits(self.jury_time_ms)
         words = protocols.interactor_arguments(tool.protocol, files, sandbox.scratch, tool.layout)
-        own = tool.request(worker, Call(words), own_limits, files)
+        own = tool.request(worker, Call(words, files=kept), own_limits, files)
         is_manager = tool.protocol is Protocol.CMS
         own = _as_manager(own, files[0]) if is_manager else own
         has_pc = tool.uses_pc(worker)
@@ -84,7 +95,8 @@ class Interactive(TaskType, frozen=True):
         )
         score = sandbox.produced(_MANAGER_SCORE) if is_manager else None
         reply = reply_of(sandbox, dialogue.interactor, score.read_bytes() if score else b"")
-        ruled = tool.ruling(reply, worker.sandbox.stdout, uses_pc=has_pc)
+        ruled = tool.handover(sandbox, reply.run)
+        ruled = ruled or tool.ruling(reply, worker.sandbox.stdout, uses_pc=has_pc)
         if reply.run.stopped and (overrun := failure_of(tool.build(worker), reply.run, own_limits)):
             ruled = Check(Verdict.JE, message=f"{overrun.verdict}: {overrun.message}")
         failure = failure_of(built, dialogue.solution, limits)

@@ -75,10 +75,20 @@ class Scripts(Executable, frozen=True):
         return CommandLine.of_any_runtime(["/bin/sh", "-c", 'exec "$0" "$@"', built.path], {})
 
 
+class Outputs(Executable, frozen=True):
+    """Stands where a submission's language would, if the submission is a set of outputs."""
+
+    family = "outputs"
+
+    def build(self, compilation: Compilation) -> str:
+        return Language.build(self, compilation)
+
+
 EXECUTABLE = Executable(
     "executable", aliases=("binary", "exe"), self_test="#!/bin/sh\nread n\necho $((2 * n))\n"
 )
 SCRIPTS = Scripts("scripts", online_judge=False)
+OUTPUTS = Outputs("outputs")
 
 
 def is_executable(start: bytes) -> bool:
