@@ -46,6 +46,7 @@ def generate(
     problem: PathLike | ProblemSummary,
     out: PathLike,
     *,
+    numbered: bool = False,
     subtasks: str | Iterable[str] = (),
     time_factor: float | None = None,
     require_sandbox: bool | None = None,
@@ -60,7 +61,7 @@ def generate(
     options = _options_of(jobs, seed, subtasks, time_factor, require_sandbox, trust)
     options = replace(options, compiler=_compiler_of(include, define, std, for_jury=True))
     with open_session(options, _log) as session:
-        return generating.generate(session, _problem_name(problem), Path(out))
+        return generating.generate(session, _problem_name(problem), Path(out), numbered=numbered)
 
 
 def judge(

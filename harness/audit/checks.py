@@ -5,9 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from harness.audit import checkers, generators, limits, repeats, roots, solutions, validators
+from harness.audit import (
+    checkers,
+    generators,
+    limits,
+    points,
+    repeats,
+    roots,
+    solutions,
+    validators,
+)
 from harness.audit.auditor import Auditor
-from harness.audit.time_limit import margins_of
+from harness.audit.time_limit import margins_of, proposed_limit_ms
 from harness.execution.runs import Launch
 from harness.execution.scheduler import OutOfTime
 from harness.model.errors import HarnessError, Place
@@ -27,6 +36,12 @@ class AuditLog:
     audit: Audit
     findings: list[Finding] = field(default_factory=list)
 
+    @property
+    def warnings(self) -> tuple[Finding, ...]:
+        """The findings that the config does not `ignore`."""
+        ignored = self.auditor.problem.ignored_warnings
+        return tuple(one for one in self.findings if one.kind not in ignored)
+
     def note_undone(self, *undone: str, stopped_by: str | None = None) -> None:
         """Notes the checks that were not finished, and what stopped them."""
         audit = self.audit
@@ -38,6 +53,7 @@ class AuditLog:
         """The checks that need no solution's result. The cheap ones come first."""
         self._run(
             {
+                "points": points.unusual_total,
                 "unlisted solutions": solutions.unlisted_solutions,
                 "bounds": limits.unbounded_values,
                 "answers": repeats.one_answer,
@@ -64,6 +80,7 @@ class AuditLog:
                 fastest_slow=margins.fastest_slow,
                 least_limit=margins.least_limit,
                 most_limit=margins.most_limit,
+                proposed_limit_ms=proposed_limit_ms(margins.least_limit, margins.most_limit),
             )
 
     def _duplicates(self, auditor: Auditor) -> Iterable[Finding]:

@@ -7,6 +7,7 @@ after it get their turn.
 
 from __future__ import annotations
 
+import math
 import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,6 +29,8 @@ from harness.problem.definition import Expectation, Solution
 RIGHT_SHARE, SLOW_SHARE = 0.75, 1.25
 """Of the limit: a right solution should stay below the one, and a slow one pass the other."""
 _REPEATS = 3
+_USUAL_LEAST_MS = 1000
+_ROUND_STEPS_MS = (1000, 500, 100, 50, 10, 1)
 
 
 class Retime(Struct, frozen=True):
@@ -167,6 +170,29 @@ def margins_of(
         if right.times_ms:
             margins.right.append(right)
     return margins
+
+
+def proposed_limit_ms(least: Timing | None, most: Timing | None) -> int | None:
+    """A round limit from `least` to below `most`, if there is one.
+
+    It is twice the time that must pass, and a second at least. If that would be over half of the
+    time that must not, it goes down to that half, but not below the middle of the two.
+    """
+    if not (least or most):
+        return None
+    low, high = max(1, least.time_ms if least else 0), most.time_ms if most else math.inf
+    aim = min(max(2 * low, _USUAL_LEAST_MS), max(high / 2, math.sqrt(low * high)))
+    ranges = (  # with wide margins, with those that get no warning, and with none
+        (2 * low, min(high / 2, 1.5 * aim)),
+        (low / RIGHT_SHARE, high / SLOW_SHARE),
+        (low, high - 1),
+    )
+    for first, last in ranges:
+        for step in _ROUND_STEPS_MS:
+            near = (step * math.floor(aim / step), step * math.ceil(aim / step))
+            if fitting := [one for one in near if first <= one <= last]:
+                return min(fitting, key=lambda one: abs(one - aim))
+    return None
 
 
 def _add_others(

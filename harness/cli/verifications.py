@@ -128,3 +128,7 @@ def _show_time_range(judgement: Judgement, audit: Audit) -> None:
     if any(one.time_limit_ms != judgement.time_limit_ms for one in judgement.submissions):
         text += "; times are divided by their languages' factors"
     say_wrapped(f"Time limit: {text}.")
+    if audit.proposed_limit_ms:
+        is_kept = audit.proposed_limit_ms == judgement.time_limit_ms
+        now = "as it is" if is_kept else f"in place of {format_duration(judgement.time_limit_ms)}"
+        say(f"Proposed time limit: {format_duration(audit.proposed_limit_ms)}, {now}.")

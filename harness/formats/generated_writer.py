@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -94,8 +95,10 @@ def _manifest(jury: Jury, tests: TestSet) -> Manifest:
 
 def _kept(earlier: Manifest, manifest: Manifest, problem: Problem) -> tuple[ManifestTest, ...]:
     """The earlier tests of subtasks that were not asked for, which keep their files."""
-    others = {one.name for one in problem.subtasks} - {test.subtask for test in manifest.tests}
-    kept = tuple(test for test in earlier.tests if test.subtask in others)
+    remade = {name for one in manifest.subtasks for name in (one.name, *one.includes)}
+    others = {one.name for one in problem.subtasks} - remade
+    shared = {test.name for test in manifest.tests}
+    kept = tuple(x for x in earlier.tests if x.subtask in others and x.name not in shared)
     if kept and earlier.seed != manifest.seed:
         raise ConfigError(
             f"the folder's other subtasks have the seed {earlier.seed}; "
@@ -108,7 +111,16 @@ def _merged(
     manifest: Manifest, earlier: Manifest, kept: tuple[ManifestTest, ...], problem: Problem
 ) -> Manifest:
     order = {subtask.name: number for number, subtask in enumerate(problem.subtasks)}
-    tests = sorted(manifest.tests + kept, key=lambda test: order[test.subtask])
+    # Of a subtask that was kept, the tests that it shares were made again. They keep their places.
+    places = {x.name: n for n, x in enumerate(earlier.tests)} if kept else {}
+    owners = {test.subtask for test in kept}
+    tests = sorted(
+        kept + manifest.tests,
+        key=lambda x: (
+            order[x.subtask],
+            places.get(x.name, math.inf) if x.subtask in owners else 0,
+        ),
+    )
     names = {test.name for test in tests}
     whole = [
         one for one in earlier.subtasks if kept and one.name in order and names >= {*one.tests}

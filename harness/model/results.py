@@ -122,6 +122,7 @@ class Audit:
     which may take longer than was seen. `stopped_by` is `budget` or `interrupt` where one of them
     left something `undone`. `least_limit` and `most_limit` are like `slowest_right` and
     `fastest_slow`, for every expectation that forbids or needs a TLE, met or not.
+    `proposed_limit_ms` is a round limit between those two.
     """
 
     catches: tuple[Catch, ...] = ()
@@ -130,6 +131,7 @@ class Audit:
     fastest_slow: Timing | None = None
     undone: tuple[str, ...] = ()
     stopped_by: str | None = None
+    proposed_limit_ms: int | None = None
     least_limit: Timing | None = field(default=None, repr=False)
     most_limit: Timing | None = field(default=None, repr=False)
 

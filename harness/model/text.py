@@ -10,11 +10,11 @@ from harness.portable.text import printable as printable
 from harness.portable.text import whole_characters as whole_characters
 
 
-def points(score: Fraction | None) -> str:
-    """A score to two places, rounded down so that a part never reads as the whole."""
+def points(score: Fraction | None, places: int = 2) -> str:
+    """A score or a share, rounded down so that a part never reads as the whole."""
     if score is None:
         return "-"
-    return f"{int(score * 100) / 100:.2f}".rstrip("0").rstrip(".")
+    return f"{int(score * 10**places) / 10**places:.{places}f}".rstrip("0").rstrip(".")
 
 
 def counted(count: int, noun: str) -> str:

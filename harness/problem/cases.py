@@ -90,9 +90,8 @@ def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
                 groups.setdefault(subtask.arguments, []).append(subtask)
         for arguments, alike in groups.items():
             for test in owner.tests:
-                if names := tuple(
-                    x.name for x in alike if x.name in homes or x.name in test.shared
-                ):
+                names = tuple(x.name for x in alike if x.name in homes or x.name in test.shared)
+                if names:
                     suffix = "" if arguments == owner.arguments else f"@{names[0]}"
                     cases.append(Case(test.name + suffix, test, test.arguments or arguments, names))
     return Plan(chosen, tuple(cases))

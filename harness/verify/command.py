@@ -163,6 +163,6 @@ def _verified(
     return replace(
         judgement,
         submissions=tuple(submissions),
-        findings=(*judgement.findings, *log.findings),
+        findings=(*judgement.findings, *log.warnings),
         audit=log.audit,
     )

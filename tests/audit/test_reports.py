@@ -1,13 +1,17 @@
 import re
 import signal
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
 from harness.audit.generators import Regenerate
 from harness.audit.goal_jobs import FindExample, NearestValues
-from harness.audit.time_limit import Retime
+from harness.audit.time_limit import Retime, proposed_limit_ms
 from harness.execution.jobs import RunTest
+from harness.model.findings import IGNORABLE
+from harness.model.limits import format_duration
+from harness.model.results import Timing
 from tests.audit.sound import CONFIG, SOUND, audited, findings, only
 from tests.support import eventually, finished, marks_of, read
 
@@ -164,3 +168,49 @@ def test_ctrl_c_reports_what_was_found(sound):
     assert [one["kind"] for one in second["findings"]] == ["unlisted-solution"]
     assert second["audit"]["stopped_by"] == "interrupt"
     assert second["audit"]["undone"] == ["checker", "determinism", "the solutions' runs"]
+
+
+def test_points_that_do_not_add_up_and_how_to_ignore_that(sound):
+    config = read(CONFIG)
+    worth = re.findall(r"points: (\d+)", config)[-1]
+    sound.write({CONFIG: config.replace(f"points: {worth}", f"points: {int(worth) - 10}")})
+    assert "the points add up to 90" in only(sound, "points-total")["message"]
+    sound.write({OTHER: ""})
+    sound.add("ignore: [points-total]")
+    assert only(sound, "unlisted-solution")
+    sound.edit("[points-total]", "[points-total, unlisted-solution]")
+    assert sound.run("verify", "--strict").code == 0
+
+
+def test_each_warning_of_the_audit_can_be_ignored():
+    manual = (Path(__file__).parents[2] / "docs/audit.md").read_text()
+    listed = re.findall(r"(?m)^\| `([a-z]+-[a-z-]+)` \|", manual.split("`unfinished-check`")[0])
+    assert sorted(listed) == sorted(IGNORABLE)
+
+
+@pytest.mark.parametrize(
+    ("least", "most", "proposed"),
+    [
+        (12, None, 1000),
+        (900, None, 2000),
+        (1100, None, 3000),
+        (12, 2000, 1000),
+        (12, 600, 300),
+        (600, 2000, 1000),
+        (1400, 10_000, 3000),
+        (900, 1150, 1000),
+        (None, 4000, 1000),
+        (900, 900, None),
+        (None, None, None),
+    ],
+)
+def test_the_proposed_time_limit(least, most, proposed):
+    timings = (one and Timing("a.py", "1", one) for one in (least, most))
+    assert proposed_limit_ms(*timings) == proposed
+
+
+def test_verify_proposes_a_limit_that_keeps_the_expectations(sound):
+    audit = audited(sound)["audit"]
+    assert audit["proposed_limit_ms"] >= max(1000, 2 * audit["slowest_right"]["time_ms"])
+    limit = format_duration(audit["proposed_limit_ms"])
+    assert f"Proposed time limit: {limit}, in place of 5 s." in sound.run("verify").out

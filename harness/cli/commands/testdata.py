@@ -34,9 +34,10 @@ _CHECK_KEYS = ("verdict", "share", "message", "difference")
 @click.command()
 @options.problem
 @options.out_option("The folder to write into.", required=True)
+@click.option("--numbered", is_flag=True, help="Name the tests 01, 02 and so on.")
 @options.together(options.subtasks, options.seed, options.time_factor)
 @options.together(options.compiling_jury, options.running)
-def generate(problem: str, out: Path, as_json: bool, **shared: Any) -> Exit:
+def generate(problem: str, out: Path, numbered: bool, as_json: bool, **shared: Any) -> Exit:
     """Write a problem's tests, answers and manifest.
 
     Files go to DIR/SUBTASK/TEST.in and .ans. No file that harness did not write is changed.
@@ -48,7 +49,7 @@ def generate(problem: str, out: Path, as_json: bool, **shared: Any) -> Exit:
     """
     if is_contest(problem):
         with options.session_with(shared) as session:
-            manifests = generate_api.generate_contest(session, problem, out)
+            manifests = generate_api.generate_contest(session, problem, out, numbered=numbered)
         if as_json:
             labelled = [{"label": label, **vars(one)} for label, one in manifests.items()]
             print(to_json({"problems": labelled}))
@@ -56,7 +57,7 @@ def generate(problem: str, out: Path, as_json: bool, **shared: Any) -> Exit:
             _show_manifest(manifest, str(out / label))
         return Exit.OK
     with options.session_with(shared) as session:
-        manifest = generate_api.generate(session, problem, out)
+        manifest = generate_api.generate(session, problem, out, numbered=numbered)
     options.print_result(manifest, as_json, partial(_show_manifest, out=str(out)))
     return Exit.OK
 
