@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -16,6 +17,7 @@ from harness.cli.commands import harness
 from harness.cli.messages import Exit, fail, fail_with, print_message
 
 _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_OBJECTS_PER_COLLECTION = 50_000  # Python's 700 would search the imports for garbage 200 times.
 
 
 @add_completion_class
@@ -46,6 +48,7 @@ def _reopened(stream: TextIO | None) -> TextIO:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     sys.stdout, sys.stderr = _reopened(sys.stdout), _reopened(sys.stderr)
     received: list[int] = []
 
@@ -63,6 +66,7 @@ def main() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # It has been reported. Python's own last flush would change the exit code.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # The collections at exit would take a tenth of a second.
     sys.exit(128 + received[0] if received and code == Exit.INTERRUPTED else code)
 
 

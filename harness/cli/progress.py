@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
-
-from rich import progress as bars
-from rich.console import Console
+from typing import TYPE_CHECKING
 
 from harness.cli.messages import print_message
 from harness.cli.terminal import has_colour
 from harness.model.events import Event, Notice, Progress
 from harness.model.text import printable
+
+if TYPE_CHECKING:
+    from rich import progress as bars
 
 
 class ProgressView:
@@ -49,6 +50,9 @@ class ProgressView:
 
 
 def _new_bar(stage: str) -> bars.Progress:
+    from rich import progress as bars  # slow to import, and only a terminal needs it
+    from rich.console import Console
+
     bar = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.TaskProgressColumn(),
