@@ -68,12 +68,12 @@ def check_leases(leases: Path) -> tuple[int | None, bool]:
     return min(starts, default=None), was_killed
 
 
-def disk_bytes(entry: Path) -> int:
+def disk_bytes(entry: Path | os.DirEntry[str]) -> int:
     """The room that a file, or a folder and the files in it, take on disk."""
-    status, inside = entry.lstat(), []
+    status, inside = entry.stat(follow_symlinks=False), []
     if stat.S_ISDIR(status.st_mode):
         with suppress(PermissionError):
-            inside = [path.lstat().st_size for path in entry.rglob("*") if not path.is_dir()]
+            inside = [path.lstat().st_size for path in Path(entry).rglob("*") if not path.is_dir()]
     return in_blocks(status.st_size, *inside)
 
 
@@ -82,12 +82,12 @@ def in_blocks(*sizes: int) -> int:
     return sum(-(-size // _BLOCK_BYTES) for size in sizes) * _BLOCK_BYTES
 
 
-def survey(folders: Iterable[Path]) -> Iterator[tuple[int, int, Path]]:
+def survey(folders: Iterable[Path]) -> Iterator[tuple[int, int, str]]:
     """Each entry's last use, room and path."""
     for folder in folders:
-        for entry in list(folder.iterdir()):
+        for entry in list(os.scandir(folder)):
             with suppress(FileNotFoundError):
-                yield entry.lstat().st_mtime_ns, disk_bytes(entry), entry
+                yield entry.stat(follow_symlinks=False).st_mtime_ns, disk_bytes(entry), entry.path
 
 
 def read_total(path: Path) -> int | None:
@@ -96,9 +96,9 @@ def read_total(path: Path) -> int | None:
     return int(text) if text else None
 
 
-def write_total(path: Path, total_bytes: int) -> None:
+def write_total(path: Path, total_bytes: int | None) -> None:
     """Saves the running total. On a full disk it leaves none, so that `clean` still works."""
     with suppress(OSError):
         remove(path)
-        if total_bytes:
+        if total_bytes is not None:
             path.write_bytes(with_checksum(path.name, b"%d" % total_bytes))
