@@ -67,7 +67,7 @@ def grade(
     programs = roster.last_programs() if how.attempt == "last" else roster.programs
     problems, hidden = [jury.problem for jury in juries.values()], map(Path, submissions)
     with session.scheduler(problems, map(Path.absolute, hidden), of_others=True) as scheduler:
-        grading = Grading(how.all_tests, save=True, reuse=how.resume, explains_crashes=True)
+        grading = Grading(how.all_tests, save=True, reuse=how.resume, explains_failures=True)
         judged = judge_programs(tasks, programs, grading, scheduler)
     standings = standings_of(contest.title, tasks, roster, judged)
     return replace(standings, similar=similar_pairs(standings)) if how.similar else standings

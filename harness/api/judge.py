@@ -52,7 +52,7 @@ def judge(
     2. `entries_for` gathers each source, with its headers and graders, into a program.
     3. `compile_sources` builds them. One that does not compile gets CE, and is not run.
     4. `build_tests` generates and validates the inputs, and has the reference answer them.
-    5. `judge_entries` sends a `RunTest` job to a worker for each source and test, and turns the
+    5. `judge_entries` sends a `RunTest` to a worker for each source and test, and turns the
        verdicts into scores. The job calls `evaluate`, which runs the solution and the checker.
     """
     subtasks = session.options.subtasks
@@ -67,7 +67,7 @@ def judge(
             require_valid_inputs(jury, scheduler)
         entries = compile_sources(session, problem, entries, scheduler)
         tests = build_tests(jury, plan, scheduler)
-        grading = Grading(how.all_tests, save=True, reuse=how.resume, explains_crashes=True)
+        grading = Grading(how.all_tests, save=True, reuse=how.resume, explains_failures=True)
         judgement = judgement_of(problem, judge_entries(jury, tests, entries, grading, scheduler))
         if how.drawings:
             judgement = with_drawings(jury, judgement, scheduler)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import platform
 import re
+import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -33,8 +34,10 @@ from harness.model.limits import MIB
 from harness.model.text import excerpt, printable, whole_characters
 from harness.model.verdicts import Check, Verdict
 from harness.sandbox.shortages import ulimits
-from harness.store import Store
+from harness.store import Store, key_of
 
+BATCH_MS = 50
+"""How long a worker goes on with one batch of runs."""
 _FAILURES_OF_FILES = (Verdict.WA, Verdict.RE, Verdict.TLE)
 _INPUT_NAME = rb"""(?i)["']([\w.-]{1,40}\.(?:in|inp|dat)|(?:in|input)\.txt)["']"""
 # Templates read a file on their author's machine only.
@@ -122,6 +125,15 @@ class Outcome(Struct, frozen=True):
         if self.check.verdict is not Verdict.JE:
             store.remember(key, replace(self, reused=True))
 
+    def with_hint(self, store: Store, task: TaskType, test: TestFiles) -> Outcome:
+        """Adds to a WA's message the `--checker` that would accept its output, if there is one."""
+        check = self.check
+        if not (check.verdict is Verdict.WA and check.difference and task.checker and self.output):
+            return self
+        output, answer = store.path(self.output), test.data(store).answer
+        hint = near_miss(task.checker.method, check.difference, output, answer)
+        return replace(self, check=replace(check, message=f"{check.message}\n{hint}".strip()))
+
 
 class RunTest(Struct, frozen=True):
     """The job that runs one solution on one test.
@@ -144,7 +156,7 @@ class RunTest(Struct, frozen=True):
         if not self.save:
             return self._judge(worker)
         machine = platform.node(), ulimits(bounds_for(self.launch.limits))
-        key = worker.key(machine, self.launch, self.task, self.test, self.mode)
+        key = key_of(machine, worker.common_key(self.launch, self.task, self.mode), self.test)
         outcome = worker.store.recall(key, Outcome) if self.reuse else None
         if outcome is None:
             outcome = self._judge(worker)
@@ -167,10 +179,7 @@ class RunTest(Struct, frozen=True):
         launch, store = self.launch, worker.store
         test = self.test.data(store)
         run = evaluate(worker, launch, self.task, test, self.mode)
-        check, checker = run.check, self.task.checker
-        if check.verdict is Verdict.WA and check.difference and checker and self.keep_output:
-            hint = near_miss(checker.method, check.difference, run.output, test.answer)
-            check = replace(check, message=f"{check.message}\n{hint}".strip())
+        check = run.check
         has_streams = launch.allows_streams or not (launch.input_name or launch.output_name)
         if check.verdict in _FAILURES_OF_FILES and has_streams:
             source = store.path(launch.program.layout[launch.program.source])
@@ -185,6 +194,24 @@ class RunTest(Struct, frozen=True):
         if not (self.keep_output or (self.keep_short and length <= _SHORT_OUTPUT_BYTES)):
             return replace(outcome, lacks_files=True)
         return _with_files(outcome, run, store)
+
+
+class RunTests(Struct, frozen=True):
+    """Runs that go to a worker as one batch, since handing over a job costs as much as a tiny run.
+
+    The result has the outcomes of the first few. It ends at a failure, after which the others may
+    not be needed, or when `BATCH_MS` have passed, so that other workers can share them.
+    """
+
+    runs: tuple[RunTest, ...]
+
+    def run(self, worker: Worker) -> list[Outcome]:
+        outcomes, end = [], time.monotonic() + BATCH_MS / 1000
+        for run in self.runs:
+            outcomes.append(run.run(worker))
+            if outcomes[-1].check.verdict is not Verdict.AC or time.monotonic() > end:
+                break
+        return outcomes
 
 
 def _with_files(outcome: Outcome, run: Evaluation, store: Store) -> Outcome:

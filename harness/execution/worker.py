@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from harness.execution.host import Host
@@ -88,6 +89,7 @@ class Worker:
         self.sandbox = self._exits.enter_context(Sandbox(hidden))
         self.jury_sandbox = self._exits.enter_context(Sandbox(hidden))
         self.quick = QuickRunner(self.sandbox, self.build)
+        self.common_key = lru_cache(self.key)  # for the data that many jobs have in common
 
     def build(self, program: Program) -> Build:
         """Compiles a program, unless it is cached. Raises CompileFailed or MissingToolchain."""

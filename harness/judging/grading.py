@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from harness.execution.jobs import Outcome, RunTest
+from harness.execution.jobs import BATCH_MS, Outcome, RunTest, RunTests
 from harness.execution.runs import GRADED, Launch
 from harness.execution.scheduler import Scheduler
 from harness.judging.jury import Jury
@@ -19,13 +20,14 @@ from harness.model.events import Progress
 class Grading(Struct, frozen=True):
     """How to run. Outcomes go into the cache with `save`, and come from it with `reuse`.
 
-    With `explains_crashes`, a submission's first crash is run again with sanitizers.
+    With `explains_failures`, a submission's first crash is run again with sanitizers, and a wrong
+    answer that is shown names the checker that would accept it.
     """
 
     all_tests: bool = False
     save: bool = False
     reuse: bool = False
-    explains_crashes: bool = False
+    explains_failures: bool = False
 
 
 class _Cases:
@@ -48,14 +50,44 @@ class _Cases:
 
 @dataclass(eq=False)
 class _Submission:
-    """A submission while it is judged. `known` are its outcomes, by a case's `originals` entry."""
+    """A submission while it is judged.
+
+    `waiting` is a heap of the cases that no worker has. `known` are its outcomes, by a case's
+    `originals` entry.
+    """
 
     launch: Launch
     cases: _Cases
     tally: Tally
-    next_case: int = 0
+    waiting: list[int]
     running: int = 0
+    batch_size: int = 1
     known: dict[int, Outcome] = field(default_factory=dict)
+
+    def take_batch(self, workers: int) -> list[int]:
+        """The next cases to run, up to one worker's share. It settles those that need no run."""
+        size = max(1, min(self.batch_size, len(self.waiting) // workers))
+        originals, batch = self.cases.originals, dict[int, int]()
+        while self.waiting and len(batch) < size and originals[self.waiting[0]] not in batch:
+            index = heapq.heappop(self.waiting)
+            if not self.tally.counts(index):
+                continue
+            if known := self.known.get(originals[index]):
+                self.tally.record(index, known)
+            else:
+                batch[originals[index]] = index
+        self.running += bool(batch)
+        return [*batch.values()]
+
+    def record(self, batch: list[int], outcomes: list[Outcome]) -> None:
+        """Takes in the outcomes of a batch's first cases. The others wait again."""
+        self.running -= 1
+        for index, outcome in zip(batch, outcomes, strict=False):
+            self.tally.record(index, outcome)
+            self.known[self.cases.originals[index]] = outcome
+        for index in batch[len(outcomes) :]:
+            heapq.heappush(self.waiting, index)
+        self.batch_size = min(2 * len(outcomes), BATCH_MS // (outcomes[-1].wall_ms + 1))
 
     def job_for(self, index: int, *, save: bool, reuse: bool) -> RunTest:
         task, files, limits = self.cases.runs[index]
@@ -73,38 +105,39 @@ def grade(
     submissions = []
     for jury, tests, launches in problems:
         cases = _Cases(jury, tests)
-        submissions += [
-            _Submission(launch, cases, Tally(tests.plan, grading.all_tests)) for launch in launches
-        ]
+        for launch in launches:
+            tally, waiting = Tally(tests.plan, grading.all_tests), [*range(len(cases.runs))]
+            submissions.append(_Submission(launch, cases, tally, waiting))
     stage = stage_of([jury for jury, _, _ in problems], "runs")
-    done, total = 0, sum(len(one.cases.runs) for one in submissions)
+    done, total = 0, sum(len(one.waiting) for one in submissions)
+    unfinished = [one for one in submissions if one.waiting]
 
-    def work() -> Iterator[tuple[tuple[_Submission, int], RunTest]]:
+    def work() -> Iterator[tuple[tuple[_Submission, list[int]], RunTests] | None]:
         nonlocal done
-        unfinished = [one for one in submissions if one.cases.runs]
-        while unfinished:
+        while True:
+            if not unfinished:
+                yield None  # A batch that is under way may hand some of its cases back.
+                continue
             # A submission's next run is wasted if its current one fails, so idle ones go first.
             submission = min(unfinished[: scheduler.workers], key=lambda one: one.running)
-            index = submission.next_case
-            submission.next_case += 1
-            if submission.next_case == len(submission.cases.runs):
+            before = len(submission.waiting)
+            batch = submission.take_batch(scheduler.workers)
+            done += before - len(submission.waiting) - len(batch)
+            if not submission.waiting:
                 unfinished.remove(submission)
-            if not submission.tally.counts(index):
-                done += 1
-            elif known := submission.known.get(submission.cases.originals[index]):
-                submission.tally.record(index, known)
-                done += 1
-            else:
-                submission.running += 1
-                job = submission.job_for(index, save=grading.save, reuse=grading.reuse)
-                yield (submission, index), job
+            if batch:
+                runs = (
+                    submission.job_for(x, save=grading.save, reuse=grading.reuse) for x in batch
+                )
+                yield (submission, batch), RunTests(tuple(runs))
 
     finished = scheduler.as_done(work(), progress=lambda: Progress(stage, done, total))
-    for (submission, index), future in finished:
-        done += 1
-        submission.running -= 1
-        submission.tally.record(index, future.result())
-        submission.known[submission.cases.originals[index]] = future.result()
+    for (submission, batch), future in finished:
+        outcomes = future.result()
+        if len(outcomes) < len(batch) and not submission.waiting:
+            unfinished.insert(0, submission)
+        submission.record(batch, outcomes)
+        done += len(outcomes)
     _repeat_for_outputs(submissions, grading, scheduler)
     return [submission.tally for submission in submissions]
 

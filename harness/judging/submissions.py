@@ -81,9 +81,11 @@ def judge_problems(
         for jury, tests, entries in problems
     ]
     graded = grade(runnable, grading, scheduler)
-    if grading.explains_crashes:
+    if grading.explains_failures:
         runs = [(jury, tests, one) for jury, tests, launches in runnable for one in launches]
         _explain_crashes(runs, graded, grading, scheduler)
+        for (jury, tests, _), tally in zip(runs, graded, strict=True):
+            _add_hints(jury, tests, tally)
     tallies = iter(graded)
     return [
         _refused(jury, tests, entry, entry.refusal)
@@ -113,6 +115,15 @@ def _explain_crashes(
     checks = scheduler.in_order([job for _, _, job in crashes], "sanitizers") if crashes else ()
     for (outcomes, first, _), check in zip(crashes, checks, strict=True):
         outcomes[first] = replace(outcomes[first], check=check)
+
+
+def _add_hints(jury: Jury, tests: TestSet, tally: Tally) -> None:
+    """For the first failure of each subtask."""
+    for index, outcome in tally.outcomes.items():
+        if outcome.output and tally.may_fail_first(index):
+            case = tests.plan.cases[index]
+            task, files = jury.task(case.arguments), tests.made[case.test.name].files
+            tally.outcomes[index] = outcome.with_hint(jury.store, task, files)
 
 
 def _refused(jury: Jury, tests: TestSet, entry: Entry, refusal: Check) -> Judged:

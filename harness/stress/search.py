@@ -257,8 +257,9 @@ class StressSearch(Struct, frozen=True):
             assumed, advice = "; ".join(result.assumed), "state wider bounds to shrink further"
             session.listener(Notice(f"shrinking kept to what was seen ({assumed}); {advice}"))
         building, best = request.building, result.best
+        task = loop.cross_check.task_for(found.drawn)
+        best = replace(best, outcome=best.outcome.with_hint(session.store, task, best.files))
         if is_crash(self.solution, best.outcome.check):
-            task = loop.cross_check.task_for(found.drawn)
             job = ExplainCrash(self.solution, task, best.files, best.outcome.check)
             best = replace(best, outcome=replace(best.outcome, check=self.scheduler.run(job)))
         elif loop.cross_check.sanitized and best.outcome.check.verdict is Verdict.RE:

@@ -6,6 +6,7 @@ import pytest
 
 import harness
 from harness.contest.reading import read_contest
+from harness.execution.jobs import RunTests
 from harness.execution.scheduler import Scheduler
 from harness.model.errors import ConfigError
 from harness.session.session import Options, open_session
@@ -108,15 +109,16 @@ def test_all_problems_share_one_queue(coach, monkeypatch):
     queues, as_done = [], Scheduler.as_done
 
     def recorded(self, work, **options):
-        kinds = []
-        queues.append(kinds)
-        noted = (kinds.append(type(item[1]).__name__) or item for item in work)
+        jobs = []
+        queues.append(jobs)
+        noted = (jobs.append(item and item[1]) or item for item in work)
         return as_done(self, noted, **options)
 
     monkeypatch.setattr(Scheduler, "as_done", recorded)
     coach.write({"class/s1/add.py": ADD, "class/s1/times.py": THREE})
     coach.run("grade", "tests", "class")
-    assert [kinds.count("RunTest") for kinds in queues if "RunTest" in kinds] == [4]
+    runs = [sum(len(job.runs) for job in jobs if isinstance(job, RunTests)) for jobs in queues]
+    assert [count for count in runs if count] == [4]
 
 
 def test_a_contest_file_gives_labels_points_limits_and_aliases(coach):

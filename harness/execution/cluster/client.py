@@ -118,7 +118,7 @@ class DaskBackend:
 
         if saved := self._saved.find(job, list(self._greetings)):
             return cast("Result", saved)
-        pickled = pickle.dumps(job)
+        pickled = pickle.dumps(self._saved.unsaved_part(job, list(self._greetings)))
         files = dask_worker.digests_in(pickled, self._store)
         for _ in range(_MOST_LOSSES):
             try:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
-from harness.execution.jobs import Outcome, RunTest
+from harness.execution.jobs import Outcome, RunTest, RunTests
 from harness.languages import Language
 from harness.languages.families.python import PYTHON
 from harness.store import Store, harness_version, key_of
@@ -23,15 +24,29 @@ class SavedRuns(Struct, frozen=True):
     cluster: str
     toolchains: Toolchains
 
-    def find(self, job: object, workers: Sequence[str]) -> Outcome | None:
+    def find(self, job: object, workers: Sequence[str]) -> Outcome | list[Outcome] | None:
+        """The job's result, if it is saved. For a batch, that is the first outcome."""
+        if isinstance(job, RunTests):
+            first = self.find(job.runs[0], workers)
+            return [first] if isinstance(first, Outcome) else None
         if isinstance(job, RunTest) and job.save and job.reuse:
             for key in dict.fromkeys(self._key(job, worker) for worker in workers):
                 if key and (outcome := self.store.recall(key, Outcome)):
                     return outcome
         return None
 
+    def unsaved_part(self, job: object, workers: Sequence[str]) -> object:
+        """What to send of a job that `find` lacks. A batch ends before its first saved run."""
+        if not isinstance(job, RunTests):
+            return job
+        first, *others = job.runs
+        return RunTests((first, *takewhile(lambda run: not self.find(run, workers), others)))
+
     def save(self, job: object, worker: str, result: object) -> None:
         """`result` may be the job's error, which is not saved."""
+        if isinstance(job, RunTests) and isinstance(result, list):
+            for run, outcome in zip(job.runs, result, strict=False):
+                self.save(run, worker, outcome)
         if not (isinstance(job, RunTest) and job.save and isinstance(result, Outcome)):
             return
         if key := self._key(job, worker):
