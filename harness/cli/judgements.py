@@ -79,11 +79,19 @@ def _show_subtasks(submission: Submission) -> None:
 def show_tests(submission: Submission) -> None:
     rows: list[list[Part]] = []
     for test in submission.tests:
-        use = () if test.verdict == "SKIPPED" else time_and_memory(test.cpu_ms, test.memory_kib)
-        rows.append([test.name, verdict_text(test.verdict), *use])
+        facts = points(test.share, places=4), *time_and_memory(test.cpu_ms, test.memory_kib)
+        was_run = test.verdict is not Verdict.SKIPPED
+        rows.append([test.name, verdict_text(test.verdict), *(facts if was_run else ())])
     if rows:
+        # What follows the first line of a crash is its stack, which is shown for the first one.
+        notes = [
+            test.message.partition("\n")[0] if test.verdict is Verdict.RE else test.message
+            for test in submission.tests
+        ]
         say()
-        show_table([submission.source, "verdict", "time", "memory"], rows, right=(2, 3))
+        show_table(
+            [submission.source, "verdict", "share", "time", "memory"], rows, (2, 3, 4), notes
+        )
 
 
 def show_failures(submission: Submission, *, every_subtask: bool) -> None:

@@ -99,7 +99,7 @@ def _name_cell(submission: Submission, name: str) -> Text:
 
 
 def _subtask_cell(subtask: SubtaskResult, *, has_run: bool) -> Text:
-    if not has_run:
+    if not has_run or subtask.verdict == "SKIPPED":
         return verdict_text(subtask.verdict)
     use = f"{subtask.cpu_ms / 1000:.2f}s {-(-subtask.memory_kib // KIB)}M"
     score = f" {points(subtask.score)}{'*' * bool(subtask.message)}"

@@ -115,10 +115,14 @@ def say_indented(message: str, indent: str = "  ") -> None:
 
 
 def show_table(
-    headers: Sequence[Part], rows: Sequence[Sequence[Part]], right: Collection[int] = ()
+    headers: Sequence[Part],
+    rows: Sequence[Sequence[Part]],
+    right: Collection[int] = (),
+    notes: Sequence[str] = (),
 ) -> None:
     """`right` are the columns that align to the right. A row may lack its last cells.
 
+    A row's note follows it on its line if there is room, and otherwise below it.
     The widest columns are folded until the table fits. Rich's own Table is several times slower.
     """
     table, room = [headers, *rows], width() + GAP_COLUMNS
@@ -126,7 +130,8 @@ def show_table(
     while sum(widths) > room and max(widths) > GAP_COLUMNS + 2:  # A letter may take two columns.
         widths[widths.index(max(widths))] -= 1
     widths = [one - GAP_COLUMNS for one in widths]
-    for row in table if any(headers) else rows:
+    noted = list(zip_longest(table, ["", *notes], fillvalue=""))
+    for row, note in noted if any(headers) else noted[1:]:
         cells = list(map(_folded, row, widths))
         if row is headers:  # They stand on their last line.
             cells = [[Text()] * (max(map(len, cells)) - len(cell)) + cell for cell in cells]
@@ -136,7 +141,10 @@ def show_table(
                 padding = " " * (widths[index] - piece.cell_len)
                 before, after = (padding, "") if index in right else ("", padding)
                 line.append(before).append(piece).append(after + " " * GAP_COLUMNS)
+            if note and "\n" not in note and line.cell_len + cell_len(note) <= width():
+                line, note = line.append(styled(note)), ""
             _print(line, sys.stdout)
+        say_indented(note)
 
 
 def _folded(cell: Part, columns: int) -> list[Text]:

@@ -14,6 +14,7 @@ from harness.model.findings import Finding
 from harness.model.limits import format_duration
 from harness.model.results import Audit, Judgement
 from harness.model.text import counted
+from harness.model.verdicts import Verdict
 
 _CATCH_ROWS = 8
 
@@ -28,6 +29,8 @@ def show_verified(judgement: Judgement, *, verbose: bool) -> None:
     for submission in judgement.submissions:
         if verbose:
             show_tests(submission)
+        if submission.verdict is Verdict.SKIPPED and submission.tests:
+            say(submission.source, f": {submission.message}")
         if submission.surprises:
             say()
             say(styled(submission.source, "bold"), ": ", "; ".join(submission.surprises))
@@ -60,7 +63,9 @@ def show_conclusion(judgements: Sequence[Judgement], *, strict: bool) -> None:
     if missed := marks.count(False):
         parts += [", ", styled(f"{missed} NOT as expected", "bold red")]
     if skipped := sum(len(judgement.not_run) for judgement in judgements):
-        fault = f"NOT verified: {counted(skipped, 'program')} could not be run"
+        is_cut = any(one.audit and one.audit.stopped_by == "interrupt" for one in judgements)
+        why = "did not finish" if is_cut else "could not be run"
+        fault = f"NOT verified: {counted(skipped, 'program')} {why}"
         parts += [", ", styled(fault, "bold red")]
     if warnings := sum(len(judgement.findings) for judgement in judgements):
         parts += [", ", styled(counted(warnings, "warning"), "bold red" if strict else "yellow")]

@@ -98,16 +98,16 @@ class _Submission:
 
 def grade(
     problems: Sequence[tuple[Jury, TestSet, Sequence[Launch]]],
+    tallies: Sequence[Tally],
     grading: Grading,
     scheduler: Scheduler,
-) -> list[Tally]:
-    """The complete tally of each launch, problem by problem. All their runs share one queue."""
-    submissions = []
+) -> None:
+    """Fills the tally of each launch, problem by problem. All their runs share one queue."""
+    submissions, empty = [], iter(tallies)
     for jury, tests, launches in problems:
         cases = _Cases(jury, tests)
         for launch in launches:
-            tally, waiting = Tally(tests.plan, grading.all_tests), [*range(len(cases.runs))]
-            submissions.append(_Submission(launch, cases, tally, waiting))
+            submissions.append(_Submission(launch, cases, next(empty), [*range(len(cases.runs))]))
     stage = stage_of([jury for jury, _, _ in problems], "runs")
     done, total = 0, sum(len(one.waiting) for one in submissions)
     unfinished = [one for one in submissions if one.waiting]
@@ -139,7 +139,6 @@ def grade(
         submission.record(batch, outcomes)
         done += len(outcomes)
     _repeat_for_outputs(submissions, grading, scheduler)
-    return [submission.tally for submission in submissions]
 
 
 def _repeat_for_outputs(

@@ -21,7 +21,7 @@ def with_shared_tests(
 ) -> Plan:
     """The subtasks of `wanted`, with every test of the `whole` problem that is valid in them."""
     scored = {one.name: jury.validation([one]) for one in wanted.subtasks if one.points}
-    jobs = {}
+    jobs: dict[str, _FitTest] = {}
     for owner in whole.subtasks:
         homes = {one.name for one in homes_of(owner, whole.subtasks)}
         others = {name: scored[name] for name in scored if name not in homes}

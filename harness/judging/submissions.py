@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from harness.judging.testset import TestSet
 from harness.languages import Program
 from harness.model.checkers import Comparison
 from harness.model.results import Submission, SubtaskResult, TestResult
+from harness.model.text import counted
 from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.problem.cases import Case
 from harness.problem.definition import Command, FixedFiles
@@ -74,26 +75,40 @@ def judge_problems(
     problems: Sequence[tuple[Jury, TestSet, Sequence[Entry]]],
     grading: Grading,
     scheduler: Scheduler,
+    on_interrupt: Callable[[list[Judged]], object] | None = None,
 ) -> list[Judged]:
-    """`judge_entries` for several problems, in their order. All their runs share one queue."""
+    """`judge_entries` for several problems, in their order. All their runs share one queue.
+
+    On Ctrl-C, `on_interrupt` gets the results so far, in which an unfinished entry is SKIPPED.
+    """
     runnable = [
         (jury, tests, [one.launch for one in entries if one.launch and not one.refusal])
         for jury, tests, entries in problems
     ]
-    graded = grade(runnable, grading, scheduler)
+    runs = [(jury, tests, one) for jury, tests, launches in runnable for one in launches]
+    graded = [Tally(tests.plan, grading.all_tests) for _, tests, _ in runs]
+
+    def results() -> list[Judged]:
+        tallies = iter(graded)
+        return [
+            _refused(jury, tests, entry, entry.refusal)
+            if entry.refusal
+            else _scored(jury, tests, entry, next(tallies), scheduler)
+            for jury, tests, entries in problems
+            for entry in entries
+        ]
+
+    try:
+        grade(runnable, graded, grading, scheduler)
+    except KeyboardInterrupt:
+        if on_interrupt:
+            on_interrupt(results())
+        raise
     if grading.explains_failures:
-        runs = [(jury, tests, one) for jury, tests, launches in runnable for one in launches]
         _explain_crashes(runs, graded, grading, scheduler)
         for (jury, tests, _), tally in zip(runs, graded, strict=True):
             _add_hints(jury, tests, tally)
-    tallies = iter(graded)
-    return [
-        _refused(jury, tests, entry, entry.refusal)
-        if entry.refusal
-        else _scored(jury, tests, entry, next(tallies), scheduler)
-        for jury, tests, entries in problems
-        for entry in entries
-    ]
+    return results()
 
 
 def _explain_crashes(
@@ -142,6 +157,8 @@ def _scored(jury: Jury, tests: TestSet, entry: Entry, tally: Tally, scheduler: S
         _test_result(jury, tests, case, outcomes.get(index), index in shown)
         for index, case in enumerate(tests.plan.cases)
     )
+    if any(tally.counts(at) and at not in outcomes for at in range(len(results))):
+        return _unfinished(jury, tests, entry, results)
     failure = first_failure(outcomes)
     check = ACCEPTED if failure is None else outcomes[failure].check
 
@@ -155,6 +172,22 @@ def _scored(jury: Jury, tests: TestSet, entry: Entry, tally: Tally, scheduler: S
     reused = sum(outcome.reused for outcome in outcomes.values())
     phrases = {results[index].name: one.check.phrases for index, one in outcomes.items()}
     return Judged(submission, scores.verdicts, len(outcomes), reused, scores.standings, phrases)
+
+
+def _unfinished(
+    jury: Jury, tests: TestSet, entry: Entry, results: tuple[TestResult, ...]
+) -> Judged:
+    """An entry whose runs were interrupted. A subtask has a verdict if its runs settle one."""
+    subtasks = []
+    for subtask in tests.plan.subtasks:
+        own = [test for test in results if subtask.name in test.subtasks]
+        verdict = next((test.verdict for test in own if test.verdict is not Verdict.AC), Verdict.AC)
+        use = max(test.cpu_ms for test in own), max(test.memory_kib for test in own)
+        subtasks.append(SubtaskResult(subtask.name, verdict, None, subtask.points, *use))
+    done = sum(test.verdict is not Verdict.SKIPPED for test in results)
+    message = f"interrupted after {done:,} of {counted(len(results), 'test')}"
+    check = Check(Verdict.SKIPPED, message=message)
+    return Judged(_submission(jury, entry, check, tuple(subtasks), results), {})
 
 
 def _with_standing(submission: Submission, root: Standing) -> Submission:

@@ -16,7 +16,7 @@ from harness.execution.worker import Worker
 from harness.judging.expectations import check_expectations
 from harness.judging.grading import Grading
 from harness.judging.jury import Jury
-from harness.judging.submissions import Entry, Judged, judge_entries
+from harness.judging.submissions import Entry, Judged, judge_problems
 from harness.judging.testset import TestSet
 from harness.model.checkers import passes
 from harness.model.errors import JudgeError, Place
@@ -35,9 +35,16 @@ def solutions_of(problem: Problem) -> tuple[Solution, ...]:
 
 
 def verify_entries(
-    jury: Jury, tests: TestSet, entries: Sequence[Entry], grading: Grading, scheduler: Scheduler
-) -> list[Judged]:
-    """The result of each of `solutions_of`, with `as_expected` set.
+    jury: Jury,
+    tests: TestSet,
+    entries: Sequence[Entry],
+    grading: Grading,
+    scheduler: Scheduler,
+    results: dict[int, Judged],
+) -> None:
+    """Puts into `results` that of each of `solutions_of`, by its number, with `as_expected` set.
+
+    After Ctrl-C they are there as far as they got.
 
     Saved outcomes may confirm an expectation but never break one: a solution that misses with
     their help runs afresh, so one disturbed run cannot fail every later `verify`.
@@ -48,16 +55,18 @@ def verify_entries(
         grading = replace(grading, all_tests=True)
     is_whole = len(tests.plan.subtasks) == len(jury.problem.subtasks)
 
-    def run(numbers: Sequence[int], grading: Grading) -> dict[int, Judged]:
-        judged = judge_entries(jury, tests, [entries[n] for n in numbers], grading, scheduler)
-        pairs = zip(numbers, judged, strict=True)
-        return {number: _checked(one, solutions[number], is_whole) for number, one in pairs}
+    def run(numbers: Sequence[int], grading: Grading) -> None:
+        def keep(judged: list[Judged]) -> None:
+            for number, one in zip(numbers, judged, strict=True):
+                results[number] = _checked(one, solutions[number], is_whole)
 
-    results = run(range(len(entries)), grading)
+        chosen = [entries[number] for number in numbers]
+        keep(judge_problems([(jury, tests, chosen)], grading, scheduler, on_interrupt=keep))
+
+    run(range(len(entries)), grading)
     doubted = [n for n, one in results.items() if one.reused_runs and one.submission.surprises]
     if doubted:
-        results |= run(doubted, replace(grading, reuse=False))
-    return list(results.values())
+        run(doubted, replace(grading, reuse=False))
 
 
 def _checked(judged: Judged, solution: Solution, is_whole: bool) -> Judged:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from harness.execution.scheduler import Scheduler
 from harness.execution.test_files import TestFiles
 from harness.judging.failure_files import keep_failure, keep_files
@@ -21,7 +23,7 @@ from harness.model.events import Notice
 from harness.problem.definition import Subtask
 from harness.session.kept_tests import Kept, copied, keep
 from harness.session.replay import command_line, replay_line, run_options
-from harness.session.session import Building, Session
+from harness.session.session import Building, Options, Session
 from harness.stress.cross_check import Confirmed, tokens_in
 
 
@@ -85,11 +87,23 @@ class Saver:
         self, source: str | Path, given: Path, subtask: Subtask | None, *, is_alone: bool = True
     ) -> str:
         """The command that judges the source on this input, which `is_alone` in its folder."""
-        options = run_options(self.session.options, self.building, self.checker)
         if not self.has_answers:
+            options = run_options(self._options_for_run(Path(source)), self.building, None)
             return command_line("run", [source, given], options)
+        options = run_options(self.session.options, self.building, self.checker)
         name = subtask.name if subtask else None
         return replay_line(self.problem, source, given, name, options, is_alone=is_alone)
+
+    def _options_for_run(self, source: Path) -> Options:
+        """`run` takes no problem, so it must be told the problem's limits."""
+        options, problem = self.session.options, self.jury.problem
+        if self.problem is None:
+            return options
+        factor = problem.time_factors.get(
+            self.jury.language(source, self.building.language).name, 1
+        )
+        time_ms = round(problem.limits.time_ms * factor / options.time_factor)
+        return structs.replace(options, time_ms=time_ms, memory_bytes=problem.limits.memory_bytes)
 
     def counterexample(
         self,

@@ -15,7 +15,7 @@ from harness.contest.tasks import session_for
 from harness.execution.scheduler import Scheduler
 from harness.judging.grading import Grading
 from harness.judging.judgement import judgement_of, with_drawings
-from harness.judging.submissions import Entry, compiled
+from harness.judging.submissions import Entry, Judged, compiled
 from harness.judging.testset import build_tests
 from harness.judging.verification import solutions_of, verify_entries
 from harness.languages import language_of
@@ -78,7 +78,7 @@ def verify_problems(
 ) -> Iterator[Judgement]:
     """Each problem's judgement as it is done.
 
-    On Ctrl-C, a problem whose tests are made gives what it has before the interrupt goes on.
+    On Ctrl-C, the current problem gives what it has before the interrupt goes on.
     """
     problems = [problem for _, problem in named]
     plans = [plan_of(problem, session.options.subtasks) for problem in problems]
@@ -90,9 +90,11 @@ def verify_problems(
             budget = Budget(left and left / (len(problems) - done))
             judgement = _verified(session, scheduler, name, problem, plan, how, budget)
             spent_seconds += budget.spent_seconds
-            yield judgement
-            if judgement.audit and judgement.audit.stopped_by == "interrupt":
+            if (audit := judgement.audit) and audit.stopped_by == "interrupt":
+                later = (f"the problem {one.name}" for one in problems[done + 1 :])
+                yield replace(judgement, audit=replace(audit, undone=(*audit.undone, *later)))
                 raise KeyboardInterrupt
+            yield judgement
 
 
 def _has_programs(problem: Problem) -> bool:
@@ -128,17 +130,22 @@ def _verified(
         Entry(problem.shown(one.path), jury.launch(jury.solution(one.path, sanitize=how.sanitize)))
         for one in solutions
     ]
-    entries = compiled(entries, problem.name, scheduler)
-    report_skips(session, entries)
-    tests = build_tests(jury, plan, scheduler)
+    try:
+        entries = compiled(entries, problem.name, scheduler)
+        report_skips(session, entries)
+        tests = build_tests(jury, plan, scheduler)
+    except KeyboardInterrupt:
+        audit = Audit(undone=("making the tests", "the solutions' runs"), stopped_by="interrupt")
+        return replace(judgement_of(problem, ()), audit=audit)
     auditor = Auditor(jury, tests, scheduler, budget, reuse)
     log = AuditLog(auditor, Audit(all_tests=how.all_tests))
     judgement, submissions = judgement_of(problem, ()), []
+    judged: dict[int, Judged] = {}
     try:
         log.audit_tests()
         grading = Grading(how.all_tests, save=True, reuse=reuse)
-        judged = verify_entries(jury, tests, entries, grading, scheduler)
-        judgement = judgement_of(problem, judged)
+        verify_entries(jury, tests, entries, grading, scheduler, judged)
+        judgement = judgement_of(problem, [*judged.values()])
         if how.drawings:
             judgement = with_drawings(jury, judgement, scheduler)
         submissions = list(judgement.submissions)
@@ -160,6 +167,9 @@ def _verified(
                 log.note_undone(f"stress of {one.source}", stopped_by="budget")
     except KeyboardInterrupt:
         log.note_undone("stress" if submissions else "the solutions' runs", stopped_by="interrupt")
+        if not submissions:
+            judgement = judgement_of(problem, [*judged.values()])
+            submissions = list(judgement.submissions)
     return replace(
         judgement,
         submissions=tuple(submissions),

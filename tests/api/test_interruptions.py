@@ -1,5 +1,6 @@
 """However a command ends, it leaves no process and no cache that misleads."""
 
+import re
 import resource
 import signal
 import time
@@ -7,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from tests.support import eventually, finished, marks_of, slow_except
+from tests.support import FIRST_THREE, SUM_PROBLEM, eventually, finished, marks_of, slow_except
 
 WAITING_GENERATOR = """
     import os, time
@@ -88,3 +89,28 @@ def test_clean_empties_the_cache(good, own_cache):
     assert good.run("verify").code == 0
     eventually(lambda: good.run("clean", "--json").json["kept_bytes"] == 0, seconds=5)
     assert [path for path in own_cache.rglob("*") if path.is_file() and path.stat().st_size] == []
+
+
+def test_verify_shows_the_solutions_as_far_as_they_got(good):
+    stalling = (
+        "import time\nif int(input()) == 50:\n    open('mark-1', 'w').close()\n    time.sleep(60)\n"
+    )
+    good.write({FIRST_THREE: stalling + "print(sum(map(int, input().split())))\n"})
+    good.edit("time: 2s", "time: 30s")
+    good.write(
+        {
+            "configs/later.yaml": SUM_PROBLEM["configs/sum.yaml"].replace(
+                "same n=max value=7", "random"
+            )
+        }
+    )
+    process = good.start("verify", "sum", "later", "-j", 1)
+    eventually(lambda: marks_of(process))
+    process.send_signal(signal.SIGINT)
+    ran = finished(process)
+    assert ran.code == 130
+    assert re.search(r"right.py +AC 30 +AC 70 +100\n +as expected", ran.out), ran.out
+    assert re.search(r"first_three.py +AC - +SKIPPED +-\n", ran.out), ran.out
+    assert "Left undone when interrupted: the solutions' runs, the problem later." in ran.out
+    assert f"{FIRST_THREE}: interrupted after 3 of 4 tests" in ran.out
+    assert "1 solution as expected, NOT verified: 1 program did not finish" in ran.out

@@ -184,3 +184,20 @@ def test_a_missing_extra_is_added_to_this_installation(good, monkeypatch, marker
     monkeypatch.setitem(sys.modules, "distributed", None)
     ran = good.run("judge", "sum", RIGHT, "--scheduler", "tcp://127.0.0.1:1")
     assert (ran.code, ran.err.splitlines()[-1]) == (2, f"  run: {command} 'dask[distributed]'")
+
+
+def test_verbose_shows_each_tests_share_and_the_checkers_message(good):
+    long = "a message that is too long to stand beside the name of its test"
+    good.write(
+        {
+            "checkers/sum.py": f"""\
+                def check(given, output, answer):
+                    if output.integer() == answer.integer():
+                        return 1, "spot on"
+                    return 0.375, "{long}"
+                """
+        }
+    )
+    out = good.run("judge", "sum", FIRST_THREE, "-v").out
+    assert re.search(r"(?m)^small/sample +AC +1 .*iB +spot on$", out), out
+    assert re.search(rf"(?m)^full/same-\w+ +PARTIAL +0.375 .*iB\n  {long}$", out), out

@@ -230,3 +230,14 @@ def test_a_samples_coincidences_are_not_assumed(space, sample, where, assumed):
     space.write({"test/1.in": sample, "test/1.out": "", "a.py": ""})
     ran = space.run("stress", "a.py", "--where", where, "--iterations", 5)
     assert (ran.code, sorted(re.findall(r"(\w+)\(", ran.err))) == (0, assumed.split())
+
+
+def test_the_replay_of_a_crash_with_no_brute_force_has_the_configs_limits(space):
+    config = (
+        "version: 1\nlimits: {time: 700ms, memory: 64MiB, time_factor: {python: 2}}\ninput: n\n"
+    )
+    config += "constraints: 1 <= n <= 9\nsubtasks: [{name: all, points: 100, tests: random}]"
+    space.write({"p.yaml": config, "a.py": "print(len(b'x' * 10**8))\n"})
+    failure = space.run("stress", "p.yaml", "a.py", "--checker", "lines", *SEARCH).json["failure"]
+    assert failure["replay"].endswith("--time-limit 1400ms --memory-limit 64MiB")
+    assert space.run(*failure["replay"].split()[1:], "--json").json["verdict"] == "MLE"
