@@ -165,7 +165,10 @@ class Printed(Struct, frozen=True):
             report = answer[-_REPORT_BYTES:]
             run = replace(run, stderr_head=report, stderr_tail=report)
         self.tool.require_success(worker, run, limits)
-        written = sandbox.produced(self.output_name) if self.output_name else sandbox.stdout
+        written: Path | None = sandbox.stdout
+        if name := self.output_name:  # Polygon takes the file 07 for the test 7.
+            names = [name.zfill(width) for width in range(1, 5)] if name.isdecimal() else [name]
+            written = next(filter(None, map(sandbox.produced, names)), None)
         if written is None:
             raise JudgeError(f"it wrote no file {self.output_name}", Place(self.tool.name))
         shutil.copyfile(written, path)

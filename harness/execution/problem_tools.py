@@ -91,8 +91,9 @@ class ProblemTools:
             else:
                 calls |= {(source, arguments): None for source in problem.validators}
         for subtask in subtasks:
+            arguments = () if subtask.arguments in problem.variants else subtask.arguments
             for source in subtask.validators:
-                calls.setdefault((source, subtask.arguments), subtask.name)
+                calls.setdefault((source, arguments), subtask.name)
         narrowings = tuple(
             (subtask.name, subtask.spec)
             for subtask in subtasks
@@ -110,7 +111,7 @@ class ProblemTools:
             problem = self.problem
             spared = {problem.reference, problem.brute, *(one.path for one in problem.solutions)}
             spared |= {problem.root / "solutions", self.store.location}
-            self._needs[path] = needs_of(path, problem.root, {*filter(None, spared)})
+            self._needs[path] = needs_of(path, problem.home_of(path), {*filter(None, spared)})
         return self._needs[path]
 
     def data(self, path: Path, program: Program) -> tuple[tuple[str, str], ...]:
@@ -238,7 +239,7 @@ class ProblemTools:
             trusted=trusted,
             forbidden=forbidden,
             own=belongings,
-            within=problem.root if problem.is_untrusted else None,
+            within=problem.home_of(path) if problem.is_untrusted else None,
             libraries=[Path(folder).resolve() for folder in self.compiler.include_folders],
         )
         folder, files = os.path.dirname(program.main), dict(program.files)

@@ -27,7 +27,7 @@ from harness.problem.definition import Problem
 
 
 def require_outside_package(problem: Problem, out: Path) -> None:
-    if problem.is_untrusted and out.resolve().is_relative_to(problem.root.resolve()):
+    if problem.is_package and out.resolve().is_relative_to(problem.root.resolve()):
         message = "a package is never written to; choose a folder outside it"
         raise ConfigError(message, Place(str(out)))
 

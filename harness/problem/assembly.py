@@ -13,6 +13,7 @@ from harness.model.findings import Finding
 from harness.model.limits import MIB, format_size
 
 ANY_LANGUAGE = "*"
+CHECKTESTDATA = ".ctd"
 _MOST_SUBSTITUTED_BYTES = 64 * MIB
 
 
@@ -36,12 +37,26 @@ class Assembly(Struct, frozen=True):
     runner: Path | None = None
 
 
+def checktestdata_assembly(script: Path) -> Assembly:
+    """What makes a Kattis input validator of a Checktestdata script."""
+    runner = Path(__file__).with_name("checktestdata_runner.py")
+    return Assembly("python", (("script.ctd", script),), runner=runner)
+
+
+class LanguageChoice(Struct, frozen=True):
+    """What a config says of a language: another that takes its files, and its standard."""
+
+    language: str | None
+    standard: str
+
+
 class Assembling(Struct, frozen=True):
     """`programs` are the problem's own, by main source. `additions` go with every solution.
 
     `additions` and `languages`, which if given are the only ones allowed, go by a language's name
     or family. `constants` are texts to replace in the problem's own files.
-    `judge_languages` are all the languages, if the problem sets them up in its own way.
+    `judge_languages` are all the languages, if the problem sets them up in its own way. A config's
+    follow from its `choices` and `online_judge`.
     `language_warnings` say, by a language's name, how it differs here from the judge's.
     """
 
@@ -51,6 +66,8 @@ class Assembling(Struct, frozen=True):
     constants: Mapping[str, str] = {}
     judge_languages: tuple[Language, ...] = ()
     language_warnings: Mapping[str, Finding] = {}
+    choices: Mapping[str, LanguageChoice] = {}
+    online_judge: bool = True
 
 
 def substituted(data: bytes, constants: Mapping[str, str], place: Place) -> bytes:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import shlex
 
+INTERPRETER = re.compile(r"(python|pypy|node|java|sh|bash)[0-9.]*")
+"""A first word that only says how to start the source after it."""
 _POSIX_QUOTED = r"""\\.|'[^']*'|"(?:\\[\s\S]|[^"\\])*\""""
 _WINDOWS_QUOTED = r'"[^"]*"'
 _SHELL_SYNTAX = r"[|&;<>]+|`|\$[({]|\$\w+|\n"

@@ -8,27 +8,32 @@ from collections.abc import Collection
 from fractions import Fraction
 from pathlib import Path
 
-from harness.model.checkers import Comparison
+from msgspec.structs import replace
+
+from harness.model.checkers import Arguments, Comparison
 from harness.model.errors import ConfigError, HarnessError, Place, Written
 from harness.model.findings import IGNORABLE
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
 from harness.problem import schema
+from harness.problem.building import read_build
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
     MAX_PASSES,
     MULTI_PASS,
     OUTPUT_ONLY,
     Command,
+    Form,
     Problem,
     PythonFile,
     Recipe,
     Subtask,
+    Variant,
 )
 from harness.problem.document import Node, Settings
 from harness.problem.outline import Outline, outline_of
 from harness.problem.solutions import read_solutions
 from harness.problem.subtasks import SubtaskReader
-from harness.problem.tools import read_checker, read_tool
+from harness.problem.tools import read_checker, read_tool, read_validators
 from harness.problem.workspace import CONFIG_SUFFIXES, namesake_of, root_of
 from harness.problem.yaml_parser import read_document
 from harness.spec import Spec
@@ -78,7 +83,9 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
     outline = outline_of(generators, generators_file) if generators.is_file() else None
     shares_tests = "share_tests" in keys and keys["share_tests"].as_flag()
     seed = own_seed if seed is None else seed
-    reader = SubtaskReader(root, seed, spec, outline, generators_file, shares_tests)
+    is_imported = "imported" in keys and keys["imported"].as_flag()
+    form = Form.SPACED if is_imported else Form.TIDY
+    reader = SubtaskReader(name, root, seed, spec, outline, generators_file, shares_tests, form)
     subtasks = reader.read(keys["subtasks"])
     named = keys["ignore"].as_list() if "ignore" in keys else []
     ignored = frozenset(one.as_choice(IGNORABLE, "kind of warning") for one in named)
@@ -91,13 +98,14 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
             return None
         return node.file_named(node.as_text("a file's path"), root, or_folder=or_folder)
 
-    def tool(key: str, function: str) -> PythonFile | Command | None:
-        if key in keys:
-            return read_tool(keys[key], root, function)
-        return _usual_tool(root, name, function)
-
-    interactor, validator = tool("interactor", "interact"), tool("validator", "validate")
-    for own in (validator, *(own for subtask in subtasks for own in subtask.validators)):
+    talking = keys.get("interactor")
+    interactor = (
+        read_tool(talking, root, "interact") if talking else _usual_tool(root, name, "interact")
+    )
+    validators = read_validators(keys.get("validator"), root)
+    if "validator" not in keys and (usual := _usual_tool(root, name, "validate")):
+        validators = (usual,)
+    for own in (*validators, *(own for subtask in subtasks for own in subtask.validators)):
         if isinstance(own, PythonFile) and spec is None:
             message = f"`validate` in {own.path.name} gets its values from an `input` description"
             keys.get("validator", document).fail(f"{message}; add one")
@@ -114,7 +122,7 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         spec=spec,
         checker=_checker(keys.get("checker"), root, name, interactor),
         interactor=interactor,
-        validators=(validator,) if validator else (),
+        validators=validators,
         generators=PythonFile(generators) if outline else None,
         has_repair=bool(spec and outline and _has_repair(outline, subtasks)),
         reference=file("reference", or_folder=takes_outputs),
@@ -130,11 +138,13 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         ignored_warnings=ignored,
         findings=tuple(one for one in reader.findings if one.kind not in ignored),
         drawer=_usual_tool(root, name, "draw"),
+        trusts_answers=is_imported,
+        is_untrusted=is_imported,
         has_config=True,
         task_type=task_type,
         passes=_passes(keys.get("passes"), task_type),
     )
-    if shares_tests and not (spec or validator or any(one.validators for one in subtasks)):
+    if shares_tests and not (spec or validators or any(one.validators for one in subtasks)):
         keys["share_tests"].fail_at_key(
             "it takes an `input` description or a validator to tell where a test is valid"
         )
@@ -145,7 +155,32 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
                 f"it takes a `check` or an `interact` in checkers/{name}.py that returns NextPass; "
                 "with `checker: tokens`, each pass reads the output of the one before"
             )
-    return problem
+    variants = _variants(problem, reader.variants, keys["subtasks"])
+    tools = *problem.tools, *(one for variant in variants.values() for one in variant.validators)
+    assembling = read_build(keys.get("build"), root, languages, (tool.path for tool in tools))
+    return replace(problem, variants=variants, assembling=assembling)
+
+
+def _variants(
+    problem: Problem, own: dict[Variant, Arguments], node: Node
+) -> dict[Arguments, Variant]:
+    """The tools that subtasks and tests have of their own, completed by the problem's."""
+    if not own:
+        return {}
+    checker, interactor = problem.checker, problem.interactor
+    validators = tuple(one for one in problem.validators if isinstance(one, Command))
+    is_function = isinstance(checker, PythonFile) or validators != problem.validators
+    if is_function or isinstance(interactor, PythonFile):
+        node.fail("with a Python function, give a subtask `args` in place of tools of its own")
+    if not interactor and any(one.interactor for one in own):
+        node.fail("only a problem with an `interactor` can give some tests another")
+    assert not isinstance(checker, PythonFile)
+    return {
+        arguments: Variant(
+            one.checker or checker, one.interactor or interactor, validators + one.validators
+        )
+        for one, arguments in (own | {Variant(None): ()}).items()
+    }
 
 
 def _passes(node: Node | None, task_type: Written | None) -> int:

@@ -110,6 +110,7 @@ class Test(Struct, frozen=True):
     form: Form = Form.TIDY
     limits: Limits | None = None
     shared: tuple[str, ...] = ()
+    origin: Command | None = None  # what a package says that its saved input was made by
 
     @property
     def is_final(self) -> bool:
@@ -315,7 +316,7 @@ class Problem(Struct, frozen=True):
     their own, by the tests' `arguments`; the problem's usual ones are then under `()`. One that
     `has_config` is described by a file that `--keep` may add to and that advice may point to. One
     that `is_untrusted` is somebody else's: its programs need the sandbox and take no file from
-    beyond its root, and nothing is written into it. One that `is_plain` is a folder of tests with
+    beyond their `home_of`. One that `is_plain` is a folder of tests with
     no rules of its own. If it `allows_streams`, stdin and stdout may stand in for its named files.
     """
 
@@ -367,6 +368,17 @@ class Problem(Struct, frozen=True):
         further = (one for subtask in self.subtasks for one in subtask.validators)
         tools = self.checker, self.interactor, *self.validators, *further
         return tuple(tool for tool in tools if isinstance(tool, PythonFile | Command))
+
+    @property
+    def is_package(self) -> bool:
+        """Whether it is read from another judge's files, so that nothing is written into it."""
+        return self.is_untrusted and not self.has_config
+
+    def home_of(self, path: Path) -> Path:
+        """The folder whose files a program may take. An imported one has `checkers/NAME/`, say."""
+        if self.is_untrusted and self.has_config and path.parent.is_relative_to(self.root):
+            return self.root.joinpath(*path.parent.relative_to(self.root).parts[:2])
+        return self.root
 
     def shown(self, path: Path) -> str:
         """A file of the problem, as its author would name it."""

@@ -11,6 +11,7 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
@@ -82,6 +83,12 @@ class Node(Struct, frozen=True):
         if Decimal(text) < low:
             self.fail(f"must be at least {low}, not {text}")
         return Decimal(text)
+
+    def as_fraction(self) -> Fraction:
+        """A number, or one that no decimal can give, such as `100/3`."""
+        if parts := re.fullmatch(r"([0-9]{1,40})/([1-9][0-9]{0,39})", self.as_text("a number")):
+            return Fraction(int(parts[1]), int(parts[2]))
+        return Fraction(self.as_number())
 
     def as_positive(self) -> Decimal:
         return self.as_number() or self.fail("must be more than 0")

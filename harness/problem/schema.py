@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from harness.model.checkers import Protocol
+from harness.model.checkers import Arithmetic, Points, Protocol, Spacing
 from harness.model.findings import IGNORABLE
 from harness.model.verdicts import Verdict
 from harness.portable.comparisons import METHODS
@@ -20,10 +20,13 @@ from harness.spec.spec import RANDOM_VERSIONS
 CONFIG_VERSION = 1
 MAX_SUBTASKS = 1000
 EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED, Verdict.JE)]
+OTHERS = "..."
+"""Ends a list of expected verdicts, to allow any other failure besides."""
+JUDGES = [one for one in Arithmetic if one is not Arithmetic.EXACT]
 PROTOCOLS = {
     "check": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS, Protocol.DMOJ),
-    "validate": (Protocol.TESTLIB, Protocol.KATTIS),
-    "interact": (Protocol.TESTLIB, Protocol.KATTIS),
+    "validate": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS),
+    "interact": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS, Protocol.DMOJ),
 }
 """What a program may speak, by the function whose job it does."""
 BRIDGED_TYPES = {
@@ -64,6 +67,7 @@ _NAME = {"type": ["string", "number", "boolean"]}
 _NAMES = _NAME, _list_of(_NAME), _NOTHING
 _LINES = _TEXT, _list_of(_TEXT), _NOTHING
 _NUMBER = {"type": ["number", "string"], "minimum": 0, "pattern": r"^\+?[0-9.][0-9.eE^*+-]*$"}
+_FRACTION = _NUMBER | {"pattern": r"^\+?[0-9.][0-9.eE^*/+-]*$"}
 _WHOLE = _NUMBER | {"type": ["integer", "string"]}
 _FLAG = _choice((True, False, "yes", "no", "on", "off"))
 _TIME = _TEXT | {"pattern": "^[0-9.]+ *[A-Za-z]+$", "examples": ["1s", "2s", "500ms"]}
@@ -71,12 +75,20 @@ _SIZE = _TIME | {"examples": ["256MiB", "512MiB", "1GiB"]}
 _VERDICT = _key(
     "AC: it passes. Any other: this failure occurs, and no other does.", _choice(EXPECTABLE)
 )
-_VERDICTS = _key("A verdict, or any of several.", _VERDICT, _list_of(_VERDICT) | {"minItems": 1})
+_VERDICTS = _key(
+    "A verdict, or any of several. With `...` last, other failures may occur too.",
+    *(_VERDICT, _list_of({"anyOf": (_VERDICT, _choice([OTHERS]))}) | {"minItems": 1}),
+)
 _SCORE = _key(
     "A score, or a range such as 40..45.", _NUMBER | {"pattern": r"^[0-9.]+( *\.\. *[0-9.]+)?$"}
 )
 _EXPECTED = {"anyOf": (_VERDICTS, _SCORE)}
-_FULL_SCORE = _key("The score that means AC, for a program that gives points.", _NUMBER)
+_RULING = {
+    "full_score": _key("The score that means AC, for a program that gives points.", _FRACTION),
+    "scores": _key("What a score means. By default a `share`, where 0 is WA.", _choice(Points)),
+    "type": _key("For the `dmoj` protocol: the kind of bridged program.", _choice(BRIDGED_TYPES)),
+    "keywords": _key("For a function of the `dmoj` protocol: its arguments, as JSON.", _TEXT),
+}
 _METHOD = _key("A built-in comparison.", _choice(METHODS))
 _OPTION_MEANINGS = {
     "absolute": "a number passes within this distance of the answer's",
@@ -95,13 +107,9 @@ def _program(function: str, **more: Schema) -> Schema:
 
 
 PROGRAMS = {
-    "check": _program(
-        "check",
-        full_score=_FULL_SCORE,
-        type=_key("For the `dmoj` protocol: the kind of bridged program.", _choice(BRIDGED_TYPES)),
-    ),
+    "check": _program("check", **_RULING),
     "validate": _program("validate"),
-    "interact": _program("interact", full_score=_FULL_SCORE),
+    "interact": _program("interact", **_RULING),
 }
 
 
@@ -114,6 +122,8 @@ COMPARISON = _section(
     "use",
     use=_METHOD,
     ignore_case=_key("Take upper and lower case as the same.", _FLAG),
+    spacing=_key("What the white space must be like, once the tokens are right.", _choice(Spacing)),
+    like=_key("Fold case and round numbers as this judge does.", _choice(JUDGES)),
     **{
         option: _key(
             f"For `{name}`: {_OPTION_MEANINGS.get(option, 'an option')}.",
@@ -123,15 +133,33 @@ COMPARISON = _section(
         for option, kind in method.options.items()
     },
 )
+OWN_TOOLS = {
+    "checker": _key("Replaces the problem's checker here.", {"$ref": "#/properties/checker"}),
+    "interactor": _key(
+        "Replaces the problem's interactor here.", {"$ref": "#/properties/interactor"}
+    ),
+    "validator": _key(
+        "A further validator, or a list of them.", {"$ref": "#/properties/validator"}
+    ),
+}
+_OF_TESTS = {"weight": _key("Each test's part in a `sum`. 1 by default.", _FRACTION), **OWN_TOOLS}
+SCRIPT_TEST = _section(
+    "script",
+    script=_key("A file with a generator command a line, as Polygon and task-maker keep.", _TEXT),
+    answer=_key("Its generators print the answers there, as DMOJ's do.", _choice(["stderr"])),
+    **_OF_TESTS,
+)
 FIXED_TEST = _section(
     "file",
     file=_key("A fixed input; `*` matches several. An .ans or .out by it is its answer.", _TEXT),
+    **_OF_TESTS,
 )
 PROGRAM_TEST = _section(
     "run",
     run=_key("A program that prints an input, then its arguments. {seed} is the test's.", _TEXT),
     count=_key("How many tests to make. 1 by default.", _WHOLE),
     seed=_key("This very seed, and the next ones under a count.", _WHOLE),
+    **_OF_TESTS,
 )
 _RECIPE = _key(
     "A recipe: `auto`, `random` or a function in generators/NAME.py, then key=value. `a,b` makes a "
@@ -141,11 +169,11 @@ _RECIPE = _key(
 SUBTASK = _section(
     *("name", "points"),
     name=_key("The subtask's name, which is also a folder's.", _NAME),
-    points=_key("What the subtask is worth.", _NUMBER),
+    points=_key("What the subtask is worth.", _FRACTION),
     constraints=_key("Further constraints, one a line.", *_LINES),
     tests=_key(
-        "Recipes, files and programs, each after a dash.",
-        *(_RECIPE, _list_of({"anyOf": (_RECIPE, FIXED_TEST, PROGRAM_TEST)}), _NOTHING),
+        "Recipes, files, programs and scripts, each after a dash.",
+        *(_RECIPE, _list_of({"anyOf": (_RECIPE, FIXED_TEST, PROGRAM_TEST, SCRIPT_TEST)}), _NOTHING),
     ),
     scoring=_key(
         "`min` (default): the points times the worst test's share. `sum`: times the mean share.",
@@ -153,7 +181,8 @@ SUBTASK = _section(
     ),
     includes=_key("Subtasks whose tests count here too, and theirs in turn.", *_NAMES),
     requires=_key("Subtasks that must be passed in full, or this one scores 0.", *_NAMES),
-    validator=_key("A further validator.", *_tool("validate")),
+    requires_passing=_key("As `requires`, but a part of each test's points is enough.", *_NAMES),
+    **OWN_TOOLS,
     args=_key("Values for the checker, interactor and validators: {name: value}.", _map_of(_NAME)),
 )
 LIMITS = _section(
@@ -169,6 +198,18 @@ LIMITS = _section(
 FILES = _section(
     input=_key("The file that solutions read, such as task.in.", _TEXT),
     output=_key("The file that solutions write, such as task.out.", _TEXT),
+)
+_FILES = _TEXT, _list_of(_TEXT)
+BUILD_OF_FILE = _section(
+    language=_key("The language to build it in, or `scripts` for a `build` or `run` file.", _TEXT),
+    standard=_key("The language's standard, such as gnu++14.", _NAME),
+    flags=_key("Further flags for the compiler.", _TEXT),
+    files=_key("Files that lie beside the source in its build.", *_FILES),
+    linked=_key("Sources that are compiled with it, or that start it.", *_FILES),
+    unbuffered=_key("Turn off the buffering of its stdout.", _FLAG),
+)
+BUILD_OF_LANGUAGE = _section(
+    **BUILD_OF_FILE["properties"], prelude=_key("Text to put before a solution's own.", _TEXT)
 )
 CONFIG = _section(
     *("version", "limits", "subtasks"),
@@ -210,7 +251,7 @@ CONFIG = _section(
     ),
     validator=_key(
         "A rule that constraints cannot say. By default `validate` in checkers/NAME.py.",
-        *_tool("validate"),
+        *(*_tool("validate"), _list_of({"anyOf": _tool("validate")})),
     ),
     interactor=_key(
         "What talks with the solution. By default `interact` in checkers/NAME.py.",
@@ -220,6 +261,16 @@ CONFIG = _section(
         "For a function-style problem, the files built with a solution, by language: "
         "{cpp: [grader.cpp, task.h]}.",
         _map_of({"anyOf": (_TEXT, _list_of(_TEXT))}),
+    ),
+    build=_key(
+        "How sources are built, by language or by file: {cpp: {standard: gnu++23}}.",
+        _map_of(BUILD_OF_LANGUAGE)
+        | {"properties": {"online_judge": _key("Define ONLINE_JUDGE, as by default.", _FLAG)}},
+    ),
+    imported=_key(
+        "Treat it as a package: saved answers are trusted, tests keep their spacing, and its "
+        "programs are somebody else's.",
+        _FLAG,
     ),
     files=_key("Files that solutions use in place of stdin and stdout.", FILES),
     statement=_key(

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harness.model.errors import suggestion
 from harness.model.text import excerpt, points
+from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation, Solution, Subtask
 from harness.problem.document import Node
-from harness.problem.schema import EXPECTABLE
+from harness.problem.schema import EXPECTABLE, OTHERS
 
 _SCORE = r"([0-9]{1,40}(?:\.[0-9]{1,40})?)"
 _SCORES = re.compile(rf"{_SCORE}(?: *\.\. *{_SCORE})?")
@@ -47,7 +50,13 @@ def _expectation(node: Node, subtask: str | None, worth: Fraction) -> Expectatio
     items = node.as_list() or node.fail("expected a verdict, such as AC, or a score")
     if any(isinstance(item.value, str) and _SCORES.fullmatch(item.value) for item in items):
         node.fail("a list holds verdicts; write a range of scores as 40..45")
-    return Expectation.of(subtask, tuple(item.as_choice(EXPECTABLE, "verdict") for item in items))
+    is_open = len(items) > 1 and items[-1].value == OTHERS
+    named = items[:-1] if is_open else items
+    expected = Expectation.of(subtask, tuple(x.as_choice(EXPECTABLE, "verdict") for x in named))
+    if not is_open:
+        return expected
+    others = (one for one in EXPECTABLE if one is not Verdict.CE)
+    return replace(expected, permitted=tuple(dict.fromkeys((*expected.permitted, *others))))
 
 
 def _scores(node: Node, worth: Fraction) -> tuple[Fraction, Fraction]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import graphlib
 import os
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -12,8 +13,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness.model.checkers import Arguments, Value
-from harness.model.errors import Place
+from harness.model.checkers import Arguments, Comparison, Value
+from harness.model.errors import ConfigError, Place
 from harness.model.findings import Finding
 from harness.model.manifest import MANIFEST_FILE
 from harness.problem.cases import reached_from
@@ -21,10 +22,13 @@ from harness.problem.definition import (
     SEED_MARK,
     Command,
     FixedFiles,
+    Form,
+    PythonFile,
     Recipe,
     Scoring,
     Subtask,
     Test,
+    Variant,
     check_test_count,
     with_seed,
 )
@@ -41,24 +45,41 @@ from harness.problem.recipes import (
     parse_recipe,
     seeded,
 )
-from harness.problem.schema import FIXED_TEST, MAX_SUBTASKS, PROGRAM_TEST, SUBTASK
-from harness.problem.tools import read_command, read_tool
+from harness.problem.schema import (
+    FIXED_TEST,
+    MAX_SUBTASKS,
+    OWN_TOOLS,
+    PROGRAM_TEST,
+    SCRIPT_TEST,
+    SUBTASK,
+)
+from harness.problem.scripts import read_script
+from harness.problem.tools import read_checker, read_command, read_tool, read_validators
 from harness.spec import Spec, parse_number
 from harness.spec.errors import at
 from harness.spec.parse import pasted
 
+_ITEMS = {"file": FIXED_TEST, "script": SCRIPT_TEST, "run": PROGRAM_TEST}
+
 
 @dataclass(eq=False, repr=False)
 class SubtaskReader:
-    """What all of a problem's subtasks are read against."""
+    """What all of a problem's subtasks are read against. Fixed tests are of the `form`.
 
+    `variants` gathers the tools that subtasks and tests have of their own. In those, None stands
+    for the problem's checker or interactor, and the validators are further ones.
+    """
+
+    name: str
     root: Path
     seed: int
     spec: Spec | None
     generators: Outline | None
     generators_file: str
     shares_tests: bool = False
+    form: Form = Form.TIDY
     findings: list[Finding] = field(default_factory=list)
+    variants: dict[Variant, Arguments] = field(default_factory=dict)
     _test_count: int = 0
 
     def read(self, node: Node) -> tuple[Subtask, ...]:
@@ -72,7 +93,8 @@ class SubtaskReader:
                 if other.casefold() == name.casefold():
                     keys["name"].fail(f"there is already a subtask '{other}'")
             entries[name] = keys
-        includes, requires = _links(entries, "includes"), _links(entries, "requires")
+        includes = _links(entries, "includes")
+        requires = _links(entries, "requires", "requires_passing")
         return tuple(self._subtask(n, entries[n], includes[n], requires[n]) for n in entries)
 
     def _subtask(
@@ -83,11 +105,13 @@ class SubtaskReader:
             if spec is None:
                 keys["constraints"].fail_at_key("constraints need an `input` description")
             spec = spec.narrowed(keys["constraints"].as_lines("constraint"))
-        tests = self._tests(keys["tests"], name, spec) if "tests" in keys else ()
-        points = Fraction(keys["points"].as_number())
+        tests = self._tests(keys, name, spec) if "tests" in keys else ()
+        points = keys["points"].as_fraction()
         if not (tests or includes or (self.shares_tests and points)):
             keys["name"].fail(f"the subtask '{name}' has no `tests` and `includes` none")
-        scoring, validator = keys.get("scoring"), keys.get("validator")
+        if "requires" in keys and "requires_passing" in keys:
+            keys["requires_passing"].fail_at_key("give this or `requires`, not both")
+        scoring, tools = keys.get("scoring"), self._own_tools(keys, {})
         return Subtask(
             name=name,
             points=points,
@@ -96,26 +120,52 @@ class SubtaskReader:
             includes=includes,
             requires=requires,
             spec=spec,
-            validators=(read_tool(validator, self.root, "validate"),) if validator else (),
-            arguments=_arguments(keys["args"]) if "args" in keys else (),
+            validators=read_validators(keys.get("validator"), self.root),
+            arguments=tools or (_arguments(keys["args"]) if "args" in keys else ()),
+            requires_points="requires_passing" not in keys,
         )
 
-    def _tests(self, node: Node, subtask: str, spec: Spec | None) -> tuple[Test, ...]:
+    def _own_tools(self, subtask: Settings, item: Settings) -> Arguments | None:
+        """What stands for the tools of a subtask, or of an `item` of its tests, if it has any."""
+        keys = {key: subtask[key] for key in OWN_TOOLS if key in subtask and key != "validator"}
+        keys |= {key: item[key] for key in OWN_TOOLS if key in item}
+        if not keys:
+            return None
+        checker, interactor = keys.get("checker"), keys.get("interactor")
+        ruling = read_checker(checker, self.root) if checker else None
+        talking = read_tool(interactor, self.root, "interact") if interactor else None
+        validators = read_validators(keys.get("validator"), self.root)
+        programs = tuple(one for one in validators if isinstance(one, Command))
+        is_function = isinstance(ruling, PythonFile) or len(programs) < len(validators)
+        if is_function or isinstance(talking, PythonFile) or "args" in subtask:
+            message = "a Python function and `args` go with the problem's tools, not with these"
+            next(iter(keys.values())).fail_at_key(message)
+        assert ruling is None or isinstance(ruling, Comparison | Command)
+        own = (("variant", len(self.variants)),)
+        return self.variants.setdefault(Variant(ruling, talking, programs), own)
+
+    def _tests(self, keys: Settings, subtask: str, spec: Spec | None) -> tuple[Test, ...]:
         tests: dict[str, Test] = {}
-        for item in node.as_whole_items("recipe"):
-            repeated = None
+        for item in keys["tests"].as_whole_items("recipe"):
+            repeated, own = None, item.value if isinstance(item.value, dict) else {}
+            weight, tools = _weight(own.get("weight"), keys), None
+            if own.keys() & OWN_TOOLS:
+                tools = self._own_tools(keys, own)
             for test in self._tests_of(item, subtask, spec):
                 self._test_count += 1
                 check_test_count(self._test_count, test.place)
-                test = replace(test, name=f"{subtask}/{test.name}")
+                test = replace(test, name=f"{subtask}/{test.name}", weight=weight, arguments=tools)
                 earlier = tests.setdefault(test.name.casefold(), test)
                 if earlier.source != test.source:
-                    item.fail(f"line {earlier.place.line} already makes a test named '{test.name}'")
-                repeated = repeated if earlier is test else earlier
+                    fault = f"already makes a test named '{test.name}'"
+                    raise ConfigError(f"{_line(earlier, test)} {fault}", test.place)
+                repeated = repeated if earlier is test else (earlier, test)
             if repeated:
+                advice = "change an argument" if "script" in own else "raise `count`"
+                place = repeated[1].place if "script" in own else item.place
                 message = (
-                    f"{item.place.file}:{item.place.line} repeats a test of line "
-                    f"{repeated.place.line}, which counts once; raise `count` for more tests"
+                    f"{place.file}:{place.line} repeats a test of {_line(*repeated)}, "
+                    f"which counts once; {advice} for more tests"
                 )
                 self.findings.append(Finding("repeated-recipe", message))
         return tuple(tests.values())
@@ -136,8 +186,10 @@ class SubtaskReader:
                     for tag, seed in seeded(identity, line.count, line.seed):
                         name, text = f"{recipe.generator}-{tag}", f"{recipe} seed={seed}"
                         yield Test(name, recipe, text, seed, written.place)
-        elif "file" in item.as_map([*FIXED_TEST["properties"], *PROGRAM_TEST["properties"]]):
+        elif "file" in item.as_map([key for one in _ITEMS.values() for key in one["properties"]]):
             yield from self._files(item.as_section(FIXED_TEST)["file"])
+        elif "script" in item.value:
+            yield from self._script(item.as_section(SCRIPT_TEST), subtask)
         else:
             yield from self._runs(item.as_section(PROGRAM_TEST), subtask)
 
@@ -163,7 +215,30 @@ class SubtaskReader:
         else:
             paths = [node.as_file(self.root)]
         for path in paths:
-            yield Test(path.stem, FixedFiles(path, answer_beside(path)), place=node.place)
+            yield self._fixed(path, node.place)
+
+    def _fixed(self, path: Path, place: Place) -> Test:
+        return Test(path.stem, FixedFiles(path, answer_beside(path)), place=place, form=self.form)
+
+    def _script(self, keys: Settings, subtask: str) -> Iterator[Test]:
+        """A line is named and seeded as its `run` would be, unless it has a number."""
+        prints_answer = "answer" in keys and bool(keys["answer"].as_choice(["stderr"], "stream"))
+        for line in read_script(keys["script"], self.root, self.name):
+            if isinstance(source := line.source, Path):
+                yield self._fixed(source, line.place)
+                continue
+            shown = os.path.relpath(source.path, self.root)
+            ((tag, seed),) = seeded((self.seed, subtask, shown, source.arguments), 1, None)
+            arguments, file = with_seed(source.arguments, seed), source.output_name
+            text = shlex.join([shown, *arguments])
+            yield Test(
+                line.name or f"{source.path.stem}-{tag}" + (f"-{file}" if file else ""),
+                replace(source, arguments=arguments, prints_answer=prints_answer),
+                f"{text} > {{{file}}}" if file else f"run: {text}",
+                seed if arguments != source.arguments else None,
+                line.place,
+                form=Form.SPACED,
+            )
 
     def _runs(self, keys: Settings, subtask: str) -> Iterator[Test]:
         node = keys["run"]
@@ -188,15 +263,28 @@ def _name(node: Node) -> str:
     return name
 
 
-def _links(entries: dict[str, Settings], key: str) -> dict[str, tuple[str, ...]]:
-    """For each subtask, all that it reaches through `key`, in config order."""
-    listed = {name: keys[key].as_list() if key in keys else [] for name, keys in entries.items()}
+def _line(earlier: Test, test: Test) -> str:
+    """Where a test stands, as seen from a later one."""
+    file, line = earlier.place.file, earlier.place.line
+    return f"line {line}" if file == test.place.file else f"{file}:{line}"
+
+
+def _weight(node: Node | None, subtask: Settings) -> Fraction:
+    if node and not ("scoring" in subtask and subtask["scoring"].value == Scoring.SUM):
+        node.fail_at_key("it goes with `scoring: sum`")
+    return node.as_fraction() if node else Fraction(1)
+
+
+def _links(entries: dict[str, Settings], *names: str) -> dict[str, tuple[str, ...]]:
+    """For each subtask, all that it reaches through the keys of these names, in config order."""
+    nodes = {name: [keys[key] for key in names if key in keys] for name, keys in entries.items()}
+    listed = {name: own[0].as_list() if own else [] for name, own in nodes.items()}
     direct = {name: [one.as_choice(entries, "subtask") for one in listed[name]] for name in listed}
     try:
         reached = reached_from(direct)
     except graphlib.CycleError as error:
         cycle = error.args[1][::-1]
-        entries[cycle[0]][key].fail(f"the subtasks form a cycle: {' -> '.join(cycle)}")
+        nodes[cycle[0]][0].fail(f"the subtasks form a cycle: {' -> '.join(cycle)}")
     return {name: tuple(other for other in entries if other in reached[name]) for name in entries}
 
 

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
-from fractions import Fraction
 from pathlib import Path
 
-from harness.model.checkers import Comparison, Protocol
+from msgspec.structs import replace
+
+from harness.model.checkers import Arithmetic, Comparison, Points, Protocol, Spacing
 from harness.model.errors import Place
 from harness.portable.comparisons import METHODS
-from harness.problem.command_lines import split_command
+from harness.problem.command_lines import INTERPRETER, split_command
 from harness.problem.definition import Command, PythonFile
 from harness.problem.document import Node
 from harness.problem.outline import outline_of
-from harness.problem.schema import BRIDGED_TYPES, COMPARISON, PROGRAMS, PROTOCOLS
+from harness.problem.schema import BRIDGED_TYPES, COMPARISON, JUDGES, PROGRAMS, PROTOCOLS
 from harness.problem.yaml_parser import parse_document
 
 
@@ -43,7 +46,22 @@ def _comparison(name: str, entries: dict[str, Node]) -> Comparison:
         elif owners := [other for other, method in METHODS.items() if key in method.options]:
             node.fail_at_key(f"'{key}' is an option of {' and '.join(owners)}, not of {name}")
     ignore_case = "ignore_case" in entries and entries["ignore_case"].as_flag()
-    return Comparison(name, ignore_case, tuple(sorted(options.items())))
+    like, spacing = entries.get("like"), entries.get("spacing")
+    arithmetic = like.as_choice(JUDGES, "judge") if like else Arithmetic.EXACT
+    return Comparison(
+        name,
+        ignore_case,
+        tuple(sorted(options.items())),
+        spacing.as_choice(list(Spacing), "spacing") if spacing else None,
+        is_bytewise=arithmetic in (Arithmetic.KATTIS, Arithmetic.DOMJUDGE),
+        arithmetic=arithmetic,
+    )
+
+
+def read_validators(node: Node | None, root: Path) -> tuple[PythonFile | Command, ...]:
+    """One validator, or a list of them."""
+    items = [] if node is None else node.value if isinstance(node.value, list) else [node]
+    return tuple(read_tool(item, root, "validate") for item in items)
 
 
 def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
@@ -56,14 +74,16 @@ def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
             if protocol is not Protocol.DMOJ:
                 entries["type"].fail_at_key("only the dmoj protocol has types")
             protocol = BRIDGED_TYPES[entries["type"].as_choice(BRIDGED_TYPES, "type")]
+        elif protocol is Protocol.DMOJ and function == "interact":
+            protocol = protocol if path.suffix == ".py" else Protocol.DMOJ_TESTLIB
         elif protocol is Protocol.DMOJ and not _is_dmoj_function(path, entries["run"].as_text()):
             protocol = Protocol.DMOJ_TESTLIB
         elif protocol is Protocol.DMOJ and arguments:
             entries["run"].fail("a function takes no arguments; give it a subtask's `args`")
-        full_score = entries.get("full_score")
-        return Command(
-            path, arguments, protocol, Fraction(full_score.as_positive()) if full_score else None
-        )
+        command = _with_scoring(Command(path, arguments, protocol), entries)
+        if function == "interact" and "type" in entries and entries["type"].value != "testlib":
+            return replace(command, layout=("{input}", "{answer}"))
+        return command
     path, name = node.as_file(root), node.as_text()
     if path.suffix != ".py" or not outline_of(path, name).may_define(function):
         node.fail(
@@ -71,6 +91,30 @@ def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
             f"for a program, write {{run: {name}, protocol: testlib}}"
         )
     return PythonFile(path)
+
+
+def _with_scoring(command: Command, entries: dict[str, Node]) -> Command:
+    if node := entries.get("scores"):
+        command = replace(command, points=node.as_choice(list(Points), "kind of scores"))
+    if node := entries.get("full_score"):
+        # DMOJ gives its programs the points of a test that has none.
+        may_be_zero = command.protocol.startswith("dmoj") and command.points is not Points.SHARE
+        full_score = node.as_fraction()
+        if not (full_score or may_be_zero):
+            node.fail("must be more than 0")
+        command = replace(command, full_score=full_score)
+    if node := entries.get("keywords"):
+        if command.protocol is not Protocol.DMOJ:
+            node.fail_at_key("only a function of the dmoj protocol takes keywords")
+        command = replace(command, keywords=node.as_parsed(_json_object, "JSON in quotes"))
+    return command
+
+
+def _json_object(text: str) -> str:
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(json.loads(text), dict):
+            return text
+    raise ValueError("""expected a JSON object in quotes, such as '{"digits": 3}'""")
 
 
 def _is_dmoj_function(path: Path, shown: str) -> bool:
@@ -89,6 +133,6 @@ def read_command(node: Node, root: Path) -> tuple[Path, tuple[str, ...]]:
     words = [text] if os.path.isfile(root / text) else node.as_parsed(split_command, "a command")
     if "\0" in text:
         node.fail("a command cannot hold a NUL character")
-    if words[0].rstrip("0123456789.") in ("python", "pypy", "node", "java", "sh", "bash"):
+    if INTERPRETER.fullmatch(words[0]):
         node.fail(f"leave out '{words[0]}': name the source file, and its language is known")
     return node.file_named(words[0], root), tuple(words[1:])

@@ -29,7 +29,7 @@ class Kept(Struct, frozen=True):
 
 def check_keepable(problem: Problem) -> None:
     """Refuses `--keep` before a search, not after it."""
-    if problem.is_untrusted:
+    if problem.is_package:
         raise ConfigError("--keep cannot change a package; --out saves the input elsewhere")
     if problem.source.is_dir() and problem.subtasks:
         return

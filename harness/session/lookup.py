@@ -17,6 +17,7 @@ from harness.languages import BUILT_IN, Language
 from harness.model.errors import ConfigError, Place, suggestion
 from harness.model.findings import Finding
 from harness.model.manifest import EXPORT_RECORD, MANIFEST_FILE, MANIFEST_FORMAT
+from harness.problem.building import with_choices
 from harness.problem.config import read_config
 from harness.problem.definition import Problem
 from harness.problem.languages_file import read_languages
@@ -46,7 +47,7 @@ def find_problem(
         if is_main_file(path):
             path = path.parent
         if path.suffix.lower() in CONFIG_SUFFIXES and not path.is_dir():
-            return read_config(path, languages, seed)
+            return _config(path, languages, seed)
         if path.suffix == CPH_SUFFIX and not path.is_dir():
             return read_cph(path, store, needs_answers)
         fault = "this is not a YAML config, a folder or a zip"
@@ -63,9 +64,16 @@ def find_problem(
         if os.path.isfile(own := workspace / "configs" / (wanted + suffix)):
             configs.setdefault(wanted, own)
     if wanted in configs:
-        return read_config(configs[wanted], languages, seed)
+        return _config(configs[wanted], languages, seed)
     hint = "" if os.path.exists(path) else suggestion(path.stem, configs)
     raise ConfigError(fault + hint, Place(wanted))
+
+
+def _config(path: Path, languages: Collection[str], seed: int | None) -> Problem:
+    problem = read_config(path, languages, seed)
+    if problem.assembling.choices or not problem.assembling.online_judge:
+        return replace(problem, assembling=with_choices(problem.assembling, known_languages()))
+    return problem
 
 
 def is_problem(word: str) -> bool:

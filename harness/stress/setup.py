@@ -106,6 +106,8 @@ def generator_of(jury: Jury, test: Test, outline: Outline | None) -> Generator |
     if isinstance(recipe, FixedFiles) or is_auto(recipe):
         return None
     if isinstance(recipe, Command):
+        if recipe.output_name:  # It prints no input.
+            return None
         words = tuple(word.replace(str(test.seed), SEED_MARK) for word in recipe.arguments)
         # Only a validator can tell whether other arguments still give a valid input.
         scales = bool(spec or jury.problem.validators)

@@ -104,7 +104,7 @@ def test_it_accepts_the_repositorys_configs():
         ("scoring: sum", "scoring: max"),
         ("points: 0.5", "points: -1"),
         ("[WA, RE]", "[WA, JE]"),
-        ("protocol: kattis", "protocol: cms"),
+        ("protocol: kattis", "protocol: dmoj"),
         ("count: 2", "count: many"),
     ],
 )

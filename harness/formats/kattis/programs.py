@@ -30,7 +30,7 @@ from harness.languages import (
 )
 from harness.languages.programs import MOST_FILES
 from harness.model.extras import how_to_install
-from harness.problem.assembly import ANY_LANGUAGE, Assembly
+from harness.problem.assembly import ANY_LANGUAGE, CHECKTESTDATA, Assembly, checktestdata_assembly
 
 _LANGUAGE_NAMES = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
 _NO_PROGRAM = (
@@ -38,7 +38,6 @@ _NO_PROGRAM = (
     *(".pyc", ".class", ".o", ".gch", ".jar", ".exe", ".out", ".log", ".bak", ".orig", "~"),
     *("readme", "makefile", "license"),
 )
-_CHECKTESTDATA = ".ctd"
 _ENTRY_STEMS = ("__main__", "main")
 _MAIN_FUNCTION = re.compile(rb"\bmain\s*\(|__main__")
 
@@ -85,13 +84,12 @@ def programs_in(package: Package, folder: Path) -> list[Path]:
 
 def assembled_validator(package: Package, path: Path) -> Path:
     """`assembled` for an input validator, which may also be a Checktestdata script."""
-    if path.suffix != _CHECKTESTDATA:
+    if path.suffix != CHECKTESTDATA:
         return assembled(package, path)
     if not find_spec("checktestdata"):
         message = f"it needs Checktestdata, which is missing{how_to_install('checktestdata')}"
         raise Unbuildable(message, package.place(path))
-    runner = Path(__file__).with_name("checktestdata_runner.py")
-    package.programs[path] = Assembly("python", (("script.ctd", path),), runner=runner)
+    package.programs[path] = checktestdata_assembly(path)
     return path
 
 
