@@ -2,12 +2,17 @@
 
 import os
 import random
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from measuring import BRIEF_FACTOR, HARNESS, Row, built, command_ms, in_turn, ms_of
 from peers import OJ
+
+_OJ_LIMITS = "-t", 1, "--mle", 256
+_LIBRARIES = "import click, msgspec, platformdirs, rich.console, yaml"
+"""What `judge` imports of others' code. With the spawn loop, this is its floor."""
 
 
 def judge(scratch: Path, rounds: int) -> Iterator[Row]:
@@ -20,19 +25,21 @@ def judge(scratch: Path, rounds: int) -> Iterator[Row]:
         limits = "--time-limit", "1s", "--memory-limit", "256MiB", "--require-sandbox"
         return command_ms(HARNESS, "judge", tests, program, *limits, "-j", jobs, cwd=scratch)
 
-    for jobs in (1, 2):
-        options = "-c", program, "-d", few, "-t", 1, "--mle", 256
-        parallel = ("-j", jobs) if jobs > 1 else ()
-        small, theirs, large, bare = in_turn(
-            rounds,
-            partial(ours, few, jobs),
-            partial(command_ms, OJ, "test", *options, *parallel, cwd=scratch),
-            partial(ours, many, jobs),
-            partial(ms_of, partial(_spawn_each, program, few)),
-        )
-        yield Row(f"judge 500 tests, -j {jobs}", small, "oj test", theirs, at_least=3)
-        yield Row(f"judge 500 tests, -j {jobs}", small, "posix_spawn", bare)
-        yield Row(f"judge 5,000 tests, -j {jobs}", large, "500 tests", small, at_most=11)
+    one, two, oj, bare, python = in_turn(
+        2 * rounds + 1,
+        partial(ours, few, 1),
+        partial(ours, few, 2),
+        partial(command_ms, OJ, "test", "-c", program, "-d", few, *_OJ_LIMITS, cwd=scratch),
+        partial(ms_of, partial(_spawn_each, program, few)),
+        partial(command_ms, sys.executable, "-c", _LIBRARIES, cwd=scratch),
+    )
+    yield Row("judge 500 tests, -j 1", one, "oj test", oj, at_least=7)
+    yield Row("judge 500 tests, -j 1", one, "posix_spawn", bare, at_most=2)
+    yield Row("judge 500 tests, -j 1", one, "+ libraries", bare + python)
+    yield Row("judge 500 tests, -j 2", two, "-j 1", one, at_least=1.7)
+    many_one, many_two = in_turn(rounds, partial(ours, many, 1), partial(ours, many, 2))
+    yield Row("judge 5,000 tests, -j 1", many_one, "500 tests", one, at_most=11)
+    yield Row("judge 5,000 tests, -j 2", many_two, "-j 1", many_one)
 
 
 def start(scratch: Path, rounds: int) -> Iterator[Row]:

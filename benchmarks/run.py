@@ -11,12 +11,16 @@ from pathlib import Path
 
 import peers
 from generating import generate
+from grading import grade
 from grids import grid, triangle
 from judging import judge, start
 from measuring import Row
 from stressing import stress
+from verifying import verify
 
-BENCHMARKS = {one.__name__: one for one in (judge, stress, generate, grid, triangle, start)}
+BENCHMARKS = {
+    one.__name__: one for one in (judge, stress, grade, verify, generate, grid, triangle, start)
+}
 
 
 def shown(row: Row) -> str:
@@ -24,7 +28,7 @@ def shown(row: Row) -> str:
         return f"{value:,.{0 if value >= 20 else 1}f} {row.unit}".replace(" /", "/")
 
     target = f">= {row.at_least}" if row.at_least else f"<= {row.at_most}" if row.at_most else ""
-    figures = f"{figure(row.ours):>9}  {row.peer:11}{figure(row.theirs):>9}{row.ratio:6.1f}"
+    figures = f"{figure(row.ours):>10}  {row.peer:12}{figure(row.theirs):>10}{row.ratio:6.1f}"
     return f"{row.work:29}{figures}  {target:7}{'MISSED' * row.is_missed}".rstrip()
 
 
@@ -48,7 +52,7 @@ def main() -> int:
     if unknown := set(options.names) - BENCHMARKS.keys():
         parser.error(f"there is no benchmark {', '.join(unknown)}")
     peers.install()
-    print(f"{'work':29}{'harness':>9}  {'beside':20}{'ratio':>6}  target")
+    print(f"{'work':29}{'harness':>10}  {'beside':22}{'ratio':>6}  target")
     has_missed, temporary = False, tempfile.gettempdir()
     for name in options.names or BENCHMARKS:
         with tempfile.TemporaryDirectory(dir=temporary) as folder:

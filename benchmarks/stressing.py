@@ -33,14 +33,14 @@ def stress(scratch: Path, rounds: int) -> Iterator[Row]:
         lambda: float(output_of(*cyaron, cwd=scratch)),
     )
     yield Row("stress C++, recipe", recipe, "oj", oj, "/s", at_least=10)
-    yield Row("stress C++, recipe", recipe, "cyaron", in_process, "/s", at_least=2)
+    yield Row("stress C++, recipe", recipe, "cyaron", in_process, "/s", at_least=3)
     yield Row("stress C++, Python script", script, "oj", oj, "/s", at_least=5)
     ours, oj = in_turn(
         rounds,
         partial(_our_rate, ".py", ["--generator", "numpy_generator.py"]),
         partial(_oj_rate, scratch, ".py", "numpy_generator.py"),
     )
-    yield Row("stress, all use numpy", ours, "oj", oj, "/s", at_least=30)
+    yield Row("stress, all use numpy", ours, "oj", oj, "/s", at_least=40)
 
 
 def our_command(suffix: str, inputs: list[str], *more: str) -> list[str]:
