@@ -13,6 +13,7 @@ from harness.judging.testset import build_tests
 from harness.model.results import Judgement
 from harness.output.file import Output
 from harness.problem.cases import plan_of
+from harness.session.handed_outputs import output_entries
 from harness.session.overrides import with_checker, with_inputs
 from harness.session.replay import run_options, with_shrink_commands
 from harness.session.session import Building, Session
@@ -49,7 +50,8 @@ def judge(
     """Grades each source on the problem `wanted`. A folder stands for the sources in it.
 
     1. `session.load` reads the config or the package into a `Problem`. The plan lists its tests.
-    2. `entries_for` gathers each source, with its headers and graders, into a program.
+    2. `entries_for` gathers each source, with its headers and graders, into a program. For an
+       output-only problem, `output_entries` first takes the folders and zips of outputs.
     3. `compile_sources` builds them. One that does not compile gets CE, and is not run.
     4. `build_tests` generates and validates the inputs, and has the reference answer them.
     5. `judge_entries` sends a `RunTest` to a worker for each source and test, and turns the
@@ -58,10 +60,11 @@ def judge(
     subtasks = session.options.subtasks
     problem = with_inputs(with_checker(session.load(wanted), how.checker), how.inputs, subtasks)
     jury, plan = session.jury(problem), plan_of(problem, subtasks)
-    paths = source_paths(sources, jury, session.listener, how.outputs)
-    entries = entries_for(jury, paths, sources, building, session.listener)
+    entries, named = output_entries(jury, sources, session.listener)
+    paths = source_paths(named, jury, session.listener, how.outputs) if named or not entries else {}
+    entries += entries_for(jury, paths, named, building, session.listener)
     problem = report_sources(session, problem, entries)
-    of_others = are_of_others(sources, problem)
+    of_others = are_of_others(named, problem)
     with session.scheduler([problem], paths.values(), of_others=of_others) as scheduler:
         if how.inputs:
             require_valid_inputs(jury, scheduler)

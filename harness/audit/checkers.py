@@ -10,8 +10,10 @@ from harness.audit.auditor import CHEAP_BYTES, AuditedTest, Auditor, largest_che
 from harness.audit.damage import listed, output_damages
 from harness.execution.calls import Call
 from harness.execution.checker import Checker
+from harness.execution.runs import QUICK, Launch
 from harness.execution.scheduler import Deadline
-from harness.execution.test_files import TestFiles, bytes_of
+from harness.execution.task_types.multi_pass import MultiPass
+from harness.execution.test_files import TestData, TestFiles, bytes_of
 from harness.execution.worker import Worker
 from harness.judging.jury import Jury
 from harness.model.checkers import Arguments
@@ -37,16 +39,40 @@ class CheckerFlaws(Struct, frozen=True):
         return not self.fault
 
 
-def _damage_outputs(worker: Worker, checker: Checker, files: tuple[TestFiles, ...]) -> CheckerFlaws:
-    """Damages the answers of the first tests. All the tests show what a sound one looks like."""
+def _damage_answers(worker: Worker, checker: Checker, files: tuple[TestFiles, ...]) -> CheckerFlaws:
     tests = [test.data(worker.store) for test in files]
+    return _damage_outputs(worker, checker, tests, [bytes_of(test.answer) for test in tests])
+
+
+def _damage_passes(
+    worker: Worker, task: MultiPass, reference: Launch, files: tuple[TestFiles, ...]
+) -> CheckerFlaws:
+    """Damages the reference's output in each pass. A later pass may yet catch an early damage."""
+    assert task.pass_checker is not None
+    flaws = CheckerFlaws([], [], "")
+    runs = [[*task.each_pass(worker, reference, test.data(worker.store), QUICK)] for test in files]
+    for number, same in enumerate(zip(*runs, strict=False), 1):
+        tests, outputs = [test for test, _ in same], [bytes_of(run.output) for _, run in same]
+        found = _damage_outputs(worker, task.pass_checker, tests, outputs)
+        is_last = all(len(own) == number for own in runs)
+        flaws = CheckerFlaws(
+            [f"{name} in pass {number}" for name in found.accepted if is_last],
+            [*flaws.crashed, *(f"{name} in pass {number}" for name in found.crashed)],
+            flaws.fault or found.fault,
+        )
+    return flaws
+
+
+def _damage_outputs(
+    worker: Worker, checker: Checker, tests: list[TestData], answers: list[bytes]
+) -> CheckerFlaws:
+    """Damages the `answers` of the first tests. All the tests show what a sound one looks like."""
     inputs = [bytes_of(test.input) for test in tests]
-    answers = [bytes_of(test.answer) for test in tests]
     # An answer file may hold only a hint for the checker, which is no output to damage.
     sound = [
         (test, answer)
         for test, answer in zip(tests[:_DAMAGED], answers, strict=False)
-        if checker.rule(worker, test, answer).verdict is Verdict.AC
+        if checker.rule_on_pass(worker, test, answer).verdict is Verdict.AC
     ]
     if not sound:
         sound, answers = [(tests[0], b"")], [b"" for _ in answers]
@@ -57,7 +83,7 @@ def _damage_outputs(worker: Worker, checker: Checker, files: tuple[TestFiles, ..
         for test, answer in sound:
             if (output := damage.applied(answer)) == answer and answer:
                 continue
-            check = checker.rule(worker, test, output)
+            check = checker.rule_on_pass(worker, test, output)
             passes += check.verdict is Verdict.AC
             if check.verdict is Verdict.JE:
                 crashed.append(damage.name)
@@ -84,11 +110,13 @@ def faulty_checker(auditor: Auditor) -> Iterator[Finding]:
     groups: dict[Arguments, list[AuditedTest]] = {}
     for subtask in auditor.tests.plan.subtasks:
         groups.setdefault(subtask.arguments, []).extend(auditor.made_tests_of(subtask))
-    jobs = [
-        Call(_damage_outputs, checker, _cheap_tests(auditor, made_tests))
-        for arguments, made_tests in list(groups.items())[:_MOST_ARGUMENT_SETS]
-        if (checker := auditor.jury.checker(arguments))
-    ]
+    jobs = []
+    for arguments, made_tests in list(groups.items())[:_MOST_ARGUMENT_SETS]:
+        task, tests = auditor.jury.task(arguments), _cheap_tests(auditor, made_tests)
+        if task.checker:
+            jobs.append(Call(_damage_answers, task.checker, tests))
+        elif isinstance(task, MultiPass) and (reference := auditor.jury.reference):
+            jobs.append(Call(_damage_passes, task, reference.launch, tests))
     flaws = list(auditor.each(jobs, CheckerFlaws, CheckerFlaws.has_no_fault))
     if lax := next((one for one in flaws if one.accepted), None):
         yield Finding(
@@ -145,7 +173,7 @@ def rejected_answers(auditor: Auditor) -> Iterator[Finding]:
         one.test.source.answer: Call(_check_answer, checker, one.files)
         for one in auditor.made_tests
         if isinstance(one.test.source, FixedFiles) and one.test.source.answer
-        if (checker := auditor.jury.checker(one.owner.arguments))
+        if (checker := auditor.jury.task(one.owner.arguments).checker)
     }
     checks = auditor.each(jobs.values(), Check, _is_ruling)
     for path, check in zip(jobs, checks, strict=True):

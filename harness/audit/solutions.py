@@ -33,8 +33,7 @@ def unlisted_solutions(auditor: Auditor) -> Iterator[Finding]:
     ]
     if not unlisted:
         return
-    programs = [jury.solution(one.path) for one in solutions_of(problem)]
-    programs += [jury.solution(path) for path in (problem.reference, problem.brute) if path]
+    programs = [jury.submitted(one.path).program for one in solutions_of(problem)]
     parts = {name for program in programs for name, _ in program.files if name != program.main}
     for path in unlisted:
         if not any(path.as_posix().endswith(f"/{name}") for name in parts):

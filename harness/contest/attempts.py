@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from harness.contest.downloads import Download
 from harness.contest.layouts import Placed, place_files
 from harness.contest.names import ProblemNames
+from harness.contest.outputs import sets_of_outputs, with_outputs
 from harness.judging.jury import Jury
 from harness.judging.submissions import Entry
 from harness.languages import HEADER_EXTENSIONS, Language, language_of
@@ -26,6 +27,7 @@ from harness.model.events import Notice
 from harness.model.standings import Unmatched
 from harness.model.text import some_of
 from harness.problem.files import natural_order
+from harness.session.handed_outputs import outputs_entry
 from harness.session.session import Building, Session
 from harness.session.sources import entry_for
 from harness.store import Store, key_of
@@ -71,8 +73,13 @@ def read_roster(
     session: Session, downloads: Sequence[Download], names: ProblemNames, juries: Mapping[str, Jury]
 ) -> Roster:
     """`juries` are the problems', by label. The programs come in the order of their names."""
-    placed, students = place_files(downloads, names)
+    for_outputs = {label: jury for label, jury in juries.items() if jury.task_type.takes_outputs}
+    placed, students = place_files([with_outputs(one, for_outputs) for one in downloads], names)
     roster = Roster(students)
+    sets, placed = sets_of_outputs(placed, names, juries)
+    for own in sets:
+        entry = outputs_entry(juries[own.label], own.source, own.files, own.home, session.listener)
+        roster.programs.append(HandedIn(own.student, own.label, entry))
     groups: dict[tuple[str, Path], list[Placed]] = {}
     for one in placed:
         if one.file.fault:

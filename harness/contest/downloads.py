@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
@@ -45,6 +46,8 @@ class File(Struct, frozen=True):
     fault: str = ""
     is_built: bool = False
     """Whether it lies in a student's folder such as `build` or `out`."""
+    is_output: bool = False
+    """Whether it is named as an output of an output-only problem, and so counts as a source."""
 
     @property
     def is_litter(self) -> bool:
@@ -57,12 +60,14 @@ class File(Struct, frozen=True):
     def is_source(self) -> bool:
         """Whether it must be graded or listed. A document or a build's output need not be."""
         is_document = self.path.suffix.lower() in _DOCUMENTS
-        return bool(self.fault) or not (self.is_litter or self.is_built or is_document)
+        is_other = self.is_litter or self.is_built or is_document
+        return bool(self.fault) or self.is_output or not is_other
 
     @property
     def names(self) -> tuple[str, ...]:
-        """Its `parts`, without its suffix."""
-        return *self.parts[:-1], PurePath(self.parts[-1]).stem
+        """Its `parts`, without its suffix. An output's own name counts only up to its number."""
+        stem = PurePath(self.parts[-1]).stem
+        return *self.parts[:-1], re.sub(r"(?s)[0-9].*", "", stem) if self.is_output else stem
 
 
 class Download(Struct, frozen=True):

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -31,11 +29,11 @@ class Launch(Struct, frozen=True):
     input_name: str | None = None
     output_name: str | None = None
     allows_streams: bool = False
-    outputs: Mapping[str, str | Check] | None = None
+    outputs: tuple[tuple[str, str | Check], ...] = ()
 
     def on(self, test: str) -> Launch:
         """The same with no more than it needs on the test of this name."""
-        return self if self.outputs is None else replace(self, outputs={test: self.outputs[test]})
+        return replace(self, outputs=tuple(one for one in self.outputs if one[0] == test))
 
     def within(self, time_ms: int) -> Launch:
         """The same under another time limit."""

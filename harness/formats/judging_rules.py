@@ -40,6 +40,7 @@ from harness.model.text import excerpt
 from harness.portable.comparisons import METHODS
 from harness.problem.assembly import Assembling, Assembly
 from harness.problem.definition import (
+    MAX_PASSES,
     Blame,
     Combining,
     Command,
@@ -200,11 +201,15 @@ class StoredRules(_Stored, frozen=True):
     assembling: StoredBuilding = field(default=StoredBuilding(), name="build")
     languages: dict[str, StoredLanguage] = {}
     task_type: str | None = field(default=None, name="type")
+    passes: int = 1
+    interactor_passes: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         users: list[StoredSubtask | StoredTest] = [*self.subtasks.values(), *self.tests.values()]
         if not {0, *(one.tools or 0 for one in users)} <= {*range(len(self.tools))}:
             raise ValueError("it names `tools` that it does not have")
+        if not 1 <= self.passes <= MAX_PASSES:
+            raise ValueError(f"`passes` must be from 1 to {MAX_PASSES:,}")
         parse_duration_ms(f"{self.jury_time_ms}ms")
 
 
@@ -225,6 +230,7 @@ _LOADED_AS = {stored: own for own, stored in _STORED_AS.items()}
 _AS_IN_PROBLEM = (
     *("title", "limits", "jury_time_ms", "tree", "time_factors", "source_limit_bytes"),
     *("input_name", "output_name", "allows_streams", "graders", "assembling"),
+    *("passes", "interactor_passes"),
 )
 
 

@@ -36,6 +36,7 @@ class _Cases:
     def __init__(self, jury: Jury, tests: TestSet) -> None:
         cases = tests.plan.cases
         self.jury = jury
+        self.names = [one.test.name for one in cases]
         self.runs = [
             (jury.task(one.arguments), tests.made[one.test.name].files, one.test.limits)
             for one in cases
@@ -64,10 +65,15 @@ class _Submission:
     batch_size: int = 1
     known: dict[int, Outcome] = field(default_factory=dict)
 
+    @property
+    def originals(self) -> Sequence[int]:
+        """A submission of outputs may have different ones for two copies of a test."""
+        return range(len(self.cases.runs)) if self.launch.outputs else self.cases.originals
+
     def take_batch(self, workers: int) -> list[int]:
         """The next cases to run, up to one worker's share. It settles those that need no run."""
         size = max(1, min(self.batch_size, len(self.waiting) // workers))
-        originals, batch = self.cases.originals, dict[int, int]()
+        originals, batch = self.originals, dict[int, int]()
         while self.waiting and len(batch) < size and originals[self.waiting[0]] not in batch:
             index = heapq.heappop(self.waiting)
             if not self.tally.counts(index):
@@ -84,14 +90,16 @@ class _Submission:
         self.running -= 1
         for index, outcome in zip(batch, outcomes, strict=False):
             self.tally.record(index, outcome)
-            self.known[self.cases.originals[index]] = outcome
+            self.known[self.originals[index]] = outcome
         for index in batch[len(outcomes) :]:
             heapq.heappush(self.waiting, index)
         self.batch_size = min(2 * len(outcomes), BATCH_MS // (outcomes[-1].wall_ms + 1))
 
     def job_for(self, index: int, *, save: bool, reuse: bool) -> RunTest:
         task, files, limits = self.cases.runs[index]
-        launch = self.cases.jury.launch(self.launch.program, limits) if limits else self.launch
+        launch = self.launch.on(self.cases.names[index])
+        if limits and not launch.outputs:
+            launch = self.cases.jury.launch(launch.program, limits)
         keep_output, keep_short = self.tally.may_fail_first(index), self.tally.earns_alone(index)
         return RunTest(launch, task, files, GRADED, keep_output, save, reuse, keep_short)
 

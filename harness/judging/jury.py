@@ -6,9 +6,9 @@ job = RunTest(jury.launch(jury.solution(Path("mine.cpp"))), jury.task(), files)
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from msgspec.structs import replace
 
@@ -19,13 +19,16 @@ from harness.execution.runs import Launch
 from harness.execution.task_types import TaskType, task_type_of
 from harness.execution.test_maker import Reference, Saved, in_form
 from harness.execution.tools import jury_limits
+from harness.judging.outputs import OutputNames, stored_outputs
 from harness.languages import Language, Program
 from harness.languages.compiler_options import CompilerOptions
+from harness.languages.families.executable import OUTPUTS
 from harness.model.checkers import Arguments
 from harness.model.errors import ConfigError, NotAdmitted, Place
 from harness.model.limits import Limits, format_size
 from harness.problem.assembly import ANY_LANGUAGE, Assembly
 from harness.problem.definition import Command, FixedFiles, Form, Problem, Subtask, Test
+from harness.problem.files import files_below
 from harness.store import Store
 
 _REFERENCE_TIME_FACTOR = 5
@@ -95,11 +98,12 @@ class Jury(ProblemTools):
 
     @cached_property
     def reference(self) -> Reference | None:
-        """What writes answers. None if there is none, or if the task type has no answers."""
-        return self.answerer(()) if self.task_type.has_answers else None
+        """What can write a new input's answer, if the task type has answers."""
+        is_able = self.task_type.has_answers and not self.is_outputs(self.problem.reference)
+        return self.answerer((), "") if is_able else None
 
-    def answerer(self, arguments: Arguments) -> Reference | None:
-        """What writes the answer file of a test with these `args`.
+    def answerer(self, arguments: Arguments, test: str) -> Reference | None:
+        """What writes the answer file of the test of this name, which has these `args`.
 
         A package's checker may read one though the task type has no answers otherwise.
         """
@@ -108,7 +112,7 @@ class Jury(ProblemTools):
         if not (is_wanted and problem.reference):
             return None
         name, task = problem.shown(problem.reference), self.task(arguments).unchecked()
-        return Reference(name, self._reference_launch, task)
+        return Reference(name, self._reference_launch.on(test), task)
 
     def trusted(self, name: str, launch: Launch, role: str) -> Reference:
         """Another solution in the place of the reference. Messages call it "the `role`"."""
@@ -119,11 +123,37 @@ class Jury(ProblemTools):
         """The reference gets more than the problem's limits, since a slow answer is still right."""
         problem = self.problem
         assert problem.reference is not None
-        launch = self.launch(self.solution(problem.reference, is_jurys=True))
+        launch = self.submitted(problem.reference, is_jurys=True)
         time_ms = _REFERENCE_TIME_FACTOR * launch.limits.time_ms
         limits = jury_limits(max(time_ms, problem.jury_time_ms))
         memory_bytes = max(limits.memory_bytes, problem.limits.memory_bytes)
         return replace(launch, limits=replace(limits, memory_bytes=memory_bytes))
+
+    def is_outputs(self, path: Path | None) -> bool:
+        """Whether one of the problem's own solutions is a folder of outputs, and no program."""
+        return path is not None and self.task_type.takes_outputs and path.is_dir()
+
+    def submitted(self, path: Path, *, sanitize: bool = False, is_jurys: bool = False) -> Launch:
+        """One of the problem's own solutions, be it a program or a folder of outputs."""
+        if not self.is_outputs(path):
+            return self.launch(self.solution(path, sanitize=sanitize, is_jurys=is_jurys))
+        try:
+            return self.outputs({file.relative_to(path): file for file in files_below(path)})[0]
+        except ConfigError as error:
+            raise ConfigError(error.message, Place(self.problem.shown(path))) from None
+
+    @cached_property
+    def output_names(self) -> OutputNames:
+        return OutputNames(self.problem)
+
+    def outputs(self, files: Mapping[PurePath, Path]) -> tuple[Launch, set[PurePath]]:
+        """The submission that is these files, and the names of those that are tests' outputs."""
+        if not (matched := self.output_names.match(files)):
+            raise ConfigError(f"it holds no test's output; {self.output_names.advice}")
+        paths = {test: files[name] for test, name in matched.items()}
+        outputs = stored_outputs(self.problem, paths, self.store)
+        nothing = Program(OUTPUTS, OUTPUTS.name, ((OUTPUTS.name, self.store.add_bytes(b"")),))
+        return Launch(nothing, self.problem.limits, outputs=outputs), {*matched.values()}
 
     def solution(
         self,

@@ -108,8 +108,9 @@ def _jobs(jury: Jury, tests: dict[str, Test]) -> Iterator[MakeTest]:
         tools = {own: _tools(jury, subtasks, own) for own in {test.arguments for test in wanted}}
         for test in wanted:
             validation, checkers = tools[test.arguments]
-            is_answered = problem.trusts_answers and _has_answer(test)
-            reference = None if is_answered else jury.answerer(test.arguments or owner.arguments)
+            is_answered = _has_answer(test) and (problem.trusts_answers or not checkers)
+            arguments = test.arguments or owner.arguments
+            reference = None if is_answered else jury.answerer(arguments, test.name)
             answer = jury.stored(test.answer, test.form) if test.answer else None
             source = jury.source(test, owner)
             yield MakeTest(source, validation, reference, checkers, answer, test.form)

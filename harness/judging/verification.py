@@ -116,7 +116,8 @@ class _RunProbe(Struct, frozen=True):
         if self.output and rejection:
             raise JudgeError(f"its input is {rejection}", place)
         if self.output and self.checker:
-            check = self.checker.rule(worker, self.files.data(store), store.path(self.output))
+            test, output = self.files.data(store), store.path(self.output)
+            check = self.checker.rule_on_pass(worker, test, output)
             if check.verdict is Verdict.JE or passes(check.verdict) != self.is_right:
                 meant = "right" if self.is_right else "wrong"
                 fault = f"this output is meant to be {meant}, and gets {check.verdict}"

@@ -101,6 +101,7 @@ def _default_source(jury: Jury, plan: Plan) -> tuple[Path, str]:
     problem = jury.problem
     right = [one.path for one in problem.solutions if must_pass(one, plan.subtasks)]
     right = list(dict.fromkeys([*right, *filter(None, [problem.reference])]))
+    right = [path for path in right if not jury.is_outputs(path)]
     if not right:
         raise ConfigError(f"{problem.name} has no right solution to mutate: name a SOURCE")
     languages = {path: language_of(path, jury.languages) for path in right}
@@ -111,7 +112,9 @@ def _default_source(jury: Jury, plan: Plan) -> tuple[Path, str]:
         return (usable or right)[0], "it is the only right solution that can be mutated"
     others = [path for path in usable if path not in (problem.reference, problem.brute)]
     if not others:
-        return problem.reference or usable[0], "it is the reference"
+        return (
+            problem.reference if problem.reference in usable else usable[0]
+        ), "it is the reference"
     why = "it is the first right solution besides the reference and the brute force"
     scripts = [path for path in others if languages[path].family == "python"]
     if scripts and scripts[0] != others[0]:

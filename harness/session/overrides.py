@@ -11,9 +11,10 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from harness.execution.task_types import task_type_of
+from harness.execution.task_types import task_type_of, unusual_type
 from harness.formats.folder_scoring import FolderScoring, subtasks_of
 from harness.formats.plain import UNUSED_CHECKER, UNUSED_INTERACTOR, named_files
+from harness.model.checkers import Comparison
 from harness.model.errors import ConfigError, Place, Written
 from harness.model.limits import Limits
 from harness.problem.cases import subtasks_named
@@ -61,6 +62,9 @@ def with_checker(problem: Problem, given: Override | str | None) -> Problem:
         given.node.fail("the interactor gives the verdict here")
     with given.blamed():
         checker = read_checker(given.node, given.folder)
+    makes_inputs = problem.passes > 1 and not isinstance(problem.checker, Comparison)
+    if makes_inputs and isinstance(checker, Comparison):
+        given.node.fail("the checker makes the next pass's input here, and a comparison cannot")
     findings = tuple(one for one in problem.findings if one.kind != UNUSED_CHECKER)
     return replace(problem, checker=checker, findings=findings)
 
@@ -69,7 +73,7 @@ def with_interactor(problem: Problem, given: Override | None) -> Problem:
     """`given` is what the config's `interactor` key takes."""
     if given is None:
         return problem
-    if problem.variants or problem.input_name or problem.output_name:
+    if problem.variants or problem.input_name or problem.output_name or unusual_type(problem):
         given.node.fail(f"{problem.name} says itself how its solutions are run")
     with given.blamed():
         interactor = read_tool(given.node, given.folder, "interact")
@@ -196,5 +200,6 @@ def with_inputs(problem: Problem, files: Sequence[str], subtasks: Sequence[str])
     else:
         points = sum(subtask.points for subtask in problem.subtasks)
         subtask = Subtask("input", Fraction(points), tests, spec=problem.spec)
-    reference = None if all(source.answer for source in sources) else problem.reference
+    is_able = problem.reference and not problem.reference.is_dir()  # Outputs answer no new input.
+    reference = problem.reference if is_able and not all(x.answer for x in sources) else None
     return replace(problem, subtasks=(subtask,), reference=reference)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from harness.formats.archive import is_zip
+from harness.languages.families.executable import OUTPUTS
 from harness.model.checkers import Comparison
 from harness.model.limits import MIB
 from harness.model.results import Judgement, Submission
@@ -72,13 +73,14 @@ def with_shrink_commands(
 
     Shrinking takes a description of the input, and a way to rule on new inputs.
     """
-    can_rule = problem.reference or problem.brute or not isinstance(problem.checker, Comparison)
+    is_answered = any(path and not path.is_dir() for path in (problem.reference, problem.brute))
+    can_rule = is_answered or not isinstance(problem.checker, Comparison)
     if not (problem.spec and can_rule):
         return judgement
 
     def with_command(submission: Submission) -> Submission:
-        if any(map(is_zip, Path(submission.source).parents)):
-            return submission  # `shrink` takes no source from a zip.
+        if submission.language == OUTPUTS.name or any(map(is_zip, Path(submission.source).parents)):
+            return submission  # `shrink` takes a program, and none from a zip.
         for case, test in zip(plan.cases, submission.tests, strict=False):
             if test.input_file and test.verdict is not Verdict.JE:
                 scope = ["--subtask", case.subtasks[0]] if case.arguments else []

@@ -153,7 +153,9 @@ def check_output(
         raise ConfigError("`check` takes one --subtask, whose `args` the checker gets")
     if [given, output, answer].count("-") > 1:
         raise ConfigError("only one file can be `-`, the standard input")
-    checker = jury.checker(chosen[0].arguments if chosen else ())
+    checker = jury.task(chosen[0].arguments if chosen else ()).checker
+    if checker is None and problem.passes > 1:
+        raise ConfigError(f"{problem.name} is multi-pass, so no one output decides; use `judge`")
     if checker is None:
         raise ConfigError(f"{problem.name} is interactive and has no checker; use `judge`")
     reference = None if answer else jury.reference

@@ -89,7 +89,7 @@ class CrossCheck(Struct, frozen=True):
 
     @property
     def checks_outputs(self) -> bool:
-        return any(task.checker or not task.has_answers for task in self.tasks)
+        return any(task != task.unchecked() or not task.has_answers for task in self.tasks)
 
     def task_for(self, drawn: DrawnInput) -> TaskType:
         task = self.tasks[drawn.subtask_index]

@@ -144,6 +144,7 @@ class _TrySavedTest(Struct, frozen=True):
         check = run.check
         if task.checker and check.verdict is Verdict.AC:
             check = task.checker.rule(worker, files.data(store), run.output)
-        if check.verdict is Verdict.AC:
+        # A task with no `checker` of the last output may still read the answer during its run.
+        if check.verdict is Verdict.AC and (task.checker or not task.has_answers):
             return check
         return RunTest(launch, task, files, keep_output=False).run(worker).check

@@ -111,7 +111,7 @@ def _check_verifiable(session: Session, problem: Problem) -> None:
         message = "it has no solutions and no validator, so there is nothing to verify; see `judge`"
         raise ConfigError(message, place)
     for solution in solutions:
-        if problem.has_config:
+        if problem.has_config and not solution.path.is_dir():
             language_of(solution.path, session.languages)
 
 
@@ -127,7 +127,7 @@ def _verified(
     jury, reuse = session.jury(problem), not how.fresh
     solutions = solutions_of(problem)
     entries = [
-        Entry(problem.shown(one.path), jury.launch(jury.solution(one.path, sanitize=how.sanitize)))
+        Entry(problem.shown(one.path), jury.submitted(one.path, sanitize=how.sanitize))
         for one in solutions
     ]
     try:

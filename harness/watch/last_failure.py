@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from harness.execution.task_types import task_type_of
 from harness.judging.grading import Grading
 from harness.judging.submissions import Entry, compiled, judge_entries
 from harness.judging.testset import build_tests
@@ -80,6 +81,8 @@ def _has_failed(submission: Submission) -> bool:
 def _retried(
     session: Session, problem: Problem, earlier: Iterable[Submission], watched: Watched
 ) -> Iterator[Retried]:
+    if task_type_of(problem).takes_outputs:
+        return  # Outputs are checked at once, so no failure needs to go first.
     plan, building = plan_of(problem, session.options.subtasks), watched.building
     paths, failures = {}, []
     for one in earlier:

@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from harness.contest.reading import is_contest, read_contest
 from harness.execution.author_code import named_files, needs_of
@@ -32,7 +33,7 @@ from harness.model.identities import identities_of
 from harness.model.limits import MIB
 from harness.output.file import Output
 from harness.problem.config import config_files
-from harness.problem.definition import Command, PythonFile
+from harness.problem.definition import OUTPUT_ONLY, Command, PythonFile
 from harness.problem.files import answer_beside, files_below, files_like, is_litter
 from harness.problem.tools import checker_option, read_checker
 from harness.problem.workspace import (
@@ -87,6 +88,7 @@ class _Loaded(Struct, frozen=True):
 
     paths: frozenset[Path] = frozenset()
     folders: frozenset[Path] = frozenset()
+    takes_outputs: bool = False
 
 
 @dataclass
@@ -195,7 +197,7 @@ class Watchlist:
         named = Counter(map(_absolute, paths))
         if problem is None:  # What it named before still counts.
             before = self._loaded.get(config, _Loaded())
-            self._loaded[config] = _Loaded(before.paths.union(named), before.folders)
+            self._loaded[config] = replace(before, paths=before.paths.union(named))
             return
         if self.watched.sources:  # `judge` runs none of them.
             named -= Counter(solution.path for solution in problem.solutions)
@@ -209,12 +211,17 @@ class Watchlist:
                 with suppress(*_UNREADABLE):
                     needs = needs_of(code.path, problem.root)
                     folders.add(needs.workspace if needs.may_open else None)
-        self._loaded[config] = _Loaded(frozenset(named), frozenset(filter(None, folders)))
+        takes_outputs = bool(problem.task_type and problem.task_type.text == OUTPUT_ONLY)
+        self._loaded[config] = _Loaded(
+            frozenset(named), frozenset(filter(None, folders)), takes_outputs
+        )
 
     def _add_config(self, config: Path) -> Path:
         root, loaded = root_of(config), self._loaded[config]
         for path in loaded.paths:
             self._add_named(path, root)
+            if loaded.takes_outputs and os.path.isdir(path):
+                self._add_outputs_below(path)
         if not self.watched.sources:  # The audit looks for solutions that the config leaves out.
             self._add_sources_below(root / "solutions" / config.stem, None)
         if loaded.folders:
@@ -233,7 +240,9 @@ class Watchlist:
 
     def _add_source(self, source: str, roots: Iterable[Path]) -> None:
         if os.path.isdir(source):
-            self._add_sources_below(_absolute(source), self.watched.building.language)
+            has_sources = self._add_sources_below(_absolute(source), self.watched.building.language)
+            if not has_sources or any(one.takes_outputs for one in self._loaded.values()):
+                self._add_outputs_below(_absolute(source))
             return
         places = [_absolute(source), *(_absolute(root / source) for root in roots)]
         path = next(filter(self._add, places), None)
@@ -241,11 +250,14 @@ class Watchlist:
         if path:
             self._add_program(path, None, self.watched.building.language)
 
-    def _add_sources_below(self, folder: Path, language: str | None) -> None:
-        with suppress(*_UNREADABLE):
-            for path in files_below(folder, []):
-                if not path.name.endswith(_BACKUP_ENDINGS):
-                    self._add_program(path, None, language)
+    def _add_sources_below(self, folder: Path, language: str | None) -> bool:
+        """False if there is none."""
+        found = [self._add_program(path, None, language) for path in _saved_below(folder)]
+        return any(found)
+
+    def _add_outputs_below(self, folder: Path) -> None:
+        for path in _saved_below(folder):
+            self._add(path)
 
     def _add_program(self, main: Path, root: Path | None, language: str | None) -> bool:
         """False if it is in no language. With a `root`, Python may name data files too."""
@@ -299,6 +311,12 @@ class Watchlist:
             stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
             self._stamps[path] = Stamp(*stamp)
         return True
+
+
+def _saved_below(folder: Path) -> list[Path]:
+    with suppress(*_UNREADABLE):
+        return [one for one in files_below(folder, []) if not one.name.endswith(_BACKUP_ENDINGS)]
+    return []
 
 
 def _absolute(path: str | Path) -> Path:

@@ -79,8 +79,8 @@ def test_verify_tries_the_validators(space, files, code):
     ("files", "words"),
     [
         (
-            {"p/problem.yaml": HEAD + "type: [scoring, submit-answer]"},
-            "'submit-answer' is not supported",
+            {"p/problem.yaml": HEAD + "type: [scoring, submit-video]"},
+            "'submit-video' is not supported",
         ),
         ({"p/data/secret/a/2.yaml": "args: [x]"}, "`args` to a submission is not supported"),
         ({"p/data/secret/a/2.files/x": ""}, "`.files` folder is not supported"),

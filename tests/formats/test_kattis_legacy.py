@@ -249,7 +249,7 @@ def test_stress_shrinks_within_the_validator_and_never_keeps(space):
             {"p/problem.yaml": "type: scoring\ngrading: {objective: min}"},
             "a score to minimise is not supported",
         ),
-        ({"p/problem.yaml": "validation: custom multi-pass"}, "'multi-pass' is not supported"),
+        ({"p/problem.yaml": "validation: custom two-pass"}, "'two-pass' is not supported"),
         ({"p/problem.yaml": "validation: custom"}, "the package has none"),
         ({"p/problem.yaml": "validator_flags: sorted"}, "flag 'sorted' is not supported"),
         ({"p/problem.yaml": "validator_flags: float_tolerance"}, "expected a number"),

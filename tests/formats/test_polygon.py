@@ -130,7 +130,7 @@ def test_a_grader_and_file_names(space):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ('run-count="1"', 'run-count="2"', "(`run-count`) is not supported"),
+        ('run-count="1"', 'run-count="0"', "expected from 2 to 1,000 passes"),
         ("<validators>", "<scorer/><validators>", "<scorer> is not supported"),
         ('tag="main"', 'tag="accepted"', "the test 1/01 has no answer"),
         ('cmd="gen 20"', 'cmd="other 20"', "so is its generator 'other'"),

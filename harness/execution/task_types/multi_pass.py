@@ -67,19 +67,24 @@ class MultiPass(TaskType, frozen=True):
     def run(
         self, worker: Worker, launch: Launch, tests: Sequence[TestData], mode: Mode
     ) -> Iterator[Evaluation]:
-        return (self._run_test(worker, launch, test, mode) for test in tests)
+        for test in tests:
+            yield _combined([run for _, run in self.each_pass(worker, launch, test, mode)])
 
-    def _run_test(self, worker: Worker, launch: Launch, test: TestData, mode: Mode) -> Evaluation:
-        runs: list[Evaluation] = []
+    def each_pass(
+        self, worker: Worker, launch: Launch, test: TestData, mode: Mode
+    ) -> Iterator[tuple[TestData, Evaluation]]:
+        """Runs the passes of one test, and gives what each was run on, with its result."""
         test = TestData(test.input, test.answer)
         for number in range(1, self.passes + 1):
-            runs.append(self.run_pass(worker, launch, test, mode, number))
-            if not isinstance(asked := runs[-1].check, Handover):
-                return _combined(runs)
-            test = TestData(asked.input, test.answer, kept=asked.kept)
-        role = "interactor" if self.has_interactor else "checker"
-        fault = f"the {role} asked for another pass, and the problem allows {self.passes}"
-        return _combined([*runs[:-1], replace(runs[-1], check=Check(Verdict.JE, message=fault))])
+            run = self.run_pass(worker, launch, test, mode, number)
+            if isinstance(run.check, Handover) and number == self.passes:
+                role = "interactor" if self.has_interactor else "checker"
+                fault = f"the {role} asked for another pass, and the problem allows {number}"
+                run = replace(run, check=Check(Verdict.JE, message=fault))
+            yield test, run
+            if not isinstance(run.check, Handover):
+                return
+            test = TestData(run.check.input, test.answer, kept=run.check.kept)
 
     def run_pass(
         self, worker: Worker, launch: Launch, test: TestData, mode: Mode, number: int

@@ -17,9 +17,9 @@ class OutputOnly(Batch, frozen=True):
     def run(
         self, worker: Worker, launch: Launch, tests: Sequence[TestData], mode: Mode
     ) -> Iterator[Evaluation]:
-        if launch.outputs is None:
+        if not launch.outputs:
             return super().run(worker, launch, tests, mode)
-        (output,) = launch.outputs.values()  # as `Launch.on` leaves them
+        ((_, output),) = launch.outputs  # as `Launch.on` leaves them
         if isinstance(output, Check):
             return iter([Evaluation(output, b"", 0, 0)])
         size = worker.store.size_of(output)

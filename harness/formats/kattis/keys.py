@@ -9,7 +9,10 @@ from harness.formats.package import Package, entries
 from harness.model.text import excerpt
 from harness.problem.document import Settings
 
-_LIMITS = ("time_limit", "time_resolution", "memory", "output", "code", "validation_time")
+_LIMITS = (
+    *("time_limit", "time_resolution", "memory", "output", "code"),
+    *("validation_time", "validation_passes"),
+)
 _PROBLEM = (
     *("problem_format_version", "type", "limits", "languages", "constants"),
     *("validation", "validator_flags"),
@@ -24,7 +27,7 @@ WITHOUT_EFFECT = (
     *("name", "uuid", "version", "author", "credits", "source", "source_url", "license"),
     *("rights_owner", "embargo_until", "keywords", "allow_file_writing"),
     *("time_safety_margin", "time_limit_to_tle", "compilation_time", "compilation_memory"),
-    *("validation_memory", "validation_output", "validation_passes"),
+    *("validation_memory", "validation_output"),
     *("hint", "description", "full_feedback", "static_validator_args"),
     *("input_visualizer_args", "output_visualizer_args"),
 )

@@ -20,11 +20,13 @@ from harness.formats.kattis.validators import output_validators, read_validators
 from harness.formats.package import Package, entries, mebibytes, milliseconds, text_of, unsupported
 from harness.formats.programs import best_reference
 from harness.model.checkers import Points
+from harness.model.errors import Written
 from harness.model.findings import SKIPPED_SOLUTION, SKIPPED_VALIDATOR
 from harness.model.limits import GIB, MIB, Limits
 from harness.model.text import excerpt
-from harness.problem.definition import Problem, Subtask, Timing
+from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Problem, Subtask, Timing
 from harness.problem.document import Node, Settings
+from harness.problem.passes import read_passes
 
 _LEGACY_VERSIONS = ("", "legacy", "legacy-icpc")
 _CURRENT_VERSIONS = ("2025-09", "2025-09-draft", "2023-07", "2023-07-draft", "draft")
@@ -33,6 +35,7 @@ _LEGACY_NAME = re.compile(r"(?s)[^-].*")
 _CURRENT_NAME = re.compile(r"\w[\w.-]*(\.c\+\+)?", re.ASCII)
 _USUAL_LIMITS = Limits(memory_bytes=2 * GIB, output_bytes=8 * MIB)
 _USUAL_VALIDATION_MS = 60_000
+_SUBMIT_ANSWER = "submit-answer"
 _FOR_EVERY_GROUP: tuple[str, ...] = ("accept_score", "reject_score", "range")
 _PARTS = (
     *("submissions", "problem_statement", "statement", "include", "graders"),
@@ -71,6 +74,7 @@ def read(package: Package) -> Problem:
     read_includes(package)
     data = read_data(package)
     problem = _legacy(package, keys, data) if is_legacy else _current(package, keys, data)
+    problem = _with_type(problem, keys, keys.get("validation" if is_legacy else "type"))
     refuse_unread_settings(package, data)
     return problem
 
@@ -82,9 +86,27 @@ def _kinds(node: Node | None, known: tuple[str, ...]) -> tuple[str, ...]:
     return words(node)
 
 
+def _with_type(problem: Problem, keys: Settings, kinds: Node | None) -> Problem:
+    """The problem as multi-pass or output-only, if its `kinds` say so."""
+    limits = entries(keys.get("limits"))
+    if kinds and _SUBMIT_ANSWER in words(kinds):
+        if not {MULTI_PASS, "interactive"}.isdisjoint(words(kinds)):
+            kinds.fail(f"{_SUBMIT_ANSWER} goes with neither interactive nor {MULTI_PASS}")
+        if problem.timing:  # Its programs only write outputs, so they set no time limit.
+            unhurried = replace(problem.limits, time_ms=problem.jury_time_ms)
+            problem = replace(problem, limits=unhurried, timing=None)
+        return replace(problem, task_type=Written(OUTPUT_ONLY, kinds.place))
+    if not (kinds and MULTI_PASS in words(kinds)):
+        return problem
+    passes = read_passes(limits.get("validation_passes"))
+    return replace(problem, task_type=Written(MULTI_PASS, kinds.place), passes=passes)
+
+
 def _legacy(package: Package, keys: Settings, data: Folder) -> Problem:
     is_scoring = "scoring" in _kinds(keys.get("type"), ("pass-fail", "scoring"))
-    kinds = _kinds(keys.get("validation"), ("default", "custom", "score", "interactive"))
+    kinds = _kinds(
+        keys.get("validation"), ("default", "custom", "score", "interactive", MULTI_PASS)
+    )
     grading = entries(keys.get("grading") or keys.get("scoring"))
     if text_of(grading.get("objective")) == "min":
         unsupported("a score to minimise", grading["objective"].place)
@@ -118,13 +140,14 @@ def _has_graders(package: Package, folder: Folder) -> bool:
 
 
 def _current(package: Package, keys: Settings, data: Folder) -> Problem:
-    kinds = _kinds(keys.get("type"), ("pass-fail", "scoring", "interactive"))
+    known = "pass-fail", "scoring", "interactive", MULTI_PASS, _SUBMIT_ANSWER
+    kinds = _kinds(keys.get("type"), known)
     if (node := keys.get("validation")) and text_of(node) not in ("default", "custom"):
         unsupported("`validation` outside the legacy version", node.key_place)
     if (node := keys.get("validator_flags")) and words(node):
         unsupported("`validator_flags` outside the legacy version", node.key_place)
     is_interactive = "interactive" in kinds
-    is_custom = is_interactive or bool(output_validators(package))
+    is_custom = is_interactive or MULTI_PASS in kinds or bool(output_validators(package))
     validators = read_validators(package, is_custom=is_custom, is_interactive=is_interactive)
     factors = entries(entries(keys.get("limits")).get("time_multipliers"))
     factor = _factor(factors.get("ac_to_time_limit"), 2)
@@ -136,7 +159,9 @@ def _current(package: Package, keys: Settings, data: Folder) -> Problem:
     # A validator that had to be left out may be the one that rejects an invalid input.
     lacks_validator = any(finding.kind == SKIPPED_VALIDATOR for finding in package.findings)
     probes = tuple(probe for probe in reader.probes() if probe.output or not lacks_validator)
-    submissions = current_submissions(package, reader.names, tree)
+    submissions = current_submissions(
+        package, reader.names, tree, takes_outputs=_SUBMIT_ANSWER in kinds
+    )
     problem = _problem(package, keys, reader.subtasks, submissions, factor)
     return replace(problem, tree=tree, probes=probes)
 
@@ -173,7 +198,7 @@ def _problem(
     return replace(
         package.problem(title, limits, subtasks, usual, languages),
         jury_time_ms=milliseconds(validation) if validation else _USUAL_VALIDATION_MS,
-        reference=best_reference(package, submissions.right),
+        reference=best_reference(package, [one for one in submissions.right if not one.is_dir()]),
         solutions=tuple(submissions.every),
         timing=timing,
         source_limit_bytes=mebibytes(stated["code"]) // 1024 if "code" in stated else None,

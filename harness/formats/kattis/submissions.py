@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from harness.formats.kattis.keys import check_keys
 from harness.formats.kattis.programs import assembled, programs_in
 from harness.formats.package import Package, entries, text_of
-from harness.formats.programs import skipped_if_unbuildable
+from harness.formats.programs import Unbuildable, skipped_if_unbuildable
 from harness.model.checkers import PASSING
 from harness.model.errors import ConfigError
 from harness.model.text import excerpt
@@ -69,10 +69,17 @@ class Submissions:
         self.every.append(Solution(path, tuple(expectations)))
 
 
-def _main(package: Package, path: Path, settings: Settings) -> Path | None:
+def _main(
+    package: Package, path: Path, settings: Settings, takes_outputs: bool = False
+) -> Path | None:
     code, entry = (text_of(settings.get(key)) or None for key in ("language", "entrypoint"))
     with skipped_if_unbuildable(package, "solution"):
-        return assembled(package, path, code, entry)
+        try:
+            return assembled(package, path, code, entry)
+        except Unbuildable:
+            if not (takes_outputs and path.is_dir()):
+                raise
+            return path
     return None
 
 
@@ -94,9 +101,12 @@ def legacy_submissions(
 
 
 def current_submissions(
-    package: Package, names: Mapping[str, str], tree: Group | None
+    package: Package, names: Mapping[str, str], tree: Group | None, *, takes_outputs: bool
 ) -> Submissions:
-    """`names` maps the package's names for its tests to ours."""
+    """`names` maps the package's names for its tests to ours.
+
+    If the problem `takes_outputs`, a folder that holds no program is a submission's outputs.
+    """
     folder = package.root / "submissions"
     place = package.place(folder)
     rules = {
@@ -118,7 +128,7 @@ def current_submissions(
             own = {key: rule for key, rule in rules.items() if _matches(key, name)}
             unmatched = {key: node for key, node in unmatched.items() if key not in own}
             merged = {key: node for rule in own.values() for key, node in rule.items()}
-            if (main := _main(package, path, merged)) is None:
+            if (main := _main(package, path, merged, takes_outputs)) is None:
                 continue
             each = {key: list(_expectations(package, key, own[key], names, tree)) for key in own}
             found.timed.append(Timed(main, _timed_tests(each, frozenset(names.values()))))

@@ -10,10 +10,12 @@ from harness.formats.polygon.programs import Sources
 from harness.formats.polygon.testset import TestsetReader
 from harness.formats.programs import installed, skipped_if_unbuildable
 from harness.model.checkers import Comparison
-from harness.model.errors import ConfigError
+from harness.model.errors import ConfigError, Written
 from harness.model.limits import Limits, parse_duration_ms, parse_size_bytes
 from harness.model.text import excerpt
-from harness.problem.definition import Command, FixedFiles, Problem, Subtask, Variant
+from harness.problem.definition import MULTI_PASS, Command, FixedFiles, Problem, Subtask, Variant
+from harness.problem.document import Node
+from harness.problem.passes import read_passes
 
 _KNOWN_ASSETS = ("checker", "interactor", "validator", "validators", "solutions", "programs")
 
@@ -21,7 +23,7 @@ _KNOWN_ASSETS = ("checker", "interactor", "validator", "validators", "solutions"
 def read(package: Package) -> Problem:
     document = read_xml(package, package.root / "problem.xml")
     judging = document.first("judging") or document.fail("<judging> is missing")
-    _refuse_the_lacking(document, judging)
+    _refuse_the_lacking(document)
     testset = _testset(package, judging)
     sources = Sources(package, document)
     sources.set_up_languages()
@@ -50,8 +52,9 @@ def read(package: Package) -> Problem:
     )
     names = {name.get("language"): name.get("value") for name in document.every("names/name")}
     title = names.get("english") or next(iter(names.values()), None)
+    problem = package.problem(title, limits, list(groups.values()), usual)
     return replace(
-        package.problem(title, limits, list(groups.values()), usual),
+        _with_passes(problem, document, judging),
         reference=main,
         solutions=tuple(solutions),
         input_name=given,
@@ -59,9 +62,31 @@ def read(package: Package) -> Problem:
     )
 
 
-def _refuse_the_lacking(document: Element, judging: Element) -> None:
-    if judging.get("run-count") not in ("", "1") or document.first("assets/interactor/runs"):
-        unsupported("running a solution more than once on a test (`run-count`)", judging.place)
+def _with_passes(problem: Problem, document: Element, judging: Element) -> Problem:
+    """`run-count` runs, of which the interactor takes part in its `<runs>`, or else in the first.
+
+    Packages from before `run-count` have the tag `run-twice`, and any interactor in both runs.
+    """
+    runs = document.every("assets/interactor/runs/run")
+    talking = sorted({Node("".join(run.pieces), run.place).as_integer() for run in runs})
+    if judging.get("run-count") not in ("", "1"):
+        passes, talking = read_passes(judging.value("run-count")), talking or [1]
+    else:
+        tags = {tag.get("value") for tag in document.every("tags/tag")}
+        passes = 2 if "run-twice" in tags and not judging.get("run-count") else 1
+    if runs and not 1 <= talking[0] <= talking[-1] <= passes:
+        runs[0].fail(f"the interactor's runs must be from 1 to the `run-count`, {passes}")
+    if passes == 1:
+        return problem
+    if not problem.interactor or len(talking) == passes:
+        talking = []
+    if talking and not problem.checker:
+        judging.fail("a run without the interactor needs a checker, and there is none")
+    task_type = Written(MULTI_PASS, judging.place)
+    return replace(problem, task_type=task_type, passes=passes, interactor_passes=tuple(talking))
+
+
+def _refuse_the_lacking(document: Element) -> None:
     for assets in document.every("assets"):
         for asset in assets.children:
             if asset.tag not in _KNOWN_ASSETS:
