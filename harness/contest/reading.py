@@ -10,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from harness.contest.names import folded
 from harness.formats.archive import extracted
@@ -149,10 +150,7 @@ def _yaml(path: Path, title: str) -> Contest:
     keys = entries(document)
     named = text_of(keys.get("name")) or title
     if tasks := keys.get("tasks") or keys.get("problemi"):
-        problems = [
-            _beside(folder, task.as_text(), task.as_text(), task) for task in tasks.as_list()
-        ]
-        return Contest(text_of(keys.get("description")) or named, tuple(problems))
+        return Contest(text_of(keys.get("description")) or named, _cms(tasks, keys, folder))
     listing = folder / "problems.yaml"
     if "problems" not in keys and path.name == "contest.yaml" and os.path.isfile(listing):
         return Contest(named, _yaml(listing, title).problems)
@@ -175,13 +173,13 @@ def _ours(document: Node, folder: Path, title: str) -> Contest:
 def _listed(label: str, node: Node, folder: Path) -> Listed:
     is_map = isinstance(node.value, dict)
     keys = node.as_map(_PROBLEM_KEYS, required=["problem"]) if is_map else {"problem": node}
-    aliases, points = keys.get("aliases"), keys.get("points")
+    points = keys.get("points")
     time, memory = keys.get("time_limit"), keys.get("memory_limit")
     return Listed(
         label,
         _problem_path(keys["problem"], folder),
         node.place,
-        aliases=tuple(one.as_text() for one in aliases.as_list()) if aliases else (),
+        aliases=_texts(keys.get("aliases")),
         points=Fraction(points.as_number()) if points else None,
         time_ms=time.as_parsed(parse_duration_ms, "a time") if time else None,
         memory_bytes=memory.as_parsed(parse_size_bytes, "a size") if memory else None,
@@ -202,13 +200,30 @@ def _problem_path(node: Node, folder: Path) -> Path:
     return Path(os.path.normpath(path.parent if is_main_file(path) else path))
 
 
+def _cms(tasks: Node, keys: Mapping[str, Node], folder: Path) -> tuple[Listed, ...]:
+    """`labels` and `aliases`, by task, are what `export` adds to CMS's own keys."""
+    labels, aliases = entries(keys.get("labels")), entries(keys.get("aliases"))
+    return tuple(
+        _beside(folder, text_of(labels.get(name)) or name, name, task, _texts(aliases.get(name)))
+        for task in tasks.as_list()
+        for name in [task.as_text()]
+    )
+
+
+def _texts(node: Node | None) -> tuple[str, ...]:
+    return tuple(one.as_text() for one in node.as_list()) if node else ()
+
+
 def _is_icpc(problems: Node) -> bool:
     is_list = isinstance(problems.value, list)
     return is_list and all(isinstance(one.value, dict) for one in problems.children)
 
 
 def _icpc(problems: Node, folder: Path) -> tuple[Listed, ...]:
-    """Older files say `short-name` and `letter` for `id` and `label`."""
+    """Older files say `short-name` and `letter` for `id` and `label`.
+
+    `points` and `aliases` are what `export` adds to ICPC's own keys.
+    """
     listed = []
     for node in problems.as_list():
         keys = entries(node)
@@ -217,7 +232,9 @@ def _icpc(problems: Node, folder: Path) -> tuple[Listed, ...]:
         title, time = keys.get("name"), keys.get("time_limit")
         titles = [text_of(one) for one in title.children or [title]] if title else []
         time_ms = milliseconds(time) if time else None
-        listed.append(_beside(folder, label, name, node, titles, time_ms))
+        one = _beside(folder, label, name, node, (*titles, *_texts(keys.get("aliases"))), time_ms)
+        points = Fraction(keys["points"].as_number()) if "points" in keys else None
+        listed.append(replace(one, points=points))
     return tuple(listed)
 
 

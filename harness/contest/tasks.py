@@ -17,6 +17,7 @@ from harness.model.events import Event, Notice
 from harness.model.limits import KIB
 from harness.model.standings import ContestProblem
 from harness.problem.cases import Plan, plan_of
+from harness.problem.definition import Expectation, Problem
 from harness.session.session import Session
 
 
@@ -33,6 +34,26 @@ class Task(Struct, frozen=True):
         """What the problem is worth outside the contest."""
         tree = self.jury.problem.tree
         return tree.max_score if tree else sum((x.points for x in self.plan.subtasks), Fraction())
+
+    @property
+    def scaled(self) -> Problem:
+        """The problem with the contest's points shared among its subtasks, as its own are."""
+        problem, points = self.jury.problem, self.listed.points
+        if points is None or points == self.own_points:
+            return problem
+        factor = points / self.own_points
+
+        def scale(one: Expectation) -> Expectation:
+            return replace(one, score=one.score and (one.score[0] * factor, one.score[1] * factor))
+
+        return replace(
+            problem,
+            subtasks=tuple(replace(one, points=one.points * factor) for one in problem.subtasks),
+            solutions=tuple(
+                replace(one, expectations=tuple(map(scale, one.expectations)))
+                for one in problem.solutions
+            ),
+        )
 
     @property
     def column(self) -> ContestProblem:
@@ -65,10 +86,12 @@ def session_for(session: Session, listed: Listed) -> Session:
     return Session(options, session.store, listener, session.guard, listed.keys)
 
 
-def load_task(session: Session, listed: Listed, scoring: str = FolderScoring.SUM) -> Task:
+def load_task(
+    session: Session, listed: Listed, scoring: str = FolderScoring.SUM, *, is_timed: bool = True
+) -> Task:
     """`scoring` is for a plain folder of tests. Any other problem has its own."""
     own = session_for(session, listed)
-    problem = own.load(str(listed.path), usual_scoring=scoring)
+    problem = own.load(str(listed.path), is_timed=is_timed, usual_scoring=scoring)
     task = Task(listed, own, own.jury(problem), plan_of(problem))
     if listed.points and not task.own_points:
         raise ConfigError(f"{problem.name} has no points of its own to scale", listed.place)

@@ -4,8 +4,9 @@
     judge.check(jury)  # before any test is made
     judge.write(package, "logo")
 
-A target is a file here with the two functions of `Target`, and its name in `TARGETS`. The code
-that a package runs on its judge is in `harness.portable`.
+A target is a file here with the two functions of `Target`, and its name in `TARGETS`. If its
+judge has task types beyond batch and interactive, it names them in `TYPES`. `contests.py` lists a
+contest's packages, and the code that a package runs on its judge is in `harness.portable`.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from typing import Protocol, cast
 from harness.formats.export.package import Package
 from harness.judging.jury import Jury
 
-TARGETS = ("kattis", "dmoj")
+TARGETS = ("kattis", "dmoj", "cms", "domjudge")
 """The choices of `export --format`."""
 
 

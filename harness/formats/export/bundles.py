@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 import math
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness.checking.protocols import flags, taken_by
+from harness.formats.export.archives import tarred, zipped
 from harness.formats.export.package import Package, keys_of
 from harness.formats.export.python_sources import foreign_imports, too_new
 from harness.judging.jury import Jury
-from harness.languages import gather, language_of
+from harness.languages import Program, gather, language_of
 from harness.languages.families.c import CFamily
 from harness.model.checkers import Arguments, Protocol
 from harness.portable.programs import DATA_FOLDER
@@ -40,6 +41,8 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as file:
 '''
 # Without scripts a judge picks the interpreter, and PyPy takes several times as long to start.
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 -S "$(dirname "$0")/main.py" "$@"\n'
+_PYTHON_LINE = b"#!/usr/bin/env python3\n"
+_TAR = "files.tar"
 
 
 class NotPortable(Exception):
@@ -48,9 +51,14 @@ class NotPortable(Exception):
 
 @dataclass
 class Bundle:
-    """`files` are digests by name. `_too_new` names the Python that old judges cannot parse."""
+    """`files` are digests by name. `_too_new` names the Python that old judges cannot parse.
+
+    `prebuild` is for a judge that compiles no tool and gives it a single process. It returns the
+    digest of the executable of a tool in C or C++.
+    """
 
     jury: Jury
+    prebuild: Callable[[Command, Program], str] | None = None
     files: dict[str, str] = field(default_factory=dict)
     _too_new: list[str] = field(default_factory=list)
     _tools: int = 0
@@ -107,6 +115,22 @@ class Bundle:
             for name, text in (("build", build), ("run", _RUN_SCRIPT)):
                 package.add_text(f"{folder}/{name}", text)
                 package.executable.add(f"{folder}/{name}")
+        self._warn(package)
+
+    def add_flat(self, package: Package, folder: str) -> None:
+        """As `add_to` with scripts, for a judge that takes no subfolder: `build` unpacks a tar."""
+        self.files = {_TAR: tarred(self.files, self.jury.store)}
+        self._builds.insert(0, f"tar -x --no-same-owner -f {_TAR}")
+        self.add_to(package, folder, scripts=True)
+
+    def add_as_executable(self, package: Package, name: str) -> None:
+        """As one file, which unpacks itself and runs its main.py."""
+        self.files["__main__.py"] = self.files["harness/portable/unpacking.py"]
+        package.files[name] = zipped(self.files, self.jury.store, opening=_PYTHON_LINE)
+        package.executable.add(name)
+        self._warn(package)
+
+    def _warn(self, package: Package) -> None:
         for name in self._too_new:
             package.warn(f"{name} has syntax that Python 3.9 lacks, and some judges run that")
 
@@ -132,6 +156,8 @@ class Bundle:
         if language.family == "python":
             self._check_python(files, None)
             run = ["python3", f"{{}}/{program.source}"]
+        elif isinstance(language, CFamily) and self.prebuild:
+            files["built"] = self.prebuild(command, program)
         elif isinstance(language, CFamily):
             beside = f"./{Path(program.source).parent}"
             build = [language.gcc_name, "-O2", *language.setting_flags()]
@@ -149,6 +175,7 @@ class Bundle:
         wall_ms = 3 * (jury.problem.jury_time_ms + jury.problem.limits.time_ms)
         return files, {
             "runner": "harness.portable.programs",
+            "one_process": bool(self.prebuild),
             "name": command.path.name,
             "protocol": protocol.value,
             "full_score": command.full_score and str(command.full_score),

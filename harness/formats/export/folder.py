@@ -6,16 +6,18 @@ import json
 import os
 from pathlib import Path
 
-from harness.formats.export.package import Package
+from harness.formats.export.archives import is_unedited
+from harness.formats.export.package import Contents
 from harness.model.errors import ConfigError, Place
 from harness.model.json_output import JSON_VERSION, to_json
 from harness.model.manifest import EXPORT_RECORD
+from harness.output.file import rewrite
 from harness.output.folder import LINK, OutputFolder, output_folder
 from harness.store import Store
 
 
 def write_package(
-    package: Package, out: Path, store: Store, problem: str, format_name: str
+    package: Contents, out: Path, store: Store, problem: str, format_name: str
 ) -> None:
     """Makes `out` hold this package, and removes the files of an earlier export that it lacks."""
     owner = {"problem": problem, "format": format_name}
@@ -31,6 +33,19 @@ def write_package(
     for name in sorted(recorded.keys() - wanted.keys()):
         if os.path.lexists(out / name):
             package.warn(f"{name} is no longer part of the package, but it was edited, so it stays")
+
+
+def write_zip(archive: Path, out: Path, problem: str) -> None:
+    """Copies the problem's zip to `out`, where only an earlier export of it may be."""
+    if os.path.lexists(out) and not is_unedited(out, problem):
+        fault = f"is in the way: harness did not write it for '{problem}', or it was changed since"
+        advice = "Nothing was written; move it, or choose another --out"
+        raise ConfigError(f"{fault}. {advice}", Place(str(out)))
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        rewrite(out, archive.read_bytes())
+    except OSError as error:
+        raise ConfigError(f"cannot write there: {error.strerror}", Place(str(out))) from None
 
 
 def _recorded(folder: OutputFolder, owner: dict[str, str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -20,7 +20,10 @@ from harness.execution.task_types import unusual_type
 from harness.judging.jury import Jury
 from harness.judging.testset import TestSet
 from harness.model.errors import ConfigError, Place
+from harness.model.limits import MIB
 from harness.problem.definition import Problem, Subtask, Test
+
+_SAMPLE_NAMES = ("sample", "samples", "example", "examples")
 
 
 class Filed(Struct, frozen=True):
@@ -30,21 +33,47 @@ class Filed(Struct, frozen=True):
     path: str
 
 
+class Slot(Struct, frozen=True):
+    """A problem's place in its contest. The judge knows it by its `code`, which names its folder.
+
+    It has `points` only if the contest sets those of any problem.
+    """
+
+    label: str
+    code: str
+    aliases: tuple[str, ...] = ()
+    points: Fraction | None = None
+
+
+@dataclass(kw_only=True)
+class Contents:
+    """What goes into the user's folder: digests and links' relative targets, by their paths."""
+
+    files: dict[str, str] = field(default_factory=dict)
+    links: dict[str, str] = field(default_factory=dict)
+    executable: set[str] = field(default_factory=set)
+    warnings: list[str] = field(default_factory=list)
+
+    def warn(self, message: str) -> None:
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+
 @dataclass
-class Package:
+class Package(Contents):
     """A problem with its tests made, workers to try things on, and the files added so far.
 
-    `files` are digests and `links` are relative targets, both by their path in the package.
+    If its judge imports a zip, that is the file `zip_name`, which holds all the others. If it
+    has no use for the subtasks' points, passing is worth `whole_points`.
     """
 
     jury: Jury
     tests: TestSet
     scheduler: Scheduler
-    files: dict[str, str] = field(default_factory=dict)
-    links: dict[str, str] = field(default_factory=dict)
-    executable: set[str] = field(default_factory=set)
+    slot: Slot | None = None
     solutions: list[Filed] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    zip_name: str | None = None
+    whole_points: Fraction | None = None
 
     @cached_property
     def problem(self) -> Problem:
@@ -67,19 +96,19 @@ class Package:
         self.files[name] = self.jury.store.add_bytes(text.encode())
 
     def add_yaml(self, name: str, content: Mapping[str, object]) -> None:
-        self.add_text(name, yaml.dump(content, Dumper=_Dumper, sort_keys=False, width=1000))
+        self.add_text(name, yaml_text(content))
 
     def add_folder(self, folder: str, files: Mapping[str, str]) -> None:
         self.files |= {posixpath.join(folder, name): digest for name, digest in files.items()}
-
-    def warn(self, message: str) -> None:
-        if message not in self.warnings:
-            self.warnings.append(message)
 
 
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
+
+
+def yaml_text(content: object) -> str:
+    return yaml.dump(content, Dumper=_Dumper, sort_keys=False, width=1000)
 
 
 def refuse(problem: Problem, key: str, reason: str) -> NoReturn:
@@ -88,12 +117,14 @@ def refuse(problem: Problem, key: str, reason: str) -> NoReturn:
     raise ConfigError(f"cannot be exported: {reason}", place)
 
 
-def require_exportable(problem: Problem) -> None:
-    """Refuses what no target can express."""
+def require_exportable(problem: Problem, types: Collection[str] = ()) -> None:
+    """Refuses what no target can express, and an unusual task type that is not among `types`."""
     if problem.is_untrusted:
-        raise ConfigError("export takes a config or a folder of tests, not another judge's package")
-    if name := unusual_type(problem):
-        refuse(problem, "type", f"no package format has the type '{name}'")
+        fault = "export takes a config or a folder of tests, not another judge's package"
+        advice = "`harness import` makes a config of it"
+        raise ConfigError(f"{fault}; {advice}", Place(str(problem.source)))
+    if (name := unusual_type(problem)) and name not in types:
+        refuse(problem, "type", f"this format does not have the type '{name}'")
     if any(test.limits for subtask in problem.subtasks for test in subtask.tests):
         refuse(problem, "limits", "some tests have limits of their own")
 
@@ -101,6 +132,20 @@ def require_exportable(problem: Problem) -> None:
 def require_standard_streams(problem: Problem, judge: str) -> None:
     if problem.input_name or problem.output_name:
         refuse(problem, "files", f"on {judge}, solutions read stdin and write stdout")
+
+
+def require_plain_limits(problem: Problem, judge: str, sizes: Collection[str]) -> None:
+    """For a judge with one time limit, which counts these `sizes` among the limits in MiB."""
+    if any(factor != 1 for factor in problem.time_factors.values()):
+        refuse(problem, "limits.time_factor", f"{judge} has one time limit for all languages")
+    for key in sizes:
+        if getattr(problem.limits, f"{key}_bytes") % MIB:
+            refuse(problem, f"limits.{key}", f"{judge} counts it in whole MiB")
+
+
+def code_of(name: str) -> str:
+    """A problem's name in the characters that every judge takes in a problem's id."""
+    return re.sub("[^a-z0-9]+", "", name.lower())[:32]
 
 
 def slug(text: str) -> str:
@@ -117,6 +162,18 @@ def keys_of(problem: Problem) -> dict[str, str]:
     """What a package calls each subtask."""
     count = len(problem.subtasks)
     return {one.name: numbered(n, count, one.name) for n, one in enumerate(problem.subtasks, 1)}
+
+
+def samples_of(package: Package) -> Subtask | None:
+    """The subtask whose inputs and answers contestants may see."""
+    problem, made = package.problem, package.tests.made
+    for subtask in problem.subtasks if len(problem.subtasks) > 1 else ():
+        is_public = subtask.name.lower() in _SAMPLE_NAMES and not problem.interactor
+        tests = package.tests_of(subtask)
+        has_answers = all(made[test.name].files.answer for test in tests)
+        if is_public and has_answers and not (subtask.points or subtask.includes):
+            return subtask
+    return None
 
 
 def required_by(subtask: Subtask, problem: Problem) -> list[Subtask]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from harness.formats.export.package import Filed, Package, required_by, slug
 from harness.formats.export.python_sources import foreign_imports
@@ -38,9 +38,14 @@ class _NoFolder(Exception):
 
 
 def add_solutions(
-    package: Package, root: str, scored: Collection[Subtask], *, has_libraries: bool
+    package: Package,
+    root: str,
+    scored: Collection[Subtask],
+    *,
+    has_libraries: bool,
+    has_points: bool = True,
 ) -> None:
-    """`scored` are the subtasks that decide the judge's verdict."""
+    """`scored` are the subtasks that decide the judge's verdict, in the order of judging."""
     jury, problem = package.jury, package.problem
     solutions = solutions_of(problem)
     programs = {one.path: jury.solution(one.path) for one in solutions}
@@ -49,7 +54,10 @@ def add_solutions(
     for solution in solutions:
         try:
             _check_to_expectation(solution, verdicts[solution], programs[solution.path])
-            folders[solution.path] = _folder(problem, scored, verdicts[solution])
+            seen = verdicts[solution]
+            folders[solution.path] = (
+                _folder(problem, scored, seen) if has_points else _pass_fail_folder(scored, seen)
+            )
         except _NoFolder as reason:
             reasons[solution.path] = str(reason)
 
@@ -68,10 +76,18 @@ def add_solutions(
             package.warn(f"{shown} is filed as accepted for want of another, but {lack}")
 
     for path, program in programs.items():
-        folder = _ASIDE if path in reasons else f"{root}/{folders[path]}"
-        package.solutions.append(Filed(problem.shown(path), _add_program(package, folder, program)))
         if path in reasons:
-            package.warn(f"{problem.shown(path)} is put in {_ASIDE}/: {reasons[path]}")
+            set_aside(package, path, program, reasons[path])
+        else:
+            filed = _add_program(package, f"{root}/{folders[path]}", program)
+            package.solutions.append(Filed(problem.shown(path), filed))
+
+
+def set_aside(package: Package, path: Path, program: Program, reason: str) -> None:
+    """Adds a solution where the judge does not look."""
+    shown = package.problem.shown(path)
+    package.solutions.append(Filed(shown, _add_program(package, _ASIDE, program)))
+    package.warn(f"{shown} is put in {_ASIDE}/: {reason}")
 
 
 def _verdicts(
@@ -136,6 +152,18 @@ def _folder(problem: Problem, scored: Collection[Subtask], verdicts: _Verdicts) 
         if not loses:
             raise _NoFolder("it fails only where there are no points")
         return "partially_accepted"
+    return _folder_of_worst(failures)
+
+
+def _pass_fail_folder(subtasks: Collection[Subtask], verdicts: _Verdicts) -> str:
+    """By the first subtask that is not passed in full."""
+    for subtask in subtasks:
+        if failures := set(verdicts[subtask.name]) - {Verdict.AC}:
+            return _folder_of_worst(failures - {Verdict.PARTIAL} or {Verdict.WA})
+    return ACCEPTED
+
+
+def _folder_of_worst(failures: Collection[Verdict]) -> str:
     worst = next(verdict for verdict in _WORST_FIRST if verdict in failures)
     if (folder := _WORST_FIRST[worst]) is None:
         raise _NoFolder(f"there is no folder for {worst}")
