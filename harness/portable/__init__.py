@@ -13,7 +13,8 @@ of it, and writes an entry file beside it that passes in the problem as plain da
 
 Only exported packages run the rest:
 
-    for_kattis, for_dmoj                  what each judge calls
+    for_kattis, for_dmoj, for_cms, ...    what each judge calls
+    case_table, unpacking, one_process    for a judge with no flags, one file, or one process
     checker, validator                    a package's checker, interactor and input validator
     built_in, functions, programs         each runs one kind of checker, interactor or validator
     input_table, constraints, values      the input description, without numpy

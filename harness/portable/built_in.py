@@ -12,7 +12,7 @@ from harness.portable.outcome import WrongAnswer
 from harness.portable.streams import Text, casefolded
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, None]:
     """The tool's `other_answers` name a further right answer by the digest of its input."""
     fold = casefolded if tool["ignore_case"] else bytes
     answers = [Text(case.answer, fold)]
@@ -22,7 +22,7 @@ def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
     for expected in answers:
         try:
             compare(tool["method"], Text(output, fold), expected, tool["options"])
-            return Fraction(1), ""
+            return Fraction(1), "", None
         except WrongAnswer as wrong:
             message = str(wrong)
-    return Fraction(0), message
+    return Fraction(0), message, None

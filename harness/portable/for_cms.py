@@ -23,9 +23,8 @@ from pathlib import Path
 from typing import NoReturn
 
 from harness.portable.case_table import recognised
-from harness.portable.checker import Case, Settings, check, interact
+from harness.portable.checker import Case, PassFollows, Settings, check, interact
 from harness.portable.one_process import RECORDS, silence
-from harness.portable.outcome import AnotherPass, JuryFault
 from harness.portable.unpacking import ANSWERS, ARCHIVE
 
 _Ruling = tuple[Fraction, str]
@@ -130,16 +129,14 @@ def _manage(settings: Settings, progress: _Progress, path: Path) -> _Ruling:
         try:
             ruling = _rule_on_pass(settings, progress)
             progress.ruling = progress.ruling or ruling
-        except AnotherPass as asked:
-            if not progress.ruling:
-                following = progress.case.after(asked)
+        except PassFollows as follows:
+            following = progress.first if progress.ruling else follows.case
         silence(writing)
         while os.read(reading, _CHUNK_BYTES):
             pass  # A solution that is cut off would crash, whatever it has earned.
         shutil.rmtree(path.with_name(RECORDS), ignore_errors=True)
         progress.pipes, progress.case, progress.output = progress.pipes[1:], following, None
-    if not progress.ruling:
-        raise JuryFault("it asked for more passes than the problem allows")
+    assert progress.ruling, "CMS must start one process for each pass"
     return progress.ruling
 
 

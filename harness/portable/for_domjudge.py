@@ -1,4 +1,4 @@
-"""The output validator of a DOMjudge package: Kattis's, with the flags that DOMjudge cannot pass."""
+"""The output validator of a DOMjudge package: Kattis's, with flags that DOMjudge cannot pass."""
 
 from __future__ import annotations
 

@@ -6,12 +6,15 @@ The flags are `points=N`, the worth of a test; `args=SUBTASK`, whose `args` appl
 from __future__ import annotations
 
 import os
+import pickle
 import sys
 from pathlib import Path
 from typing import NoReturn
 
 from harness.portable import feedback
-from harness.portable.checker import Case, Settings, check, interact
+from harness.portable.checker import Case, PassFollows, Settings, check, interact
+
+_HISTORY = "history.pickle"
 
 
 def main(folder: str, settings: Settings) -> NoReturn:
@@ -19,10 +22,16 @@ def main(folder: str, settings: Settings) -> NoReturn:
     feedback_folder = os.path.abspath(sys.argv[3])
     flags = dict(flag.partition("=")[::2] for flag in sys.argv[4:])
     case = Case(folder, flags.get("args", ""), given, answer, "whole" in flags)
-    if settings["interactor"]:
-        share, message = interact(settings, case, feedback.take_pipes())
-    else:
-        share, message = check(settings, case, sys.stdin.buffer.read())
+    if history := feedback.kept_file(feedback_folder, _HISTORY):
+        case = case._replace(history=pickle.loads(history))
+    try:
+        if settings["interactor"]:
+            share, message = interact(settings, case, feedback.take_pipes())
+        else:
+            share, message = check(settings, case, sys.stdin.buffer.read())
+    except PassFollows as follows:
+        kept = {_HISTORY: pickle.dumps(follows.case.history)}
+        feedback.hand_over(feedback_folder, follows.case.given, kept)
     files = {feedback.JUDGE_MESSAGE: message}
     if share and "points" in flags:
         files[feedback.SCORE] = f"{float(share) * float(flags['points']):.9f}"

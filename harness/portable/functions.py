@@ -18,6 +18,7 @@ from typing import Any
 
 from harness.portable.calling import call_check, call_interact, call_validate, load_module
 from harness.portable.checker import Case, Pipes, Settings
+from harness.portable.feedback import STATE
 from harness.portable.outcome import JuryFault
 
 
@@ -26,17 +27,23 @@ def validate(tool: Settings, case: Case, values: object) -> None:
         call_validate(function, values, tool["args"][case.subtask])
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, None]:
     files = io.BytesIO(case.given), io.BytesIO(output), io.BytesIO(case.answer)
     with _calling(tool, case) as function:
-        return call_check(function, files, tool["args"][case.subtask])
+        ruling = call_check(function, files, tool["args"][case.subtask], _state(case))
+    return (*ruling, None)
 
 
 def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, None]:
     """A function leaves no output for a checker."""
+    given = io.BytesIO(case.given)
     with _calling(tool, case) as function:
-        ruling = call_interact(function, io.BytesIO(case.given), pipes, tool["args"][case.subtask])
+        ruling = call_interact(function, given, pipes, tool["args"][case.subtask], _state(case))
     return (*ruling, None)
+
+
+def _state(case: Case) -> bytes | None:
+    return case.history.kept.get(STATE)
 
 
 @contextlib.contextmanager
@@ -44,6 +51,8 @@ def _calling(tool: Settings, case: Case) -> Iterator[Callable[..., Any]]:
     """Gives the function its own folder to work in, and keeps what it prints from stdout."""
     own_folder, before = os.path.join(case.folder, tool["folder"]), os.getcwd()
     os.chdir(own_folder)
+    if case.history.passes:
+        _module.cache_clear()  # Only its `state` lasts from one pass to the next.
     try:
         with contextlib.redirect_stdout(sys.stderr):
             yield getattr(_module(own_folder, tool["file"]), tool["function"])

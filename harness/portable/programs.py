@@ -20,15 +20,16 @@ from fractions import Fraction
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from harness.portable import protocols, testlib
+from harness.portable import feedback, one_process, protocols, testlib
 from harness.portable.checker import Case, Pipes, Settings
 from harness.portable.endings import ending
-from harness.portable.outcome import Invalid, JuryFault
+from harness.portable.outcome import AnotherPass, Invalid, JuryFault
 from harness.portable.protocols import Protocol, Reply
 from harness.portable.text import excerpt
 
 DATA_FOLDER = "harness-data"
 """Among a program's files, those that it finds in its current folder."""
+_OURS = "harness-"
 
 
 class _Run(NamedTuple):
@@ -50,14 +51,16 @@ def validate(tool: Settings, case: Case, data: bytes) -> None:
         raise Invalid(f"{tool['name']} says: {reason}")
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, bytes]:
+    """The ruling, and what the program printed."""
     with tempfile.TemporaryDirectory() as scratch:
         given, got, answer = _written(scratch, input=case.given, output=output, answer=case.answer)
         protocol = Protocol(tool["protocol"])
         words = protocols.checker_arguments(protocol, (given, got, answer), Path(scratch))
         with open(got, "rb") as stdin:
             reply = _run(tool, case, words, scratch, stdin=stdin, stdout=subprocess.PIPE)
-        return _ruling(tool, reply, output)
+        _take_next_pass(protocol, reply, scratch)
+        return (*_ruling(tool, reply, output), reply.stdout)
 
 
 def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, bytes]:
@@ -66,7 +69,8 @@ def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, b
     protocol = Protocol(tool["protocol"])
     # Only testlib states a score among words that may quote the solution.
     is_testlib = protocol is Protocol.TESTLIB
-    source = _recorded(pipes[0], printed) if is_testlib else contextlib.nullcontext(pipes[0])
+    records = is_testlib and not tool.get("one_process")
+    source = _recorded(pipes[0], printed) if records else contextlib.nullcontext(pipes[0])
     with tempfile.TemporaryDirectory() as scratch, source as heard:
         given, answer = _written(scratch, input=case.given, answer=case.answer)
         words = protocols.interactor_arguments(protocol, (given, answer), Path(scratch))
@@ -77,8 +81,24 @@ def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, b
         # The solution may have crashed, which only the judge knows, and a fault would hide that.
         if testlib.has_starved(reply.run.exit_code, reply.kept_stderr) and _has_ended(heard):
             return Fraction(0), "the solution's output ended early", b""
+        _take_next_pass(protocol, reply, scratch)
+        if not records and testlib.states_several_scores(reply.kept_stderr):
+            printed += reply.run.stderr_head  # Any of them may be an echo.
         share, message = _ruling(tool, reply, bytes(printed))
         return share, message, reply.read(protocols.INTERACTOR_OUTPUT) or b""
+
+
+def _take_next_pass(protocol: Protocol, reply: Reply[_Run], scratch: str) -> None:
+    """Raises AnotherPass if a Kattis program has asked for one."""
+    given = reply.read(feedback.NEXT_PASS) if protocol is Protocol.KATTIS else None
+    if given is None:
+        return
+    if reply.run.exit_code != feedback.ACCEPTS:
+        raise JuryFault(f"it did not accept the output, and wrote {feedback.NEXT_PASS}")
+    files = filter(Path.is_file, Path(scratch).rglob("*"))
+    kept = {str(file.relative_to(scratch)): file.read_bytes() for file in files}
+    ours = (feedback.NEXT_PASS, *(name for name in kept if name.startswith(_OURS)))
+    raise AnotherPass(given, {name: kept[name] for name in kept if name not in ours})
 
 
 def _ruling(tool: Settings, reply: Reply[_Run], printed: bytes) -> tuple[Fraction, str]:
@@ -115,8 +135,8 @@ def _recorded(pipe: IO[bytes], record: bytearray) -> Iterator[IO[bytes]]:
 
 def _written(scratch: str, **contents: bytes) -> list[Path]:
     for name, content in contents.items():
-        Path(scratch, name).write_bytes(content)
-    return [Path(scratch, name) for name in contents]
+        Path(scratch, _OURS + name).write_bytes(content)
+    return [Path(scratch, _OURS + name) for name in contents]
 
 
 def _run(
@@ -134,13 +154,21 @@ def _run(
         if not copy.exists():
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
+    for name, content in case.history.kept.items():
+        Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(scratch, name).write_bytes(content)
     start = [sys.executable if word == "python3" else word for word in tool["run"]]
     start = [built + word[2:] if word.startswith("{}") else word for word in start]
     command = [*start, *words, *tool["args"][case.subtask]]
     options["env"] = {**os.environ, "PYTHONPATH": case.folder}  # for `harness.authoring`
-    ended = subprocess.run(
-        command, cwd=scratch, stderr=subprocess.PIPE, timeout=tool["seconds"], **options
-    )
+    if tool.get("one_process"):
+        record = Path(case.folder, one_process.RECORDS, tool["folder"])
+        streams = options["stdin"], options["stdout"]
+        ended = one_process.run(command, record, scratch, streams, options["env"])
+    else:
+        ended = subprocess.run(
+            command, cwd=scratch, stderr=subprocess.PIPE, timeout=tool["seconds"], **options
+        )
     code, signal = (None, -ended.returncode) if ended.returncode < 0 else (ended.returncode, None)
     return Reply(_Run(code, signal, ended.stderr, ended.stderr), ended.stdout or b"", read)
 

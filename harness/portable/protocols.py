@@ -175,7 +175,8 @@ def ruling(
     if reply.run.exit_code != 0:
         _fail(reply)
     share = _words(reply.stdout.partition(b"\n")[0])
-    return _scored(share, Fraction(1), _CMS_MESSAGES.get(reply.stderr, reply.stderr), Points.SHARE)
+    shown, _, for_jury = (part.strip() for part in reply.stderr.partition("\nADMIN_MESSAGE:"))
+    return _scored(share, Fraction(1), for_jury or _CMS_MESSAGES.get(shown, shown), Points.SHARE)
 
 
 def has_crashed(validator: Ended) -> bool:

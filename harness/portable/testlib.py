@@ -75,6 +75,10 @@ def stated_score(
     return min(doubtful, key=lambda one: Fraction(one[0]) / (one[1] or 1), default=None)
 
 
+def states_several_scores(stderr: str) -> bool:
+    return len(_STATED.findall(stderr)) > 1
+
+
 def has_raised(code: int | None, stderr: str, printed: Printed) -> bool:
     """Whether it died of an exception, which in some languages exits as a wrong answer does."""
     marks = _UNCAUGHT.findall(stderr) if code == 1 else []

@@ -28,8 +28,8 @@ def zipped(
     It lists its folders too, as DOMjudge finds a solution of several files by its folder's entry.
     """
     folders = {f"{parent}/" for name in files for parent in PurePosixPath(name).parents[:-1]}
-    with store.draft() as draft:
-        (path := draft / "archive").write_bytes(opening)
+    with store.draft() as path:
+        path.write_bytes(opening)
         with zipfile.ZipFile(path, "a") as archive:
             for name in sorted({*files, *folders}):
                 entry = zipfile.ZipInfo(name)

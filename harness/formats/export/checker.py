@@ -99,7 +99,7 @@ def checker_bundle(
 
 def _add_tools(bundle: Bundle) -> dict[str, object]:
     problem = bundle.jury.problem
-    settings: dict[str, object] = {"checker": None, "interactor": None}
+    settings: dict[str, object] = {"checker": None, "interactor": None, "passes": problem.passes}
     roles = ("checker", problem.checker, "check"), ("interactor", problem.interactor, "interact")
     for key, tool, function in roles:
         if isinstance(tool, PythonFile | Command):

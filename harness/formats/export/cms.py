@@ -233,12 +233,13 @@ def _add_statements(package: Package) -> str:
     """Returns the main one's language."""
     pdfs = statement_pdfs(package)
     if not pdfs:
-        package.warn("the task has no PDF statement, so import it with -S")
-    names = {language: LANGUAGE_NAMES.get(language.partition("-")[0]) for language in pdfs}
-    if len(pdfs) <= 1:
-        package.files |= {"statement/statement.pdf": digest for digest in pdfs.values()}
-        return next(iter(pdfs), "en").replace("-", "_")
+        package.warn("the task has no PDF statement, so CMS imports it only with the option -S")
+        return "en"
     main = next(iter(pdfs))
+    if len(pdfs) == 1:
+        package.files["statement/statement.pdf"] = pdfs[main]
+        return main.replace("-", "_")
+    names = {language: LANGUAGE_NAMES.get(language.partition("-")[0]) for language in pdfs}
     for language, digest in pdfs.items():
         path = f"statement/{names[language] or 'other'}.pdf"
         if package.files.setdefault(path, digest) != digest:

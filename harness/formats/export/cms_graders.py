@@ -39,7 +39,7 @@ class Finder:
 sys.meta_path.append(Finder())
 exec(compile(SOURCES[{main!r}], {main!r} + ".py", "exec"), globals())
 '''
-# The submission runs as the module `solution` itself, so that it and the grader may import each other.
+# A submission runs as the module `solution` itself, so it and the grader may import each other.
 _PYTHON_SUBMISSION = """\
 import importlib.util as _util
 exec(_util.find_spec({0!r}).loader.get_code({0!r}))

@@ -11,7 +11,7 @@ from pathlib import PurePosixPath
 from harness.store import Store
 
 OLDEST_PYTHON = (3, 9)
-_CHECKER_HALF = ("Conversation", "Invalid", "Outcome", "Reader", "WrongAnswer")
+_CHECKER_HALF = ("Conversation", "Invalid", "NextPass", "Outcome", "Reader", "WrongAnswer")
 _ROLES = ("check", "interact", "validate")
 
 
