@@ -44,6 +44,8 @@ def _names(kind: str, context: click.Context) -> Iterable[str]:
         return known_configs()
     if kind == "subtask":
         return dict.fromkeys(name for config in _configs(context) for name in _subtasks(config))
+    if kind == "translation":
+        return dict.fromkeys(name for config in _configs(context) for name in _translations(config))
     if kind == "checker":
         return METHODS
     return [language.name for language in known_languages()]
@@ -61,6 +63,10 @@ def _configs(context: click.Context) -> list[Path]:
         for word in words
         if word in known or word.lower().endswith(CONFIG_SUFFIXES)
     ]
+
+
+def _translations(config: Path) -> list[str]:
+    return list(read_document(config).as_map(required=("statement",))["statement"].as_map())
 
 
 def _subtasks(config: Path) -> list[str]:

@@ -21,6 +21,7 @@ COMMANDS = {
     "generate": ("testdata:generate", "Write a problem's tests, answers and manifest."),
     "validate": ("testdata:validate", "Check inputs, and name the subtasks that each fits."),
     "check": ("testdata:check", "Run the checker on one output."),
+    "statement": ("statement:statement", "Write a statement or a booklet, as PDF or HTML."),
     "export": ("export:export", "Write a problem as a package for a real judge."),
     "list": ("doctor:list_problems", "List the workspace's problems and the bundled ones."),
     "doctor": ("doctor:doctor", "Show languages, protections and the cache."),

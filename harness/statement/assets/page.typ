@@ -1,0 +1,161 @@
+// How a statement looks. pdf.py adds a call of `statements`, with the content.
+
+#let is-proof = "proof" in sys.inputs  // a PDF/A, which cannot hold the pages of another PDF
+#let has-system-fonts = sys.inputs.fonts == "system"
+#let stroke = 0.5pt + luma(140)
+#let shade = luma(243)
+#let rule = line(length: 100%, stroke: stroke)
+
+// Typst's own font, then the usual ones of other scripts. It finds any further one itself.
+#let fonts(first, problem) = {
+  let han = (ja: "JP", ko: "KR").at(problem.lang, default: "SC")
+  if problem.lang == "zh" and problem.region in ("TW", "HK") { han = "TC" }
+  let scripts = ("Hebrew", "Thai", "Devanagari", "Bengali", "Armenian", "Georgian", "CJK " + han)
+  let others = ("Noto Serif", "Noto Naskh Arabic", ..scripts.map(name => "Noto Serif " + name))
+  (..first, ..if has-system-fonts { (..others, "Noto Sans CJK " + han) })
+}
+
+#let breakable(word) = word.clusters().map(box).join(box())
+
+// Keeps a formula or code in its own order among words that run from right to left.
+#let isolated(body) = context if text.dir == rtl { box(text(dir: ltr, body)) } else { body }
+
+#let fitted(body, most-height: 21cm) = layout(room => {
+  let size = measure(body)
+  let ratio = calc.min(
+    1, room.width / calc.max(size.width, 1pt), most-height / calc.max(size.height, 1pt),
+  )
+  if ratio < 1 { scale(ratio * 100%, reflow: true, box(width: size.width, body)) } else { body }
+})
+
+#let formula(body) = isolated(body)
+#let display-formula(body) = block(width: 100%, align(center, fitted(text(dir: ltr, body))))
+#let boxed(body) = box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $body$)
+
+// The lines of `cases`, `aligned` or a matrix, centred on the axis of the formula.
+#let rows(lines, is-tight: false) = {
+  let count = calc.max(1, ..lines.map(array.len))
+  let cell(one) = grid.cell(
+    align: one.align + horizon,
+    stroke: one.stroke,
+    inset: (left: 0.35em, right: 0.35em, y: if is-tight { 0.1em } else { 0.25em }) + one.inset,
+    one.body,
+  )
+  let cells = lines.map(line => line.map(cell) + ([],) * (count - line.len()))
+  context {
+    let whole = grid(columns: count, ..cells.flatten())
+    box(baseline: measure(whole).height / 2 - 0.25em, whole)
+  }
+}
+
+#let picture(load, name, description, width) = if not (is-proof and name.ends-with(".pdf")) {
+  let source = (alt: description)
+  if width == auto { box(fitted(load(source))) } else { box(width: width, load(source + (width: 100%))) }
+}
+
+#let code(line) = isolated({
+  show regex("\S{30,}"): word => breakable(word.text)
+  raw(line)
+})
+
+// A line that is too long goes on, indented, in the next.
+#let code-lines(lines) = {
+  set text(dir: ltr)
+  set align(left)
+  set par(justify: false, spacing: 0.5em, leading: 0.5em, hanging-indent: 2em)
+  for line in lines.split("\n") { par(code(if line == "" { " " } else { line })) }
+}
+
+#let code-block(lines) = block(width: 100%, fill: shade, inset: 7pt, code-lines(lines))
+#let quotation(body) = pad(x: 2em, body)
+
+#let ruled(sides, lines) = align(center, {
+  set par(justify: false)
+  table(
+    columns: sides.len(),
+    align: sides,
+    table.header(..lines.first().map(strong)),
+    ..lines.slice(1).flatten(),
+  )
+})
+
+#let sample(caption, headings, lines) = {
+  if caption != "" { block(sticky: true, below: 0.6em, strong(caption)) }
+  let length = lines.map(line => calc.max(..line.map(x => (x + "").split("\n").len()))).sum()
+  set text(dir: ltr)
+  block(breakable: length > 15, table(
+    columns: (1fr,) * headings.len(),
+    align: left,
+    stroke: (x, y) => (x: stroke, top: if y < 2 { stroke }, bottom: stroke),
+    inset: (x, y) => (x: 7pt, y: if y > 0 and lines.len() > 1 { 3.5pt } else { 6pt }),
+    table.header(..headings.map(strong)),
+    ..lines.flatten().map(lines => if lines != none { code-lines(lines) }),
+  ))
+}
+
+#let in-language(problem, body) = {
+  set text(lang: problem.lang, region: problem.region, dir: problem.dir)
+  set text(font: fonts(("Libertinus Serif",), problem), fallback: has-system-fonts)
+  show raw: set text(font: fonts(("DejaVu Sans Mono",), problem), size: 1.05em)
+  show math.equation: set text(
+    font: fonts(("New Computer Modern Math", "Libertinus Serif"), problem), dir: ltr,
+  )
+  body
+}
+
+#let name-of(problem) = if problem.label != "" { isolated(problem.label) + ". " } + problem.title
+
+#let problem-pages(problem) = {
+  pagebreak(weak: true)
+  if problem.pages == () {
+    align(center, {
+      heading(level: 1, name-of(problem))
+      let facts = problem.facts.map(((label, value)) => box[#label: #strong(isolated(value))])
+      facts.join(h(2em))
+    })
+    rule
+    problem.body
+  }
+  for (name, number) in problem.pages {
+    page(margin: 0pt, {
+      if number == 1 { place(hide(heading(level: 1, name-of(problem)))) }
+      if not is-proof { image(name, page: number, width: 100%, height: 100%, fit: "contain") }
+      place(bottom + right, pad(8mm, context counter(page).display()))
+    })
+  }
+}
+
+#let statements(title, problems) = {
+  let first = problems.first()
+  set document(title: if title == none { first.title } else { title })
+  set document(date: none) if not is-proof
+  set page(paper: "a4", margin: (x: 2.2cm, y: 2.4cm), numbering: "1 / 1")
+  set text(size: 11pt, number-type: "lining")
+  set par(justify: true)
+  set table(stroke: stroke, inset: (x: 7pt, y: 6pt), fill: (x, y) => if y == 0 { shade })
+  show heading.where(level: 1): set text(size: 20pt)
+  show heading.where(level: 1): set block(below: 0.8em)
+  show heading.where(level: 2): set block(above: 1.3em, below: 0.8em)
+  show heading: set par(justify: false)
+  show link: underline
+  if title != none {
+    in-language(first, page(numbering: none, {
+      set par(justify: false)
+      v(4cm)
+      align(center, text(size: 28pt, strong(title)))
+      v(2cm)
+      set text(size: 13pt)
+      show outline.entry: set block(above: 1em)
+      show link: it => it.body
+      pad(x: 1.5cm, outline(title: none))
+    }))
+  }
+  for problem in problems {
+    in-language(problem, {
+      set page(header: align(center, text(size: 9pt, [#title --- #name-of(problem)]))) if (
+        title != none and problem.pages == ()
+      )
+      problem-pages(problem)
+    })
+  }
+}

@@ -1,0 +1,269 @@
+"""Puts a statement together: the author's sections, and among them those that the config gives."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from pathlib import Path
+
+from msgspec import Struct
+
+from harness.execution.task_types import task_type_of
+from harness.model.errors import ConfigError, Place
+from harness.model.limits import KIB, MIB
+from harness.model.text import points, printable, some_of
+from harness.model.text_files import decoded
+from harness.problem.definition import Problem, Scoring, Subtask
+from harness.problem.files import read_at_most
+from harness.problem.yaml_parser import parse_document
+from harness.statement.constraints import constraints_of
+from harness.statement.markdown import Passage, escaped, plain_text, read_markdown
+from harness.statement.samples import Sample, sample_subtask
+from harness.statement.words import ENGLISH, Words, english, language_of
+
+MAX_BYTES = MIB
+MAX_PDF_BYTES = 100 * MIB
+_ORDER = ("constraints", "subtasks", "samples", "notes")
+"""The sections that end a statement. The config gives all but the last."""
+_FRONT_MATTER = re.compile(r"---\n\w+:.*?\n(?=---\n)", re.S)
+_SIDE_BY_SIDE_COLUMNS = 40
+
+
+class SampleTable(Struct, frozen=True):
+    """A sample under its `headings`. A dialogue has a row for each turn, with one side empty."""
+
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str | None, ...], ...]
+    caption: str = ""
+
+
+class Statement(Struct, frozen=True):
+    """One problem in one language. `facts` are its limits and files, each after its label.
+
+    `source` is the author's text, from the file `place`. A `ready` PDF stands for all the parts.
+    `faults` are the formulas and pictures that are shown as text, since they could not be read.
+    """
+
+    title: str
+    words: Words
+    place: Place
+    source: str = ""
+    facts: Sequence[tuple[str, str]] = ()
+    parts: Sequence[Passage | SampleTable] = ()
+    ready: bytes | None = None
+    label: str = ""
+    faults: Sequence[ConfigError] = ()
+    warnings: Sequence[str] = ()
+
+    @property
+    def language(self) -> str:
+        return self.words.language
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [part for part in self.parts if isinstance(part, Passage)]
+
+    @property
+    def direction(self) -> str:
+        """`rtl` if most words are written from right to left, formulas and code aside."""
+        spans = (x for one in self.passages for token in one.tokens for x in token.children or ())
+        text = " ".join([self.title, *(span.content for span in spans if span.type == "text")])
+        kinds = [unicodedata.bidirectional(word[0]) for word in re.findall(r"\w+", text)]
+        return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
+
+
+def compose(
+    problem: Problem, language: str, samples: Sequence[Sample], scale: Fraction = Fraction(1)
+) -> Statement:
+    """The statement in one of the problem's languages. `scale` multiplies the subtasks' points."""
+    path = problem.statements.get(language)
+    place = Place(problem.shown(path or problem.source))
+    if path and path.suffix.lower() == ".pdf":
+        ready = read_at_most(path, MAX_PDF_BYTES, place, "a statement")
+        if b"%PDF-" not in ready[:KIB]:
+            raise ConfigError("this is not a PDF file", place)
+        return Statement(problem.title, Words(language), place, ready=ready)
+
+    source, own_words = _read(path, place) if path else ("", {})
+    faults: list[ConfigError] = []
+    folder = path.parent if path else problem.root
+    heading, level, sections = _sections(read_markdown(source, folder, place, faults))
+    if list(problem.statements) == [ENGLISH]:  # which a config that names no language gives too
+        language = language_of([name for name, _ in sections])
+    words = Words(language, own_words)
+
+    def passage(markdown: str) -> Passage:
+        return read_markdown(markdown, folder, Place(problem.shown(problem.source)), faults)
+
+    tables = [
+        x for n, one in enumerate(samples, 1) for x in _tables(problem, words, one, n, samples)
+    ]
+    constraints, subtasks = _constraints_and_subtasks(problem, words, scale)
+    given: dict[str, Sequence[Passage | SampleTable]] = {
+        "constraints": [passage(constraints)] if constraints else [],
+        "subtasks": [passage(subtasks)] if subtasks else [],
+        "samples": tables,
+    }
+    for key, parts in given.items():
+        later = _ORDER[_ORDER.index(key) :]
+        found = [
+            [n for n, (name, _) in enumerate(sections) if words.is_heading(x, name)] for x in later
+        ]
+        if found[0]:
+            own = sections[found[0][0]][1]
+            at = len(own) if key == "subtasks" else 1
+            own[at:at] = parts
+        elif parts:
+            name = words(key) if len(samples) < 2 or key != "samples" else words.plural(key)
+            opening = passage(f"{'#' * level} {name}\n")
+            opening.tokens[0].tag = opening.tokens[-1].tag = "h2"
+            sections.insert(min(sum(found, [len(sections)])), (name, [opening, *parts]))
+
+    is_titled = problem.title != problem.name and len(problem.statements) < 2
+    facts = list(_facts(problem, words))
+    warnings = []
+    if words.lacking:
+        warnings.append(
+            f"{place}: harness has no words in '{language}' for {some_of([*words.lacking])}, so "
+            "they are in English; give yours under `words:` at the top of the file"
+        )
+    return Statement(
+        title=problem.title if is_titled else heading or problem.title,
+        words=words,
+        place=place,
+        source=source,
+        facts=facts,
+        parts=[part for _, parts in sections for part in parts],
+        faults=faults,
+        warnings=warnings,
+    )
+
+
+def _read(path: Path, place: Place) -> tuple[str, dict[str, str]]:
+    """The Markdown, in which empty lines stand for any front matter, and the `words` in that."""
+    try:
+        text = decoded(read_at_most(path, MAX_BYTES, place, "a statement"))
+    except UnicodeDecodeError:
+        raise ConfigError("the statement is not UTF-8 text", place) from None
+    text = re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
+    if not (front := _FRONT_MATTER.match(text)):
+        return text, {}
+    words = parse_document(front[0].encode(), str(place)).as_map().get("words")
+    own = {key: node.as_text() for key, node in words.as_map(english()).items()} if words else {}
+    return "\n" * (front[0].count("\n") + 1) + text[front.end() + len("---\n") :], own
+
+
+def _sections(whole: Passage) -> tuple[str, int, list[tuple[str, list[Passage | SampleTable]]]]:
+    """The opening title, the level of the sections' headings, and each section by its heading.
+
+    A section has two parts, its heading and the rest. Those headings become `h2`.
+    """
+    tokens, lines, title = whole.tokens, whole.markdown.split("\n"), ""
+    if (
+        tokens
+        and tokens[0].tag == "h1"
+        and plain_text(tokens[1]).casefold() not in ("input", "task")
+    ):
+        title, tokens = plain_text(tokens[1]), tokens[3:]
+    headings = [token for token in tokens if token.type.startswith("heading_")]
+    level = min((int(token.tag[1]) for token in headings), default=2)
+    for token in headings:
+        token.tag = f"h{min(6, int(token.tag[1]) - level + 2)}"
+
+    def passage(start: int, end: int) -> Passage:
+        first, last = ((tokens[x].map or [0])[0] if x < len(tokens) else None for x in (start, end))
+        return Passage("\n".join(lines[first:last]).strip("\n") + "\n", tokens[start:end])
+
+    starts = [n for n, x in enumerate(tokens) if x.type == "heading_open" and not x.level]
+    sections: list[tuple[str, list[Passage | SampleTable]]] = []
+    for start, end in pairwise(sorted({0, *starts, len(tokens)})):
+        cuts = (start, start + 3, end) if start in starts else (start, end)
+        name = plain_text(tokens[start + 1]) if start in starts else ""
+        sections.append((name, [passage(a, b) for a, b in pairwise(cuts) if a < b]))
+    return title, level, sections
+
+
+def _facts(problem: Problem, words: Words) -> Iterator[tuple[str, str]]:
+    if task_type_of(problem).takes_outputs:
+        yield words("submission"), words("outputs")
+        return
+
+    def seconds(factor: Fraction) -> str:
+        return f"{Decimal(round(problem.limits.time_ms * factor)) / 1000} s"
+
+    others = [f"{name}: {seconds(x)}" for name, x in problem.time_factors.items() if x != 1]
+    yield words("time"), seconds(Fraction(1)) + f" ({', '.join(others)})" * bool(others)
+    size = problem.limits.memory_bytes
+    units = ((MIB, "MiB"), (10**6, "MB"), (KIB, "KiB"), (1, "B"))
+    yield words("memory"), next(f"{size // x} {unit}" for x, unit in units if size % x == 0)
+    for key, name in (("input", problem.input_name), ("output", problem.output_name)):
+        if name:
+            yield words(key), name
+    if problem.passes > 1:
+        yield (
+            words("passes"),
+            "\N{LESS-THAN OR EQUAL TO} " * (problem.passes > 2) + str(problem.passes),
+        )
+
+
+def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -> tuple[str, str]:
+    """The Markdown of a list and of a table. A lone subtask's constraints are the problem's."""
+    subtasks = [one for one in problem.subtasks if one is not sample_subtask(problem)]
+    spec = (subtasks[0].spec if len(subtasks) == 1 else None) or problem.spec
+    listed = "".join(f"- {x[0].upper()}{x[1:]}\n" for x in constraints_of(spec, words))
+    if len(subtasks) < 2:
+        return listed, ""
+
+    def worth(subtask: Subtask) -> str:
+        by_test = subtask.scoring is Scoring.SUM and subtask.points
+        return points(subtask.points * scale) + (f" ({words('by_test')})" if by_test else "")
+
+    def further(subtask: Subtask) -> str:
+        items = constraints_of(subtask.spec, words, beyond=problem.spec)
+        if items or not problem.spec:
+            return "; ".join(items)
+        return words("stated" if subtask.validators or subtask.arguments else "none")
+
+    def named(names: Sequence[str]) -> str:
+        return ", ".join(escaped(one.name) for one in subtasks if one.name in names)
+
+    columns = {
+        "subtask": [escaped(one.name) for one in subtasks],
+        "points": list(map(worth, subtasks)),
+        "further": [further(one).replace("|", r"\|") for one in subtasks],
+        "includes": [named(one.includes) for one in subtasks],
+        "requires": [named(one.requires) for one in subtasks],
+    }
+    used = [
+        [words(key), "--:" if key == "points" else "---", *cells]
+        for key, cells in columns.items()
+        if any(cells)
+    ]
+    return listed, "".join(f"| {' | '.join(row)} |\n" for row in zip(*used, strict=True))
+
+
+def _tables(
+    problem: Problem, words: Words, sample: Sample, number: int, samples: Sequence[Sample]
+) -> Iterator[SampleTable]:
+    """An input and its answer stand side by side if they are narrow enough."""
+    name = f"{words('samples')} {number}" * (len(samples) > 1)
+    for count, turns in enumerate(sample.passes, 1):
+        caption = [name, f"{words('pass')} {count}" if len(sample.passes) > 1 else ""]
+        rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
+        sides = ("judge", "program") if problem.interactor else ("input", "output")
+        yield SampleTable(tuple(map(words, sides)), rows, ", ".join(filter(None, caption)))
+    if sample.passes:
+        return
+    panes = {printable(problem.input_name or words("input")): sample.input}
+    if sample.answer is not None:
+        panes[printable(problem.output_name or words("output"))] = sample.answer
+    lines = "\n".join(panes.values()).split("\n")
+    if max(map(len, lines)) <= _SIDE_BY_SIDE_COLUMNS:
+        yield SampleTable(tuple(panes), (tuple(panes.values()),), name)
+    else:
+        for (heading, text), caption in zip(panes.items(), (name, ""), strict=False):
+            yield SampleTable((heading,), ((text,),), caption)

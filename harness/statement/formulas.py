@@ -1,0 +1,94 @@
+"""Reads a LaTeX formula. math-core parses it, and knows no command that reads a file."""
+
+from __future__ import annotations
+
+import re
+from xml.etree import ElementTree
+
+from math_core import LatexError, LatexToMathML
+from msgspec import Struct
+
+MAX_CHARS = 4000
+MAX_DEPTH = 40
+
+_RESPELLED = {
+    **dict.fromkeys((r"\mbox", r"\hbox", r"\textnormal"), r"\text"),
+    **dict.fromkeys((r"\dotsc", r"\dotso"), r"\ldots"),
+    **dict.fromkeys((r"\dotsb", r"\dotsm"), r"\cdots"),
+    **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "CNQRZ"},
+    r"\lt": "<",
+    r"\gt": ">",
+    r"\t": r"\texttt",
+    r"\bm": r"\boldsymbol",
+    r"\lcm": r"\operatorname{lcm}",
+    "%": r"\%",  # as a comment, it would drop the rest of the formula
+}
+"""What MathJax, Polygon or LaTeX takes, in a spelling that both math-core and LaTeX do."""
+_ENVIRONMENTS = {
+    **dict.fromkeys(("align", "split"), "aligned"),
+    **dict.fromkeys(("gather", "equation", "multline"), "gathered"),
+    "smallmatrix": "matrix",
+}
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)|%", re.S)
+_TEXT = re.compile(r"(\\text[a-z]*)\s*\{([^{}]*)\}")
+_DEFINING = re.compile(
+    r"\\(?:[egx]?def|(?:future)?let|global|.*command|Declare.*|label|(?:eq)?ref)"
+)
+_CONVERTER = LatexToMathML(
+    macros={"substack": r"\begin{subarray}{c}#1\end{subarray}", "smash": "{#1}"},
+    allow_unreliable_rendering=True,
+    fancy_error=False,
+)
+
+
+class Formula(Struct, frozen=True):
+    """`latex` has only commands of mathematics, so that an export may pass it on to TeX."""
+
+    latex: str
+    mathml: str
+    is_display: bool
+
+    @property
+    def tree(self) -> ElementTree.Element:
+        return ElementTree.fromstring(self.mathml.replace("&ApplyFunction;", "\u2061"))
+
+
+def read_formula(written: str, *, is_display: bool) -> Formula:
+    """Raises ValueError with what is wrong."""
+    if len(written) > MAX_CHARS:
+        raise ValueError(f"a formula may have at most {MAX_CHARS:,} characters")
+    latex = _respelled(" ".join(written.split()))
+    if command := next(filter(_DEFINING.fullmatch, _COMMAND.findall(latex)), None):
+        raise ValueError(f"{command} is not available: a formula can define nothing")
+    try:
+        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=is_display)
+        formula = Formula(latex, mathml, is_display)
+        level = [formula.tree]
+    except (LatexError, ElementTree.ParseError) as error:
+        raise ValueError(re.sub(r"^\d+: |\.$", "", str(error))) from None
+    for _ in range(MAX_DEPTH):
+        level = [child for element in level for child in element]
+    if level:
+        raise ValueError("it is nested too deeply")
+    return formula
+
+
+def _respelled(latex: str) -> str:
+    latex = _COMMAND.sub(lambda found: _RESPELLED.get(found[0], found[0]), latex)
+    latex = re.sub(
+        rf"(\\(?:begin|end)) ?\{{({'|'.join(_ENVIRONMENTS)})\*?\}}",
+        lambda found: f"{found[1]}{{{_ENVIRONMENTS[found[2]]}}}",
+        latex,
+    )
+    if "\\\\" in latex and not re.search(r"\\begin|\\substack", latex):
+        latex = rf"\begin{{gathered}}{latex}\end{{gathered}}"
+    return _TEXT.sub(_plain_text, latex)
+
+
+def _plain_text(found: re.Match[str]) -> str:
+    r"""Takes the formulas out of `\text{if $x$ is odd}`, and escapes `_` and `#` in the rest."""
+    parts = re.split(r"(?<!\\)\$", found[2])
+    parts[::2] = [
+        found[1] + "{" + re.sub(r"(?<!\\)([_#&])", r"\\\1", text) + "}" for text in parts[::2]
+    ]
+    return "".join(parts)
