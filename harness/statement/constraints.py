@@ -10,9 +10,10 @@ mathematics mix, so each piece of mathematics is marked, and neighbours are join
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product, takewhile
+from typing import NamedTuple
 
 from harness.spec import Spec
 from harness.spec.expressions import COMPARISONS, MAX_DECIMALS, Expr, Number, spell_decimal, walk
@@ -24,7 +25,8 @@ from harness.statement.words import Words, predicate_key
 
 _OPEN, _CLOSE = "\0", "\1"
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "*": r"\cdot", "%": r"\bmod"}
-_OR, _AND, _TEST, _SUM, _PRODUCT, _POWER, _ATOM = range(7)
+_COMPARED = {"<=": "at_most", ">=": "at_least", "==": "exactly"}
+_OR, _AND, _TEST, _WORDS, _SUM, _PRODUCT, _POWER, _ATOM = range(8)
 """How tightly an expression holds together. One that is looser than its place gets parentheses."""
 _Piece = tuple[str, int]
 
@@ -93,29 +95,37 @@ def _listed(items: Sequence[str]) -> str:
     return f"{_math(',')} ".join(items)
 
 
-def _chains(links: Sequence[Expr]) -> Iterator[Expr | list[str | list[Expr]]]:
-    """Conditions that all hold, with comparisons gathered into chains such as `1 <= n, m <= 9`."""
-    chain: list[str | list[Expr]] = []
+class _Chain(NamedTuple):
+    """Comparisons such as `1 <= n, m <= 9`: lists of values, with a sign between each two."""
+
+    lists: list[list[Expr]]
+    signs: list[str]
+
+
+def _chains(links: Sequence[Expr]) -> list[Expr | _Chain]:
+    """Conditions that all hold, with their comparisons gathered into chains."""
+    parts: list[Expr | _Chain] = []
     while links:
-        first = links[0]
-        if first.op not in COMPARISONS:
-            yield from filter(None, (chain, first))
-            chain, links = [], links[1:]
+        if links[0].op not in COMPARISONS:
+            parts, links = [*parts, links[0]], links[1:]
             continue
-        run = [link.args for link in takewhile(lambda link, op=first.op: link.op == op, links)]  # type: ignore[misc]
-        rights = [
-            right for _, right in takewhile(lambda pair, left=run[0][0]: pair[0] == left, run)
-        ]  # type: ignore[misc]
-        lefts: list[Expr] = []
-        while run and run[: len(rights)] == list(product([run[0][0]], rights)):
-            lefts, run = [*lefts, run[0][0]], run[len(rights) :]
-        if chain and chain[-1] != lefts:
-            yield chain
-            chain = []
-        chain = [*(chain or [lefts]), first.op, rights]
+        lefts, rights = _lists(links)
+        if not (parts and isinstance(chain := parts[-1], _Chain) and chain.lists[-1] == lefts):
+            parts.append(chain := _Chain([lefts], []))
+        chain.lists.append(rights)
+        chain.signs.append(links[0].op)
         links = links[len(lefts) * len(rights) :]
-    if chain:
-        yield chain
+    return parts
+
+
+def _lists(links: Sequence[Expr]) -> tuple[list[Expr], list[Expr]]:
+    """The two longest lists whose values the first links compare, each with each."""
+    run = [link.args for link in takewhile(lambda link: link.op == links[0].op, links)]
+    rights = [right for _, right in takewhile(lambda pair: pair[0] == run[0][0], run)]
+    lefts: list[Expr] = []
+    while run and run[: len(rights)] == list(product([run[0][0]], rights)):
+        lefts, run = [*lefts, run[0][0]], run[len(rights) :]
+    return lefts, rights
 
 
 @dataclass
@@ -169,15 +179,17 @@ class _Writer:
             return _math(r"\neg") + self.write(args[0], _ATOM), _TEST
         return self.arithmetic(op, *args)
 
-    def chain(self, chain: Expr | list[str | list[Expr]]) -> str:
+    def chain(self, chain: Expr | _Chain) -> str:
         if isinstance(chain, Expr):
             return self.write(chain, _AND)
-        return " ".join(
-            _math(_SIGNS.get(part, part))
-            if isinstance(part, str)
-            else _listed([self.write(side, _SUM) for side in part])
-            for part in chain
-        )
+        if len(chain.signs) == 1 and (key := _COMPARED.get(chain.signs[0])):
+            pairs = [(self.piece(x), self.write(y, _SUM)) for x, y in product(*chain.lists)]
+            if all(binding == _WORDS for (_, binding), _ in pairs):
+                sentences = (self.words(key, x=text, y=limit) for (text, _), limit in pairs)
+                return f" {self.words('and')} ".join(sentences)
+        first, *others = (_listed([self.write(x, _SUM) for x in one]) for one in chain.lists)
+        links = zip(chain.signs, others, strict=True)
+        return first + "".join(f" {_math(_SIGNS.get(sign, sign))} {side}" for sign, side in links)
 
     def test(self, expr: Expr, *, is_negated: bool) -> str:
         item, *others = expr.args
@@ -211,21 +223,21 @@ class _Writer:
         if function in ("|", "abs", "len"):
             return _between(r"\lvert", self.write(first), r"\rvert"), _ATOM
         if function == "decimals":
-            return self.words("decimals", x=self.write(first)), _SUM
+            return self.words("decimals", x=self.write(first)), _WORDS
         if function in ("min", "max"):
             values = _listed([self.write(arg) for arg in args])
             over = "" if len(args) > 1 else self.range_of(first)
             return _between(rf"\{function}{over}(", values, ")"), _ATOM
         if function == "count":
             if tag := self.tag_of(first.value if first.op == "name" else ""):
-                return self.words("lines", tag=tag), _SUM
-            return self.words("count", x=self.write(first)), _TEST
+                return self.words("lines", tag=tag), _WORDS
+            return self.words("count", x=self.write(first)), _WORDS
         if function == "total":
             calls = {node.value for node in walk(self.condition) if node.op == "call"}
             if "sum" in calls:
-                return self.words("total", x=self.write(first, _PRODUCT)), _TEST
+                return self.words("total", x=self.write(first, _PRODUCT)), _WORDS
             self.notes.append(self.words("overall"))
-        return f"{_math(_SIGMA)} {self.write(first, _PRODUCT)}", _SUM
+        return _math(r"\sum") + " " + self.write(first, _PRODUCT), _SUM
 
     def predicate(self, name: str, args: Sequence[Expr]) -> _Piece:
         predicate = PREDICATES[name]
@@ -236,7 +248,7 @@ class _Writer:
         *names, last = signature.names
         values = dict(zip(names, texts, strict=False)) | {last: ", ".join(texts[len(names) :])}
         key = predicate_key(name, predicate.signatures.index(signature))
-        return self.words(key, **values), _SUM if predicate.is_function else _TEST
+        return self.words(key, **values), _WORDS if predicate.is_function else _TEST
 
     def name(self, name: str) -> _Piece:
         variables = self.layout.variables
@@ -266,24 +278,22 @@ class _Writer:
 
     def subscripts(self, name: str) -> list[str]:
         """A row's values have one, as have those of a block of single lines. A test case's none."""
-        variable = self.layout.variables[name]
+        variables = self.layout.variables
+        variable = variables[name]
         if variable.rank or not variable.level:
             return self.letters[: variable.rank]
         blocks = (one for one in statements(self.layout.body) if isinstance(one, Repeat))
-        (first, *more) = next(one.body for one in blocks if one.level == variable.level)
-        is_list = isinstance(first, Line) and not more
-        is_list = is_list and not any(self.layout.variables[x].rank for x in first.names)  # type: ignore[union-attr]
-        is_numbered = any(x == Expr("name", (), "index") for x in walk(self.condition))
-        has_rows = any(self.layout.variables[x].rank for x in self.names_in(self.condition))
-        return self.letters[: is_list or (is_numbered and not has_rows)]
+        match next(one.body for one in blocks if one.level == variable.level):
+            case (Line() as line,) if not any(variables[one].rank for one in line.names):
+                return self.letters[:1]
+        levels = (variables[one].level for one in self.names_in(self.condition))
+        is_numbered = Expr("name", (), "index") in walk(self.condition)
+        return self.letters[: is_numbered and variable.level == max(levels)]
 
     def tag_of(self, name: str) -> str | None:
         """What the lines of the form `name` start with."""
         forms = (form for choice in self.layout.choices for form in choice.forms)
         return next((as_code(form.tag) for form in forms if form.name == name), None)
-
-
-_SIGMA = r"\sum"
 
 
 def _variable(name: str, subscripts: Sequence[str]) -> str:

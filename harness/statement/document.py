@@ -21,7 +21,14 @@ from harness.problem.definition import Problem, Scoring, Subtask
 from harness.problem.files import read_at_most
 from harness.problem.yaml_parser import parse_document
 from harness.statement.constraints import constraints_of
-from harness.statement.markdown import Passage, escaped, plain_text, read_markdown
+from harness.statement.markdown import (
+    PARSER,
+    Passage,
+    as_code_block,
+    escaped,
+    plain_text,
+    read_markdown,
+)
 from harness.statement.samples import Sample, sample_subtask
 from harness.statement.words import ENGLISH, Words, english, language_of
 
@@ -39,6 +46,24 @@ class SampleTable(Struct, frozen=True):
     headings: tuple[str, ...]
     rows: tuple[tuple[str | None, ...], ...]
     caption: str = ""
+
+    def as_passage(self) -> Passage:
+        """For a judge that has no such tables: a block of code for each text, under its heading."""
+        blocks = [f"**{escaped(self.caption)}**\n"] if self.caption else []
+        if len(self.rows) == 1:
+            for heading, text in zip(self.headings, self.rows[0], strict=True):
+                blocks += [f"{escaped(heading)}:\n", as_code_block(text or "")]
+        else:
+            width = max(map(len, self.headings)) + 2
+            lines = (
+                f"{heading}:".ljust(width) + line
+                for row in self.rows
+                for heading, text in zip(self.headings, row, strict=True)
+                for line in ([] if text is None else text.split("\n"))
+            )
+            blocks.append(as_code_block("\n".join(lines)))
+        markdown = "\n".join(blocks)
+        return Passage(markdown, PARSER.parse(markdown))
 
 
 class Statement(Struct, frozen=True):
@@ -70,8 +95,8 @@ class Statement(Struct, frozen=True):
     @property
     def direction(self) -> str:
         """`rtl` if most words are written from right to left, formulas and code aside."""
-        spans = (x for one in self.passages for token in one.tokens for x in token.children or ())
-        text = " ".join([self.title, *(span.content for span in spans if span.type == "text")])
+        texts = (span.content for passage in self.passages for span in passage.spans("text"))
+        text = " ".join([self.title, *texts])
         kinds = [unicodedata.bidirectional(word[0]) for word in re.findall(r"\w+", text)]
         return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
@@ -252,10 +277,10 @@ def _tables(
     """An input and its answer stand side by side if they are narrow enough."""
     name = f"{words('samples')} {number}" * (len(samples) > 1)
     for count, turns in enumerate(sample.passes, 1):
-        caption = [name, f"{words('pass')} {count}" if len(sample.passes) > 1 else ""]
-        rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
+        run = f"{words('pass')} {count}" * (len(sample.passes) > 1)
         sides = ("judge", "program") if problem.interactor else ("input", "output")
-        yield SampleTable(tuple(map(words, sides)), rows, ", ".join(filter(None, caption)))
+        rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
+        yield SampleTable(tuple(map(words, sides)), rows, ", ".join(filter(None, (name, run))))
     if sample.passes:
         return
     panes = {printable(problem.input_name or words("input")): sample.input}

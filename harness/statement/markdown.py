@@ -58,8 +58,11 @@ class Passage(Struct, frozen=True):
 
     @property
     def pictures(self) -> list[Picture]:
-        spans = (span for token in self.tokens for span in token.children or ())
-        return [span.meta["picture"] for span in spans if span.type == "image"]
+        return [span.meta["picture"] for span in self.spans("image")]
+
+    def spans(self, kind: str) -> list[Token]:
+        """The parts of its paragraphs, headings and cells that are of this kind."""
+        return [span for token in self.tokens for span in token.children or () if span.type == kind]
 
 
 def read_markdown(text: str, folder: Path, place: Place, faults: list[ConfigError]) -> Passage:
@@ -72,7 +75,7 @@ def read_markdown(text: str, folder: Path, place: Place, faults: list[ConfigErro
         line = token.map[0] + 1 if token.map else line
         if token.type == "fence" and token.info.strip() == "math":
             formula = Token(
-                "math", "", 0, content=token.content, markup=token.content, info="display"
+                "math", "", 0, content=token.content, markup=token.content, info="display_fence"
             )
             token.type, token.children = "inline", [formula]
         if token.type == "inline":

@@ -151,7 +151,8 @@ class _Writer:
             picture, percent = node.meta["picture"], node.meta.get("percent")
             name = self.add(picture.content, picture.kind, picture.place)
             width = f"{percent}%" if percent else "auto"
-            return f"\npicture(source => image({name}, ..source), {name}, {string(node.content)}, {width})\n"
+            shown = f"picture((..more) => image({name}, ..more), {string(node.content)}, {width})"
+            return f"\nif not is-proof {{{shown}}}\n" if picture.kind == "pdf" else f"\n{shown}\n"
         if kind == "code_inline":
             return f"code({string(node.content)})"
         if kind in ("fence", "code_block"):
@@ -173,7 +174,7 @@ class _Writer:
         if kind == "link":
             return f"link({string(str(node.attrs['href']))}, {inside})"
         if kind == "paragraph" and not node.hidden:
-            shown = [x.type for x in children[0].children if x.type != "text" or x.content.strip()]
-            is_figure = set(shown) - {"softbreak"} == {"image"}
+            spans = (x for x in children[0].children if x.type != "text" or x.content.strip())
+            is_figure = {span.type for span in spans} - {"softbreak"} == {"image"}
             return f"align(center, {inside})" if is_figure else _joined([inside, "parbreak()"])
         return f"{_WRAPPERS.get(kind, '')}({inside})"

@@ -6,20 +6,32 @@ Every character becomes an escape or lies in a string, so nothing in a formula i
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from harness.statement.formulas import Formula
 
 _OVER = {"\u0332": "overline", "⏞": "overbrace", "⎴": "overbracket", "⏜": "overparen"}
 _UNDER = {"\u0332": "underline", "⏟": "underbrace", "⎵": "underbracket", "⏝": "underparen"}
-_COMBINING = dict(
-    zip(
-        "ˆ˜~¯˙¨ˇ˘´`˚→←",
-        "\u0302\u0303\u0303\u0304\u0307\u0308\u030c\u0306\u0301\u0300\u030a\u20d7\u20d6",
-        strict=True,
-    )
-)  # noqa: RUF001
+_COMBINING = {
+    "\u02c6": "\u0302",
+    "\u02dc": "\u0303",
+    "~": "\u0303",
+    "\u00af": "\u0304",
+    "\u02d9": "\u0307",
+    "\u00a8": "\u0308",
+    "\u02c7": "\u030c",
+    "\u02d8": "\u0306",
+    "\u00b4": "\u0301",
+    "`": "\u0300",
+    "\u02da": "\u030a",
+    "→": "\u20d7",
+    "←": "\u20d6",
+}
+"""Each accent as MathML has it, and as Typst takes it."""
+_LARGE_OPERATORS = "∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆"  # noqa: RUF001
 _TEXT_STYLES = {"code": "mono", "b": "bold", "i": "italic", "em": "italic"}
+_BINOMIAL = [("(", None), (None, "0"), (")", None)]
 _FENCES = "()[]{}|‖⌊⌋⌈⌉⟨⟩"
 _INVISIBLE = "\u2061\u2062\u2063"
 _SCRIPTS = {
@@ -90,6 +102,8 @@ def _bare(element: Element) -> str:
         return f"attach({base},br:{below},tr:{above},bl:{left_below},tl:{left_above})"
     if tag == "mtable":
         return _table(element)
+    if [(one.text, one.get("linethickness")) for one in children] == _BINOMIAL:
+        return f"binom({','.join(map(_node, children[1]))})"
     row = _row(element)
     if tag == "menclose":
         return f"boxed({row})" if element.get("notation") == "box" else f"cancel({row})"
@@ -113,6 +127,8 @@ def _operator(element: Element) -> str:
     text, before, after = element.text or "", element.get("lspace"), element.get("rspace")
     if text in _INVISIBLE:
         return _space(before)
+    if text.isalpha():
+        return f"op({string(text)})"
     sign = _escape(text)
     if size := re.fullmatch(r"[0-9.]+em", element.get("minsize", "")):
         return f"stretch({sign},size:#{size[0]})"
@@ -133,35 +149,44 @@ def _scripted(tag: str, base: Element, *scripts: Element) -> str:
             return f"accent({body},{string(sign)})"
     if tag.startswith("ms"):
         body = f"scripts({body})"
-    elif not (base.tag == "mo" and base.get("movablelimits") is None and base.text in _MOVABLE):
+    elif base.get("movablelimits") == "false" or (base.text or "-") not in _LARGE_OPERATORS:
         body = f"limits({body})"
     places = (f"{side}:{_node(one)}" for side, one in zip(_SCRIPTS[tag], scripts, strict=True))
     return f"attach({body},{','.join(places)})"
 
 
-_MOVABLE = set("∑∏∐⋃⋂⋁⋀⨁⨂⨀⨄⨆")  # noqa: RUF001
-
-
 def _table(element: Element) -> str:
-    """`rows` in `page.typ` lays it out. A cell has its text, its alignment, and its style."""
-
-    def cell(one: Element) -> str:
-        style = one.get("style", "")
-        side = re.search("text-align: *(left|right)", style)
-        lines = [
-            f"{x}: 0.5pt" for x in ("left", "right", "top", "bottom") if f"border-{x}" in style
-        ]
-        gaps = [f"{x}: {y}" for x, y in re.findall(r"padding-(left|right): *(0|1em)\b", style)]
-        gaps = [re.sub("0$", "0pt", gap) for gap in gaps]
-        math = _row(one)
-        if one[:1] and one[0].tag == "mo" and "padding-left: 0" in style:
-            math = f"#sym.zws;{math}"  # gives the `=` of `a &= b` its space
-        return (
-            f"(body: ${size}({math})$, align: {side[1] if side else 'center'}, "
-            f"stroke: (:{', '.join(lines)}), inset: (:{', '.join(gaps)})),"
-        )
-
+    """A matrix with no brackets. `cases` and `aligned` are that too, with their cells to a side."""
     size = "display" if element.get("displaystyle") == "true" else "inline"
     size = "script" if element.get("scriptlevel") == "1" else size
-    rows = "".join(f"({''.join(map(cell, row))})," for row in element)
-    return f"#rows(({rows}), is-tight: {str(size == 'script').lower()});"
+    rows = [list(row) for row in element if len(row)]
+    width = max(map(len, rows), default=1)
+
+    def cell(one: Element, column: int) -> str:
+        style = one.get("style", "")
+        paddings = dict(re.findall(r"padding-(left|right): *([0-9a-z.]+)", style))
+        before = _space(paddings.get("left", "0.5em" if column else ""))
+        after = _space(paddings.get("right", "0.5em" if column < width - 1 else ""))
+        math = f"{size}(#sym.zws;{_row(one)})" if _is_relation(one) else f"{size}({_row(one)})"
+        side = "&" if "text-align: left" in style else ""
+        return side + before + math + after + "&" * ("text-align: right" in style)
+
+    def ruled(cells: Iterable[Element], side: str, start: int) -> str:
+        styles = enumerate((one.get("style", "") for one in cells), start)
+        return "".join(f"{number}," for number, style in styles if f"border-{side}" in style)
+
+    lines = ";".join(
+        ",".join([*map(cell, row, range(width)), *['""'] * (width - len(row))]) for row in rows
+    )
+    across = ruled((row[0] for row in rows[1:]), "top", 1)
+    down = ruled(rows[0][: width - 1] if rows else (), "right", 1)
+    gap = {"script": 0.1, "inline": 0.3, "display": 0.6}[size]
+    return (
+        f"mat(delim:#none,column-gap:#0em,row-gap:#{gap}em,"
+        f"augment:#(hline:({across}),vline:({down})),{lines})"
+    )
+
+
+def _is_relation(cell: Element) -> bool:
+    """Whether it opens as the second cell of `a &= b` does, whose sign needs a left side."""
+    return len(cell) > 0 and cell[0].tag == "mo" and "padding-left: 0" in cell.get("style", "")

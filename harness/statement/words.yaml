@@ -36,6 +36,9 @@ en:
   count: the number of places where {x}
   total: the sum of {x} over the whole input
   overall: summed over the whole input
+  at_most: "{x} is at most {y}"
+  at_least: "{x} is at least {y}"
+  exactly: "{x} is {y}"
 
 ar:
   input: الإدخال|المدخلات|الدخل
@@ -176,6 +179,9 @@ de:
   count: die Anzahl der Stellen mit {x}
   total: die Summe von {x} über die ganze Eingabe
   overall: summiert über die ganze Eingabe
+  at_most: "{x} ist höchstens {y}"
+  at_least: "{x} ist mindestens {y}"
+  exactly: "{x} ist {y}"
   distinct: die Werte von {a} sind paarweise verschieden
   distinct2: die Tupel ({x}, {y}) sind paarweise verschieden
   sorted: die Werte von {a} sind nicht absteigend sortiert
@@ -261,6 +267,9 @@ es:
   count: el número de posiciones donde {x}
   total: la suma de {x} en toda la entrada
   overall: sumando en toda la entrada
+  at_most: "{x} es como máximo {y}"
+  at_least: "{x} es al menos {y}"
+  exactly: "{x} es {y}"
   distinct: los valores de {a} son todos distintos
   distinct2: las tuplas ({x}, {y}) son todas distintas
   sorted: los valores de {a} están en orden no decreciente
@@ -372,6 +381,9 @@ fr:
   count: le nombre de positions où {x}
   total: la somme des {x} sur toute l’entrée
   overall: somme sur toute l’entrée
+  at_most: "{x} vaut au plus {y}"
+  at_least: "{x} vaut au moins {y}"
+  exactly: "{x} vaut {y}"
   distinct: les valeurs de {a} sont toutes distinctes
   distinct2: les uplets ({x}, {y}) sont tous distincts
   sorted: les valeurs de {a} sont croissantes au sens large
@@ -561,6 +573,9 @@ it:
   count: il numero di posizioni in cui {x}
   total: la somma di {x} su tutto l’input
   overall: sommando su tutto l’input
+  at_most: "{x} è al massimo {y}"
+  at_least: "{x} è almeno {y}"
+  exactly: "{x} è {y}"
   distinct: i valori di {a} sono tutti distinti
   distinct2: le tuple ({x}, {y}) sono tutte distinte
   sorted: i valori di {a} sono in ordine non decrescente
@@ -620,6 +635,9 @@ ja:
   count: "{x} となる箇所の数"
   total: 入力全体での {x} の総和
   overall: 入力全体での総和
+  at_most: "{x}は {y} 以下である"
+  at_least: "{x}は {y} 以上である"
+  exactly: "{x}は {y} である"
   distinct: "{a} の値はすべて異なる"
   distinct2: 組 ({x}, {y}) はすべて異なる
   sorted: "{a} は広義単調増加である"
@@ -757,6 +775,9 @@ pl:
   count: liczba pozycji, na których {x}
   total: suma {x} w całym wejściu
   overall: suma po całym wejściu
+  at_most: "{x} wynosi co najwyżej {y}"
+  at_least: "{x} wynosi co najmniej {y}"
+  exactly: "{x} wynosi {y}"
   distinct: wartości {a} są parami różne
   distinct2: krotki ({x}, {y}) są parami różne
   sorted: wartości {a} są uporządkowane niemalejąco
@@ -816,6 +837,9 @@ pt:
   count: o número de posições em que {x}
   total: a soma de {x} em toda a entrada
   overall: somando em toda a entrada
+  at_most: "{x} é no máximo {y}"
+  at_least: "{x} é pelo menos {y}"
+  exactly: "{x} é {y}"
   distinct: os valores de {a} são todos distintos
   distinct2: as tuplas ({x}, {y}) são todas distintas
   sorted: os valores de {a} estão em ordem não decrescente
@@ -901,6 +925,9 @@ ru:
   count: число позиций, где {x}
   total: сумма {x} по всем входным данным
   overall: сумма по всем входным данным
+  at_most: "{x} — не более {y}"
+  at_least: "{x} — не менее {y}"
+  exactly: "{x} — {y}"
   distinct: все значения {a} различны
   distinct2: все наборы ({x}, {y}) различны
   sorted: значения {a} упорядочены по неубыванию
@@ -960,6 +987,9 @@ sv:
   count: antalet platser där {x}
   total: summan av {x} över all indata
   overall: summerat över all indata
+  at_most: "{x} är högst {y}"
+  at_least: "{x} är minst {y}"
+  exactly: "{x} är {y}"
   distinct: alla värden i {a} är olika
   distinct2: alla tupler ({x}, {y}) är olika
   sorted: värdena i {a} står i icke-avtagande ordning
@@ -1123,6 +1153,9 @@ zh:
   count: 满足 {x} 的位置数
   total: 整个输入中 {x} 的总和
   overall: 对整个输入求和
+  at_most: "{x} 不超过 {y}"
+  at_least: "{x} 至少为 {y}"
+  exactly: "{x} 为 {y}"
   distinct: "{a} 的值两两不同"
   distinct2: 元组 ({x}, {y}) 两两不同
   sorted: "{a} 单调不降"

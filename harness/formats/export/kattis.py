@@ -33,10 +33,10 @@ from harness.model.checkers import Comparison
 from harness.model.limits import KIB, MIB
 from harness.model.verdicts import Verdict
 from harness.problem.definition import Problem, Scoring, Subtask
+from harness.statement.samples import sample_subtask
 
 _ENDING = "from harness.portable.for_kattis import main\n\nmain(FOLDER, SETTINGS)"
 _FILE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
-_SAMPLE_NAMES = ("sample", "samples", "example", "examples")
 _NAMESPACE = uuid.UUID("6f0d5c1e-3b7a-4e52-9a44-0c8f2d7b91e3")
 _USUAL_VALIDATION_SECONDS, _USUAL_CODE_KIB = 60, 128
 _SCORE_STEP = Fraction(1, 10**6)  # Kattis's grader prints six decimals
@@ -169,8 +169,8 @@ class _Data:
     def _is_sample(self, subtask: Subtask) -> bool:
         package = self.package
         return (
-            subtask.name.lower() in _SAMPLE_NAMES
-            and not (subtask.points or subtask.includes or package.problem.interactor)
+            subtask is sample_subtask(package.problem)
+            and not package.problem.interactor
             and len(package.problem.subtasks) > 1
             and all(package.tests.made[test.name].files.answer for test in subtask.tests)
         )

@@ -1,19 +1,19 @@
-r"""Turns a Markdown statement into LaTeX for Kattis's problemset class.
+"""Turns a statement into LaTeX for Kattis's problemset class.
 
-markdown-it-py does the parsing. All text is escaped, so a statement cannot run a command. The one
-exception is mathematics between dollars, and only if each command in it is known to be harmless.
+All text is escaped, and a `Formula` has only commands of mathematics, so a statement runs nothing.
 """
 
 from __future__ import annotations
 
 import re
 import urllib.parse
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
 from msgspec import Struct
+
+from harness.statement.markdown import Passage
 
 _SYMBOLS = dict(
     pair.split("=")
@@ -25,16 +25,6 @@ _SYMBOLS = dict(
     φ=varphi ω=omega Δ=Delta Θ=Theta Σ=Sigma Ω=Omega
     """.split()  # noqa: RUF001, SIM905
 )
-_MATH_COMMANDS = {
-    *_SYMBOLS.values(),
-    *"""
-    leq geq neq leqslant geqslant ll gg sim mid nmid cdots ldots dots vdots frac dfrac binom sqrt
-    left right langle rangle lvert rvert lbrace rbrace log ln lg exp sin cos tan min max gcd mod
-    bmod pmod text texttt textbf textit mathrm mathbf mathit mathtt mathbb mathcal operatorname
-    overline bar hat tilde vec quad qquad circ ell prime setminus rightarrow iff implies wedge vee
-    otimes limits displaystyle epsilon phi rho tau angle perp
-    """.split(),  # noqa: SIM905
-}
 _ESCAPES = str.maketrans(
     {
         **{char: f"\\{char}" for char in "#$%&_{}"},
@@ -53,7 +43,7 @@ _ESCAPES = str.maketrans(
         '"': r"\textquotedbl{}",
     }
 )
-_MATH = re.compile(r"\$\$([^$]+)\$\$|\$([^$\s](?:[^$]*[^$\s])?)\$(?![0-9])")
+_PAGE_COLUMNS = 80
 _WRAPPERS = {
     "em": ("\\emph{", "}"),
     "strong": ("\\textbf{", "}"),
@@ -69,48 +59,12 @@ _WRAPPERS = {
 }
 
 
-def pictures_in(markdown: str) -> list[str]:
-    """The address of each picture, once."""
-    nodes = _tree(markdown).walk()
-    return list(dict.fromkeys(str(node.attrs["src"]) for node in nodes if node.type == "image"))
-
-
-def converted(markdown: str, title: str, pictures: Mapping[str, str]) -> str:
-    """`pictures` has the file for each address that can be shown."""
-    blocks = _tree(markdown).children
-    if blocks and blocks[0].type == "heading" and blocks[0].tag == "h1":
-        blocks = blocks[1:]  # Kattis sets the title itself
+def converted(passages: Iterable[Passage], title: str, pictures: Mapping[Path, str]) -> str:
+    """`pictures` has the name in the package of each picture that can be shown."""
+    blocks = (block for passage in passages for block in passage.blocks)
     name = " ".join(title.split())
     opening = f"%% plainproblemname: {name}\n\\problemname{{{_escaped(name)}}}\n\n"
     return (opening + "".join(map(_Writer(pictures).node, blocks))).rstrip() + "\n"
-
-
-def _tree(markdown: str) -> SyntaxTreeNode:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    parser.inline.ruler.before("escape", "math", _read_math)
-    return SyntaxTreeNode(parser.parse(markdown))
-
-
-def _read_math(state: StateInline, silent: bool) -> bool:
-    match = _MATH.match(state.src, state.pos, state.posMax)
-    if match is None:
-        return False
-    if not silent:
-        kind = "math" if _is_harmless(match[1] or match[2]) else "text"
-        state.push(kind, "", 0).content = match[0]
-    state.pos = match.end()
-    return True
-
-
-def _is_harmless(math: str) -> bool:
-    commands = re.findall(r"\\([A-Za-z]+|.|$)", math, re.S)
-    if not all(name in _MATH_COMMANDS or name in [*"{},;:! |%#&_"] for name in commands):
-        return False
-    bare = re.sub(r"\\.", "x", math, flags=re.S)
-    while "{" in bare and (inner := re.sub(r"\{([^{}]*)\}", r"(\1)", bare)) != bare:
-        bare = inner
-    is_malformed = re.search(r"[{}%#&]|[_^]\s*(?:[_^]|$)", bare)
-    return not is_malformed and " ".join(bare.split()).isprintable()
 
 
 def _escaped(text: str) -> str:
@@ -122,7 +76,7 @@ def _typed(text: str) -> str:
 
 
 class _Writer(Struct, frozen=True):
-    pictures: Mapping[str, str]
+    pictures: Mapping[Path, str]
 
     def inside(self, node: SyntaxTreeNode) -> str:
         return "".join(map(self.node, node.children))
@@ -134,8 +88,9 @@ class _Writer(Struct, frozen=True):
         if kind == "code_inline":
             return _typed(node.content)
         if kind == "math":
-            math = re.sub(r"[^\0-~]", lambda found: _math_symbol(found[0]), node.content.strip("$"))
-            return f"\\[{math}\\]" if node.content.startswith("$$") else f"\\({math}\\)"
+            formula = node.meta["formula"]
+            math = re.sub(r"\\text[a-z]*\{[^{}]*\}|([^\0-~])", _math_symbol, formula.latex)
+            return f"\\[{math}\\]" if formula.is_display else f"\\({math}\\)"
         if kind in ("fence", "code_block"):
             return self.code(node.content)
         if kind == "heading":
@@ -150,8 +105,11 @@ class _Writer(Struct, frozen=True):
             address, text = str(node.attrs["href"]), self.inside(node)
             shown = _typed(urllib.parse.unquote(address))
             return shown if node.markup == "autolink" else f"{text} ({shown})"
-        if kind == "image" and (file := self.pictures.get(str(node.attrs["src"]))):
-            return f"\\includegraphics[width=0.6\\textwidth]{{{file}}}"
+        if kind == "image":
+            file = self.pictures.get(node.meta["picture"].path)
+            share = node.meta.get("percent", 60) / 100
+            shown = f"\\includegraphics[width={share}\\textwidth]{{{file}}}"
+            return shown if file else _escaped(node.content)
         opening, closing = _WRAPPERS.get(kind, ("", ""))
         return opening + self.inside(node) + closing
 
@@ -165,10 +123,17 @@ class _Writer(Struct, frozen=True):
     def table(self, node: SyntaxTreeNode) -> str:
         rows = [row.children for part in node.children for row in part.children]
         aligned = [str(cell.attrs.get("style", "left")).rpartition(":")[2][0] for cell in rows[0]]
+        columns = zip(*rows, strict=True)
+        widths = [max(len(cell.children[0].content) for cell in column) for column in columns]
+        if sum(widths) > _PAGE_COLUMNS:  # so the widest column breaks its lines
+            aligned[widths.index(max(widths))] = "p{0.4\\textwidth}"
         lines = [" & ".join(map(self.node, row)) + " \\\\ \\hline\n" for row in rows]
         opening = f"\\begin{{center}}\n\\begin{{tabular}}{{|{'|'.join(aligned)}|}}\n\\hline\n"
         return opening + "".join(lines) + "\\end{tabular}\n\\end{center}\n\n"
 
 
-def _math_symbol(char: str) -> str:
+def _math_symbol(found: re.Match[str]) -> str:
+    """A character beyond ASCII as TeX takes it in a formula. Text in a formula stays as it is."""
+    if not (char := found[1]):
+        return found[0]
     return f"\\{_SYMBOLS[char]} " if char in _SYMBOLS else f"\\text{{{_escaped(char)}}}"

@@ -1,73 +1,115 @@
-"""A package's statement, with the pictures that it shows."""
+"""A package's statement in each language: as a PDF, and as the LaTeX or Markdown of its judge.
+
+What `harness statement` refuses is a warning here, since the package judges rightly without it.
+"""
 
 from __future__ import annotations
 
-import os
-import re
-import urllib.parse
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
 
 from harness.formats.export import latex
 from harness.formats.export.package import Package, numbered
-from harness.model.errors import ConfigError, Place
-from harness.model.text_files import decoded
-
-_LATEX_PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
+from harness.model.errors import ConfigError
+from harness.statement.document import SampleTable, Statement, compose
+from harness.statement.markdown import Passage, escaped
+from harness.statement.pdf import NoTypst, to_pdf
+from harness.statement.samples import Sample, samples_of
+from harness.statement.words import ENGLISH
 
 
 def statement_pdfs(package: Package) -> dict[str, str]:
     """The digest of the statement's PDF in each language, the main one first."""
-    files = package.problem.statements.items()
-    return {key: package.jury.stored(path) for key, path in files if path.suffix.lower() == ".pdf"}
+    return _pdfs(package, _samples(package))
 
 
 def add_markdown_statement(package: Package, folder: str) -> None:
-    text = _text(package)
-    package.add_text(f"{folder}/statement.md", text)
-    for address in latex.pictures_in(text):
-        if path := _picture(package, address):
+    """For DMOJ: `statement.md` and `statement.pdf`, and `statement.sv.md` for a translation."""
+    samples = _samples(package)
+    texts, pdfs = _texts(package, samples), _pdfs(package, samples)
+    for number, (language, statement) in enumerate(texts.items()):
+        stem = f"{folder}/statement" + f".{language}" * bool(number)
+        parts = (_for_dmoj(_as_passage(part)) for part in statement.parts)
+        package.add_text(f"{stem}.md", "\n".join([f"# {escaped(statement.title)}\n", *parts]))
+        if language in pdfs:
+            package.files[f"{stem}.pdf"] = pdfs[language]
+        for path in (one.path for passage in statement.passages for one in passage.pictures):
             package.add_file(f"{folder}/{path.name}", path)
-            package.warn(f"upload the statement's picture {address} to the site, and link to it")
+            package.warn(f"upload the statement's picture {path.name} to the site, and link to it")
 
 
 def add_latex_statement(package: Package, folder: str) -> None:
-    text, pictures = _text(package), {}
-    addresses = latex.pictures_in(text)
-    for number, address in enumerate(addresses, 1):
-        path = _picture(package, address)
-        if path and path.suffix.lower() in _LATEX_PICTURES:
-            pictures[address] = numbered(number, len(addresses), path.stem) + path.suffix.lower()
-            package.add_file(f"{folder}/{pictures[address]}", path)
+    """For Kattis, which itself prints the limits and the tests in `data/sample`."""
+    samples = _samples(package)
+    has_own = any(name.startswith("data/sample/") for name in package.files)
+    texts = _texts(package, [] if has_own else samples)
+    passages = [passage for statement in texts.values() for passage in statement.passages]
+    pictures = {one.path: one for passage in passages for one in passage.pictures}
+    names = {}
+    for number, (path, picture) in enumerate(pictures.items(), 1):
+        if picture.kind == "svg":
+            package.warn(f"Kattis shows no SVG, so its LaTeX has {path.name}'s description instead")
         else:
-            package.warn(
-                f"the statement's picture {address} is replaced by its description: only a PNG, "
-                "JPEG or PDF file among the problem's own can be shown"
-            )
-    title = package.problem.title
-    package.add_text(f"{folder}/problem.en.tex", latex.converted(text, title, pictures))
+            suffix = picture.kind.replace("jpeg", "jpg")
+            names[path] = f"{numbered(number, len(pictures), path.stem)}.{suffix}"
+            package.add_file(f"{folder}/{names[path]}", path)
+    for language, statement in texts.items():
+        text = latex.converted(map(_as_passage, statement.parts), statement.title, names)
+        package.add_text(f"{folder}/problem.{language}.tex", text)
+    for language, digest in _pdfs(package, samples).items():
+        package.files[f"{folder}/problem.{language}.pdf"] = digest
 
 
-def _text(package: Package) -> str:
-    jury, problem = package.jury, package.problem
-    path = next(iter(problem.statements.values()), None)
-    if path is None or path.suffix.lower() == ".pdf":
-        package.warn("there is no `statement`, so the package has an empty one")
-        return ""
-    try:
-        text = decoded(jury.store.path(jury.stored(path)).read_bytes())
-    except UnicodeDecodeError:
-        place = Place(problem.shown(path))
-        raise ConfigError("the statement is not UTF-8 text", place) from None
-    return re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
+def _samples(package: Package) -> list[Sample]:
+    return samples_of(package.jury, package.scheduler) if package.problem.statements else []
 
 
-def _picture(package: Package, address: str) -> Path | None:
-    """The file, if it is one of the problem's own. Nothing is fetched."""
+def _composed(package: Package, samples: Sequence[Sample]) -> dict[str, Statement]:
     problem = package.problem
-    folder = next(iter(problem.statements.values())).parent
-    name = urllib.parse.unquote(address)
-    if "\0" in name:
-        return None
-    path = Path(os.path.realpath(folder / name))
-    folders = problem.root.resolve(), folder.resolve()
-    return path if os.path.isfile(path) and any(map(path.is_relative_to, folders)) else None
+    statements = {language: compose(problem, language, samples) for language in problem.statements}
+    for statement in statements.values():
+        for warning in (*statement.faults, *statement.warnings):
+            package.warn(str(warning))
+    return statements
+
+
+def _texts(package: Package, samples: Sequence[Sample]) -> Mapping[str, Statement]:
+    """Where there is no Markdown, a text of only what the config says."""
+    bare, texts = replace(package.problem, statements={}), _composed(package, samples)
+    if not texts:
+        package.warn("there is no `statement`, so the package has only what the config says")
+        return {ENGLISH: compose(bare, ENGLISH, samples)}
+    for language, statement in texts.items():
+        if statement.ready is not None:
+            package.warn(f"{statement.place} is a PDF, so the judge's own page lacks its text")
+            texts[language] = compose(bare, language, samples)
+    return texts
+
+
+def _pdfs(package: Package, samples: Sequence[Sample]) -> dict[str, str]:
+    pdfs = {}
+    for language, statement in _composed(package, samples).items():
+        try:
+            pdfs[language] = package.jury.store.add_bytes(to_pdf([statement]))
+        except NoTypst as error:
+            package.warn(f"the package has no PDF of the statement: {error}")
+        except ConfigError as error:
+            package.warn(f"the package has no PDF in '{language}': {error}")
+    return pdfs
+
+
+def _as_passage(part: Passage | SampleTable) -> Passage:
+    return part if isinstance(part, Passage) else part.as_passage()
+
+
+def _for_dmoj(passage: Passage) -> str:
+    """The Markdown with DMOJ's marks for a formula: `~` within a line, and `$$` for its own."""
+    done, rest = "", passage.markdown
+    for span in passage.spans("math"):
+        before, found, after = rest.partition(span.markup)
+        if found and span.info != "display_fence":
+            formula = span.meta["formula"]
+            mark = "$$" if formula.is_display else "~"
+            done, rest = done + before + mark + formula.latex.replace("~", "\\ ") + mark, after
+    return done + rest

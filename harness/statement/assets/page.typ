@@ -32,25 +32,11 @@
 #let display-formula(body) = block(width: 100%, align(center, fitted(text(dir: ltr, body))))
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $body$)
 
-// The lines of `cases`, `aligned` or a matrix, centred on the axis of the formula.
-#let rows(lines, is-tight: false) = {
-  let count = calc.max(1, ..lines.map(array.len))
-  let cell(one) = grid.cell(
-    align: one.align + horizon,
-    stroke: one.stroke,
-    inset: (left: 0.35em, right: 0.35em, y: if is-tight { 0.1em } else { 0.25em }) + one.inset,
-    one.body,
-  )
-  let cells = lines.map(line => line.map(cell) + ([],) * (count - line.len()))
-  context {
-    let whole = grid(columns: count, ..cells.flatten())
-    box(baseline: measure(whole).height / 2 - 0.25em, whole)
-  }
-}
-
-#let picture(load, name, description, width) = if not (is-proof and name.ends-with(".pdf")) {
-  let source = (alt: description)
-  if width == auto { box(fitted(load(source))) } else { box(width: width, load(source + (width: 100%))) }
+// `load` makes the image from further arguments, so that an error names the picture's file.
+#let picture(load, description, width) = if width == auto {
+  box(fitted(load(alt: description)))
+} else {
+  box(width: width, load(alt: description, width: 100%))
 }
 
 #let code(line) = isolated({

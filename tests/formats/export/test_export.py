@@ -216,7 +216,7 @@ def test_files_solutions_by_expectation_and_runs_those_that_it_leaves_open(good)
 
 def test_a_statements_text_stays_text(good):
     add_statement(good)
-    warning(export(good), "https://example.org/far.png is replaced by its description")
+    warning(export(good), "https://example.org/far.png cannot be shown: nothing is fetched")
     tex = read("out/problem_statement/problem.en.tex")
     assert tex.startswith(
         "%% plainproblemname: 50% of {$x_1$}\n\\problemname{50\\% of \\{\\$x\\_1\\$\\}}\n\nCosts"
