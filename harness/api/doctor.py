@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from harness.execution.jobs import RunSelfTest
 from harness.languages import SelfTest
-from harness.sandbox import Protection, protections
+from harness.sandbox import Protection, Sandbox, protections
 from harness.session.lookup import languages_files
 from harness.session.session import Session
 
@@ -20,11 +20,15 @@ class CacheState(Struct, frozen=True):
 
 
 class Health(Struct, frozen=True):
-    """`language_files` are the places where languages may be declared."""
+    """`language_files` are the places where languages may be declared.
+
+    `launcher` says that programs are started by the C launcher, and not by the slower `fork`.
+    """
 
     languages: tuple[SelfTest, ...]
     language_files: tuple[Path, ...]
     protections: tuple[Protection, ...]
+    launcher: bool
     cache: CacheState
 
 
@@ -41,8 +45,10 @@ def doctor(session: Session) -> Health:
     jobs, store = [RunSelfTest(language) for language in session.languages], session.store
     with session.scheduler([]) as scheduler:
         tests = tuple(scheduler.in_order(jobs, "self-tests"))
+    with Sandbox() as sandbox:
+        has_launcher = sandbox.has_launcher()
     cache = CacheState(store.location, store.size_bytes(), store.cap_bytes)
-    return Health(tests, tuple(languages_files()), protections(), cache)
+    return Health(tests, tuple(languages_files()), protections(), has_launcher, cache)
 
 
 def clean(session: Session) -> Cleaned:

@@ -94,6 +94,14 @@ class Sandbox:
             if self._connection:
                 self._connection.interrupt()
 
+    def warm_up(self) -> None:
+        """Starts the supervisor ahead of the first run. Waits only to build the launcher."""
+        self._connect()
+
+    def has_launcher(self) -> bool:
+        """Whether programs are started by the launcher, and not by the slower `fork`."""
+        return bool(_execute({"jobs": []}, self))
+
     def run(self, request: Request) -> Measurement:
         """Runs a program to its end. Raises JudgeError when the harness's own side failed."""
         return _measurement(_execute({"jobs": [self._job(request)]}, self))
@@ -175,10 +183,11 @@ class Sandbox:
             QuickRun(
                 self.stdout.read_bytes() if output is None else output,
                 cpu_ms,
+                wall_ms,
                 memory_kib,
                 fields and _measurement(fields),
             )
-            for output, cpu_ms, memory_kib, fields in replies
+            for output, cpu_ms, wall_ms, memory_kib, fields in replies
         ]
 
     def _server_job(self, request: Request, server: ForkServer) -> bytes:

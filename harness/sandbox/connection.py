@@ -13,8 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from harness.model.errors import JudgeError
+from harness.sandbox.launcher_build import launcher_program
 from harness.sandbox.report import disabled_features
 from harness.sandbox.supervisor import folders, procfs, wire
+from harness.sandbox.supervisor.syscalls import NUMBER
 
 # The package is imported under its own short name, so that nothing else of the harness loads.
 # Bytecode that `ulimit -f` cut short would be kept, and fail every later start.
@@ -37,11 +39,10 @@ class Connection:
 
     def __init__(self, folder: Path, pipes: tuple[int, ...] = ()) -> None:
         self._folder = os.fsencode(folder)
-        arguments = [str(Path(__file__).parent), str(folder), disabled_features(), str(os.getpid())]
         try:
             # In a session of its own it outlives a Ctrl-C for long enough to clear up.
             self._process = subprocess.Popen(
-                [sys.executable, "-I", "-S", "-c", _BOOT, *arguments],
+                [sys.executable, "-I", "-S", "-c", _BOOT, str(Path(__file__).parent)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -56,12 +57,25 @@ class Connection:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._poller = _poller_for(self)
+        disabled = disabled_features()
+        try:  # The supervisor loads its code while the launcher is built.
+            greeting: wire.Greeting = {
+                "folder": self._folder,
+                "disabled": disabled,
+                "harness_pid": os.getpid(),
+                "inherited": pipes,
+                "launcher": launcher_program() if NUMBER and "launcher" not in disabled else b"",
+            }
+            self.send(greeting)
+        except BaseException:
+            self.close()
+            raise
 
     def ask(self, order: wire.Order | wire.QuickOrder, *partners: Connection) -> Any:
         self.send(order)
         return self.reply(*partners)
 
-    def send(self, order: wire.Order | wire.QuickOrder) -> None:
+    def send(self, order: wire.Greeting | wire.Order | wire.QuickOrder) -> None:
         with suppress(BrokenPipeError):  # the reply or its absence says why
             wire.send(self._requests.fileno(), order)
 

@@ -87,10 +87,11 @@ class Measurement(Struct, frozen=True):
 
 
 class QuickRun(Struct, frozen=True):
-    """One result of `Sandbox.run_quickly`, with all its stdout and its CPU time unrounded."""
+    """One result of `Sandbox.run_quickly`, with all its stdout and its times unrounded."""
 
     output: bytes
     cpu_ms: float
+    wall_ms: float
     memory_kib: int
     measurement: Measurement | None
     """May be None for a run that kept to its bounds, wrote no stderr and exited with 0."""

@@ -61,11 +61,18 @@ def make(request):
     return Requests(lambda: request.getfixturevalue("subject"))
 
 
-@pytest.fixture(scope="module")
-def sandbox():
-    """Shared, so that every test also shows that earlier runs left it fit for use."""
+@pytest.fixture(scope="module", params=["", "launcher"], ids=["launcher", "fork"])
+def shared_sandbox(request):
     with Sandbox() as shared:
-        yield shared
+        yield request.param, shared
+
+
+@pytest.fixture
+def sandbox(shared_sandbox, monkeypatch):
+    """Shared, so that every test also shows that earlier runs left it fit for use."""
+    disabled, shared = shared_sandbox
+    monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", disabled)
+    return shared
 
 
 @pytest.fixture(params=["", "landlock4", "notify", "launcher", "landlock,seccomp,launcher"])

@@ -26,7 +26,10 @@ for statement in sys.argv[2:]:
 """
 
 
-@pytest.fixture(params=["", "landlock2", "landlock6"], ids=["newest", "ABI 1", "ABI 5"])
+@pytest.fixture(
+    params=["", "landlock2", "landlock6", "launcher", "landlock6,launcher"],
+    ids=["newest", "ABI 1", "ABI 5", "fork", "fork and ABI 5"],
+)
 def confined(request, monkeypatch):
     monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", request.param)
     with Sandbox() as sandbox:

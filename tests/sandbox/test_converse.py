@@ -14,11 +14,16 @@ ACCEPT, REJECT = 42, 43
 
 
 @pytest.fixture(scope="module")
-def talk(sandbox):
-    with Sandbox() as other:
-        yield lambda solution, interactor: converse(
-            (sandbox, solution), (other, interactor), accepting_codes=[ACCEPT]
-        )
+def partner():
+    with Sandbox() as shared:
+        yield shared
+
+
+@pytest.fixture
+def talk(sandbox, partner):
+    return lambda solution, interactor: converse(
+        (sandbox, solution), (partner, interactor), accepting_codes=[ACCEPT]
+    )
 
 
 def test_a_short_dialogue(any_sandbox, make):

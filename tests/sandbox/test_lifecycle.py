@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import msgspec
+import platformdirs
 import psutil
 import pytest
 
@@ -57,10 +58,11 @@ def test_nothing_survives_the_harness(subject, survivors, eventually, tmp_path, 
 
 
 @pytest.mark.parametrize("name", ["KILL", "STOP", "TERM"])
-def test_a_run_that_ends_its_supervisor_harms_no_other(
-    monkeypatch, make, subject, survivors, tmp_path, name
+@pytest.mark.parametrize("disabled", ["", "launcher"], ids=["launcher", "supervisor"])
+def test_a_run_that_ends_its_parent_harms_no_other(
+    monkeypatch, make, subject, survivors, tmp_path, name, disabled
 ):
-    monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", "landlock,seccomp")
+    monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", f"landlock,seccomp,{disabled}")
     script = f'"$1" leave-children 2 "$2"; kill -{name} $PPID; sleep 30'
     with Sandbox() as sandbox:
         with pytest.raises(JudgeError, match="supervisor"):
@@ -170,15 +172,15 @@ def test_awkward_names(make, tmp_path, monkeypatch):
         assert sandbox.stdout.read_bytes() == b"xxx" + os.fsencode(name)
 
 
-def test_runs_leak_no_descriptors(make):
-    with Sandbox() as sandbox:
-        sandbox.run(make.shell("echo $PPID"))
-        supervisor = psutil.Process(int(sandbox.stdout.read_text()))
-        before = supervisor.num_fds(), psutil.Process().num_fds()
-        for _ in range(20):
-            sandbox.run(make.shell("touch a; chmod 600 a; sleep 9 &", readable=(Path("/bin"),)))
-        assert (supervisor.num_fds(), psutil.Process().num_fds()) == before
-        assert len(supervisor.children()) <= 1
+def test_runs_leak_no_descriptors(sandbox, make, eventually):
+    sandbox.run(make.shell("true"))
+    supervisor = psutil.Process(sandbox._connection._process.pid)
+    ours = [psutil.Process(), supervisor, *supervisor.children()]
+    before = sum(each.num_fds() for each in ours)
+    for _ in range(20):
+        sandbox.run(make.shell("touch a; chmod 600 a; sleep 9 &", readable=(Path("/bin"),)))
+    eventually(lambda: sum(each.num_fds() for each in ours) <= before)
+    assert supervisor.children(recursive=True) == ours[2:]
 
 
 def test_without_proc_the_kernels_own_figures_serve(monkeypatch, make):
@@ -236,9 +238,10 @@ def test_as_an_ordinary_user():
         pytest.skip("the system's Python is of another version, so it cannot load our msgspec")
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
-        for package in ("model", "sandbox"):
+        for package in ("model", "sandbox", "store"):
             shutil.copytree(Path(harness.__file__).parent / package, home / "harness" / package)
-        shutil.copytree(Path(msgspec.__file__).parent, home / "msgspec")
+        for module in (msgspec, platformdirs):
+            shutil.copytree(Path(module.__file__).parent, home / module.__name__)
         (home / "answer").write_text("42")
         for path in (home, *home.rglob("*")):
             os.chown(path, 65534, 65534)
@@ -256,14 +259,19 @@ def test_as_an_ordinary_user():
         output = subprocess.check_output(
             ["/usr/bin/python3", "-Bc", AS_NOBODY, *expected],
             cwd=home,
-            env={"TMPDIR": name, "LC_ALL": "C"},
+            env={
+                "TMPDIR": name,
+                "LC_ALL": "C",
+                "PATH": "/usr/bin:/bin",
+                "XDG_CACHE_HOME": f"{name}/harness",
+            },
             user=65534,
             group=65534,
             extra_groups=[],
             text=True,
         )
         assert output.split() == ["6", *expected.values()]
-        assert sorted(os.listdir(home)) == ["answer", "harness", "msgspec"]
+        assert sorted(os.listdir(home)) == ["answer", "harness", "msgspec", "platformdirs"]
 
 
 def test_each_run_gets_its_own_arguments(sandbox, make):
@@ -273,17 +281,21 @@ def test_each_run_gets_its_own_arguments(sandbox, make):
 
 
 FAILED_STEP = """
+from harness.sandbox.launcher_build import launcher_program
+from harness.sandbox.supervisor.confine import Setup
 from harness.sandbox.supervisor.forker import Forker
 from harness.sandbox.supervisor.launcher import Launcher
-for starter in (Forker(None), Launcher(None, 0, listen=False)):
+forker = Forker(None, listen=False)
+for starter in (forker, Launcher(launcher_program(), forker, 0, bell=2)):
     try:
-        starter.start([("chdir", b"/absent"), ("chdir", b"/")], [b"/bin/echo", b"ran"], [])
+        starter.start(Setup([b"/bin/echo", b"ran"], [], b"/absent", b""), (0, 1, 2), None)
     except OSError as error:
         print(error.strerror)
 """
 
 
 @pytest.mark.needs("process count")
+@pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")
 def test_a_program_never_starts_half_confined():
     output = subprocess.check_output([sys.executable, "-c", FAILED_STEP], text=True)
     assert output == "cannot confine a run: No such file or directory\n" * 2

@@ -5,6 +5,7 @@ Each misbehaviour ends by itself within half a minute, whatever becomes of the s
 """
 
 import re
+import uuid
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Row:
         if language == "pypy" and self.name.startswith("deep"):
             argument = 100_000  # A million of PyPy's frames take 1 GiB.
         unread = "unread\n" * 200_000 if self.name == "unread_input" else ""
-        return f"{self.mode}\n{argument}\n{unread}"
+        # No two inputs are alike, so no verdict comes from the cache.
+        return f"{self.mode}\n{argument}\n{uuid.uuid4()}\n{unread}"
 
     def complaint(self, verdict, message):
         """What is wrong with a result for this row, or None."""

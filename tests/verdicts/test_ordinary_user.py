@@ -17,7 +17,7 @@ SYSTEM_PYTHON = f"/usr/bin/python3.{sys.version_info.minor}"
 PACKAGES = ("harness", "click", "msgspec", "numpy", "yaml", "platformdirs", "psutil")
 PACKAGES += ("jinja2", "markupsafe", "pygments")
 SCRIPT = """
-import sys
+import sys, tempfile
 from pathlib import Path
 import harness
 from tests.verdicts.surroundings import surroundings, survivors
@@ -28,7 +28,7 @@ if any(row.protection == "files" for row in rows):
     bundled = Path(harness.__file__).parent / "bundled/solutions/secret.py"
     rows.append(Row("reading_a_bundled_solution", "read", bundled, "AC"))
 with surroundings(Path.cwd()) as targets:
-    results = judge_rows(sys.argv[1], rows, Path.cwd() / sys.argv[1], targets)
+    results = judge_rows(sys.argv[1], rows, Path(tempfile.mkdtemp(dir=Path.cwd())), targets)
 for row, result in zip(rows, results):
     print(ascii(row.complaint(result.verdict, result.message)))
 assert not survivors(targets["marker"])
@@ -60,14 +60,21 @@ def home():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("disabled", ["", "launcher"], ids=["launcher", "fork"])
 @pytest.mark.parametrize("language", ["c", "python"])
-def test_the_table_as_nobody(home, language):
+def test_the_table_as_nobody(home, language, disabled):
     needed(language)
     nobody = pwd.getpwnam("nobody")
     done = subprocess.run(
         [home / "venv/bin/python", "-c", SCRIPT, language],
         cwd=home / "work",
-        env={"PATH": "/usr/bin:/bin", "HOME": str(home), "LC_ALL": "C", "PYTHONUTF8": "0"},
+        env={
+            "PATH": "/usr/bin:/bin",
+            "HOME": str(home),
+            "LC_ALL": "C",
+            "PYTHONUTF8": "0",
+            "HARNESS_DISABLE_PROTECTION": disabled,
+        },
         user=nobody.pw_uid,
         group=nobody.pw_gid,
         extra_groups=[],

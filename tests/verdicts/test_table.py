@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 import harness
+from harness.sandbox import Sandbox
 from tests.languages.installed import needed
 from tests.support import slow_except
 from tests.verdicts.surroundings import surroundings, survivors, write_problem
@@ -15,6 +16,16 @@ from tests.verdicts.table import (
     judge_rows,
     protected_rows,
 )
+
+
+@pytest.fixture(autouse=True, params=["launcher", pytest.param("fork", marks=pytest.mark.slow)])
+def starter(request, monkeypatch):
+    """Every test here runs with both ways of starting a program."""
+    monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", "launcher" * (request.param == "fork"))
+    with Sandbox() as sandbox:
+        if sandbox.has_launcher() != (request.param == "launcher"):
+            pytest.skip("the launcher cannot be built here")
+    return request.param
 
 
 @pytest.mark.parametrize("language", slow_except(SOURCES, "cpp", "python"))
@@ -33,10 +44,11 @@ def test_each_row_gets_its_verdict_and_leaves_nothing_behind(language, tmp_path)
 
 
 @pytest.fixture
-def judge(tmp_path):
+def judge(tmp_path, starter):
     def judge(language, file, source, given="1\n", **options):
         needed(language)
         problem = write_problem(tmp_path / "problem", {"only": given})
+        source += "\n" * (starter == "fork")  # or the cache would answer
         (problem / file).write_text(source, encoding="utf-8")
         options = {"time_limit": AMPLE_TIME, "memory_limit": MEMORY_LIMIT, **options}
         return harness.judge(problem, [problem / file], language=language, **options).submissions[0]

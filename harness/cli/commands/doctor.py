@@ -111,6 +111,8 @@ def _show_health(health: Health) -> None:
     rows = [[one.name, states[one.active], one.detail] for one in health.protections]
     show_table(["protection", "state", ""], rows)
     say()
+    fork = "fork, with the same protections; a working C compiler on Linux makes it faster"
+    say(styled("start", "bold"), "  by ", "the C launcher" if health.launcher else fork)
     cache = health.cache
     sizes = f"{format_size(cache.size_bytes)} of {format_size(cache.cap_bytes)}"
     say(styled("cache", "bold"), f"  {sizes} in ", short_path(cache.folder))

@@ -9,8 +9,7 @@ from __future__ import annotations
 
 import os
 
-from .forker import Step
-from .libc import LIBC, words
+from .libc import LIBC
 
 
 def pin(pids: list[int]) -> set[int]:
@@ -35,11 +34,3 @@ def allow(pid: int, cores: set[int]) -> bool:
     except (OSError, ValueError):  # it has ended, or this system does not let it be moved
         return False
     return True
-
-
-def steps(cores: set[int]) -> list[Step]:
-    """`allow`, for a new process to do itself."""
-    if not cores:
-        return []
-    mask = words(sum(1 << core for core in cores), size=8 * (max(cores) // 64 + 1))
-    return [("sched_setaffinity", 0, len(mask), mask)]

@@ -1,4 +1,4 @@
-"""The calls that a new process makes before it becomes the program."""
+"""What a new process is set up with before it becomes the program, and the limits among that."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ import os
 import resource
 import struct
 
-from . import landlock, wire
-from .forker import Step
-from .libc import LINUX, O_PATH, PR_SET_PDEATHSIG, SIGKILL
-from .syscalls import NUMBER
+from . import wire
+from .libc import LINUX
+
+LIMIT = struct.Struct("3q")
+"""A resource, its soft limit and its hard limit."""
 
 _MIB = 1 << 20
 OPEN_FILES = 1024
@@ -27,7 +28,17 @@ _INHERITED = {
 # The kernel refuses a thread whose stack is larger than the machine's memory.
 _LARGEST_STACK_MIB = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _MIB * 3 // 4
 _CORES = os.cpu_count() or 1
-_HAS_PROC = os.path.exists("/proc/self")
+
+
+class Setup:
+    """`limits` is a row of `LIMIT`. Without `cores`, the program has those of its parent."""
+
+    def __init__(self, argv: list[bytes], env: list[bytes], scratch: bytes, limits: bytes) -> None:
+        self.argv = argv
+        self.env = env
+        self.scratch = scratch
+        self.limits = limits
+        self.cores: set[int] = set()
 
 
 def most_tasks(job: wire.Job) -> int:
@@ -35,32 +46,11 @@ def most_tasks(job: wire.Job) -> int:
     return job["processes"] + 4 * _CORES
 
 
-def steps(
-    job: wire.Job, scratch: bytes, streams: tuple[int, ...], ruleset: int | None, password: int
-) -> list[Step]:
-    new_group = ("syscall", NUMBER["setpgid"], 0, 0, 0, password) if NUMBER else ("setpgid", 0, 0)
-    found: list[Step] = [new_group, ("chdir", scratch), *_limits(job)]
-    if LINUX:
-        found.append(("prctl", PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0))
-    if ruleset is not None:
-        found += [
-            # Only the process itself can name its /proc folder in time.
-            ("close", 0),
-            ("open", b"/proc/self" if _HAS_PROC else scratch, O_PATH),
-            (
-                "syscall",
-                landlock.ADD_RULE,
-                ruleset,
-                landlock.PATH_BENEATH,
-                landlock.OWN_PROC_RULE,
-                0,
-            ),
-            ("syscall", landlock.RESTRICT_SELF, ruleset, 0),
-        ]
-    return found + [("dup2", fd, target) for target, fd in enumerate(streams)]
+def setup_for(job: wire.Job, scratch: bytes) -> Setup:
+    return Setup(job["argv"], job["env"], scratch, _limits(job))
 
 
-def _limits(job: wire.Job) -> list[Step]:
+def _limits(job: wire.Job) -> bytes:
     """The supervisor enforces the bounds. Most of these only back it up from a distance."""
     # Above the memory bound, so that deep recursion is stopped as memory. Finite, because threads
     # take this size too, and fall back to a small one if it is unlimited.
@@ -70,14 +60,14 @@ def _limits(job: wire.Job) -> list[Step]:
         _limit(resource.RLIMIT_STACK, stack, None),
         # One byte more than the bound is the evidence that a file went past it.
         _limit(resource.RLIMIT_FSIZE, job["output_bytes"] + 1, 0),
-        _setting(resource.RLIMIT_CPU, *cpu_limit(job)),
+        LIMIT.pack(resource.RLIMIT_CPU, *cpu_limit(job)),
         _limit(resource.RLIMIT_CORE, 0, 0),
         _limit(resource.RLIMIT_NOFILE, OPEN_FILES, 0),
     ]
     if LINUX and not job["reserves_address_space"]:
         # Every thread's stack counts as data, touched or not.
         limits.append(_limit(resource.RLIMIT_DATA, stack * (most_tasks(job) + 4) + (16 << 30), 0))
-    return limits
+    return b"".join(limits)
 
 
 def cpu_limit(job: wire.Job) -> tuple[int, int]:
@@ -85,8 +75,8 @@ def cpu_limit(job: wire.Job) -> tuple[int, int]:
     return _within_inherited(resource.RLIMIT_CPU, job["cpu_ms"] // 1000 + 2, 1)
 
 
-def _limit(kind: int, soft: int, room_to_raise: int | None) -> Step:
-    return _setting(kind, *_within_inherited(kind, soft, room_to_raise))
+def _limit(kind: int, soft: int, room_to_raise: int | None) -> bytes:
+    return LIMIT.pack(kind, *_within_inherited(kind, soft, room_to_raise))
 
 
 def _within_inherited(kind: int, soft: int, room_to_raise: int | None) -> tuple[int, int]:
@@ -95,7 +85,3 @@ def _within_inherited(kind: int, soft: int, room_to_raise: int | None) -> tuple[
     if ceiling == resource.RLIM_INFINITY:
         return soft, hard
     return min(soft, ceiling), min(hard, ceiling)
-
-
-def _setting(kind: int, soft: int, hard: int) -> Step:
-    return ("setrlimit", kind, struct.pack("2Q", soft % 2**64, hard % 2**64))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from . import landlock, seccomp
-from .libc import LIBC, LINUX
-from .syscalls import NUMBER
+from .libc import LINUX
 
 
 class Features:
@@ -20,15 +19,8 @@ class Features:
                 self.landlock_abi = max(0, min(self.landlock_abi, int(name[8:]) - 1))
         self.scopes_signals = self.landlock_abi >= landlock.SCOPES_ABI
         self.seccomp = "seccomp" not in disabled and seccomp.is_available()
-        self.launcher = (
-            "launcher" not in disabled and bool(NUMBER) and hasattr(LIBC, "gnu_get_libc_version")
-        )
         self.notify = (
-            "notify" not in disabled
-            and self.seccomp
-            and self.launcher
-            and self.proc
-            and seccomp.can_notify()
+            "notify" not in disabled and self.seccomp and self.proc and seccomp.can_notify()
         )
 
 

@@ -1,7 +1,8 @@
 """The supervisor's end of a fork server (`../python_server.py`): starts it, and asks for copies.
 
 The server is confined like a run, but may read every program. A copy adds the ruleset of its own
-run, which also puts the server out of its reach.
+run, which also puts the server out of its reach. Both are children of the supervisor itself, since
+only its parent can give a copy a process group.
 """
 
 from __future__ import annotations
@@ -10,11 +11,10 @@ import _socket
 import os
 import resource
 import select
-import struct
 
-from . import confine, wire
+from . import confine, landlock, wire
 from .forker import Started
-from .libc import SIGKILL
+from .libc import signal
 from .loop import Loop, Streams
 from .run_folder import RunFolder
 
@@ -42,7 +42,7 @@ class ForkServer:
         output, stdout = os.pipe()
         stdin = os.open(place.input, os.O_RDONLY)
         more = calls.fileno(), self._inbox.fileno()
-        self._run = run = loop.start(job, place, stdin, stdout, more)
+        self._run = run = loop.start(job, place, stdin, stdout, more=more)
         calls.close()
         loop.read_into(output, run.admit_output)
         loop.watch(self._calls.fileno(), select.POLLIN, lambda: None)
@@ -61,7 +61,6 @@ class ForkServer:
     def start_copy(
         self,
         job: wire.Job,
-        place: RunFolder,
         streams: Streams,
         compiled: int,
         ruleset: int | None,
@@ -78,16 +77,15 @@ class ForkServer:
             if cores:
                 os.sched_setaffinity(pid, cores)
             fds = [*streams, compiled]
-            if place.policy and ruleset is not None:
-                place.policy.add_process(ruleset, pid)
+            if ruleset is not None:
+                landlock.add_process(ruleset, pid)
                 fds.append(ruleset)
-            rights = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack(f"{len(fds)}i", *fds))
-            self._orders.sendmsg([b"\0".join(job["argv"])], [rights])
+            self._orders.sendmsg([b"\0".join(job["argv"])], wire.rights(fds))
         except OSError:
-            os.kill(pid, SIGKILL)
+            os.kill(pid, signal.SIGKILL)
             os.waitpid(pid, 0)
             raise ServerGone from None
-        return Started(pid, 0, 0)
+        return Started(self._loop.forker, pid)
 
     def withdraw_order(self) -> None:
         """A copy that was killed before it read its order must not leave that to the next one."""

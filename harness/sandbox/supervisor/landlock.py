@@ -9,8 +9,8 @@ import struct
 
 from .libc import LIBC, LINUX, O_PATH, call, words
 
-CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
-PATH_BENEATH = 1
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
+_PATH_BENEATH = 1
 SCOPES_ABI = 6
 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
@@ -18,6 +18,7 @@ _MAKE_DEVICES_AND_SOCKETS = 1 << 6 | 1 << 9 | 1 << 11
 _TRUNCATE = 1 << 14
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _READ = _EXECUTE | _READ_FILE | _READ_DIR
+OWN_PROC_RIGHTS = _READ_FILE | _READ_DIR
 
 # Narrow on purpose: users keep files in /usr/src, /usr/share, /opt and /etc.
 _SYSTEM = b"""
@@ -32,7 +33,7 @@ _SYSTEM = b"""
 def abi() -> int:
     """The kernel's Landlock version, or 0."""
     try:
-        return call("syscall", CREATE_RULESET, 0, 0, 1) if LINUX else 0
+        return call("syscall", _CREATE_RULESET, 0, 0, 1) if LINUX else 0
     except OSError:
         return 0
 
@@ -41,8 +42,21 @@ def rule(rights: int, fd: int) -> bytes:
     return struct.pack("=Qi", rights, fd)
 
 
-OWN_PROC_RULE = rule(_READ_FILE | _READ_DIR, 0)
-"""For a new process to add itself, with /proc/self open as descriptor 0."""
+def add_process(ruleset: int, pid: int | str) -> None:
+    """Grants a process's /proc folder, if there is one."""
+    try:
+        fd = os.open(f"/proc/{pid}", O_PATH)
+    except FileNotFoundError:
+        return
+    try:
+        call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule(OWN_PROC_RIGHTS, fd), 0)
+    finally:
+        os.close(fd)
+
+
+def restrict_self(ruleset: int) -> None:
+    add_process(ruleset, "self")
+    call("syscall", _RESTRICT_SELF, ruleset, 0)
 
 
 class Policy:
@@ -77,7 +91,7 @@ class Policy:
 
     def ruleset(self, program: bytes, readable: list[bytes], stdin: int | None) -> int:
         """A new ruleset's descriptor. A path that does not exist grants nothing."""
-        ruleset = call("syscall", CREATE_RULESET, self._attributes, len(self._attributes), 0)
+        ruleset = call("syscall", _CREATE_RULESET, self._attributes, len(self._attributes), 0)
         opened: list[int] = []
         rules = self._constant + self._grant(program, _EXECUTE | _READ_FILE, opened)
         for path in readable:
@@ -86,19 +100,11 @@ class Policy:
             rules.append(rule(_READ_FILE, stdin))
         add = LIBC.syscall
         for each in rules:
-            if add(ADD_RULE, ruleset, PATH_BENEATH, each, 0):
+            if add(_ADD_RULE, ruleset, _PATH_BENEATH, each, 0):
                 raise OSError(ctypes.get_errno(), "Landlock refused a rule")
         for fd in opened:
             os.close(fd)
         return ruleset
-
-    def add_process(self, ruleset: int, pid: int) -> None:
-        """Grants a process's /proc folder."""
-        fd = os.open(b"/proc/%d" % pid, O_PATH)
-        try:
-            call("syscall", ADD_RULE, ruleset, PATH_BENEATH, rule(_READ_FILE | _READ_DIR, fd), 0)
-        finally:
-            os.close(fd)
 
     def _grant(self, path: bytes, rights: int, opened: list[int]) -> list[bytes]:
         try:

@@ -6,12 +6,18 @@ import ctypes
 import os
 import sys
 
+from .syscalls import NUMBER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal as signal
+else:
+    import _signal as signal  # noqa: F401  (`signal` loads `enum`, a quarter of our start)
+
 LIBC = ctypes.CDLL(None, use_errno=True)
 LINUX = sys.platform == "linux"
 O_PATH: int = getattr(os, "O_PATH", 0)
 
-SIGKILL = 9
-SIGCHLD = 17  # on Linux
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 PR_SET_NO_NEW_PRIVS = 38
@@ -34,6 +40,12 @@ def prctl(option: int, value: int) -> None:
 def words(*values: int, size: int = 8) -> bytes:
     """A C struct of integers of one size."""
     return b"".join([value.to_bytes(size, sys.byteorder, signed=value < 0) for value in values])
+
+
+def memory_file() -> int:
+    """A file with no name. Some builds of Python have no `os.memfd_create`."""
+    close_on_exec = 1
+    return call("syscall", NUMBER["memfd_create"], b"harness", close_on_exec)
 
 
 def drop_privileges() -> None:

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import os
 import select
-import signal
 import stat
 import time
-from collections.abc import Callable
 
-from . import confine, procfs, wire
+from . import confine, procfs, seccomp, wire
 from .features import Features
-from .forker import Forker, Started, Step
+from .forker import Forker, Started
 from .launcher import Launcher
+from .libc import signal
 from .notifications import answer
 from .process_group import ProcessGroup
 from .run import Run
 from .run_folder import RunFolder
 from .streams import SavedOutput
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 Streams = tuple[int, int, int]
 
@@ -31,12 +34,12 @@ class Shutdown(Exception):
 class Loop:
     """The supervisor's one event loop. Signals arrive as bytes on a pipe."""
 
-    def __init__(self, harness_pid: int, found: Features, starter: Forker | Launcher) -> None:
+    def __init__(self, harness_pid: int, found: Features, launcher: bytes) -> None:
         self.runs: list[Run] = []
         self.servers: set[int] = set()
         self.found = found
         self._harness_pid = harness_pid
-        self._starter = starter
+        self._listeners: set[int] = set()
         self._poller = select.poll()
         self._handlers: dict[int, Callable[[], object]] = {}
         self._sinks: dict[int, Callable[[bytes], object]] = {}
@@ -50,8 +53,18 @@ class Loop:
             signal.signal(number, lambda *_: None)
         self.watch(self._signals, select.POLLIN, self._on_signal)
         self.watch(0, select.POLLIN, self._on_harness)
-        if (listener := starter.listener) is not None:
-            self.watch(listener, select.POLLIN, lambda: answer(listener, self.runs, self._forking))
+        password = int.from_bytes(os.urandom(8)) >> 1
+        guard = not found.scopes_signals
+        program = None
+        if found.seccomp:
+            program = seccomp.build(notify=found.notify, guard_signals=guard, password=password)
+        self.forker = Forker(program, listen=found.notify)
+        try:
+            self.launcher = Launcher(launcher, self.forker, password, wakeup) if launcher else None
+        except (OSError, wire.Failure):  # it was built wrongly, or this system will not run it
+            self.launcher = None
+        if self.launcher:
+            self._listen(self.launcher.listener)
 
     def next_order(self) -> wire.Order | wire.QuickOrder:
         self._has_order = False
@@ -65,22 +78,58 @@ class Loop:
         return order
 
     def start(
-        self, job: wire.Job, place: RunFolder, stdin: int, stdout: int, more: tuple[int, ...] = ()
+        self,
+        job: wire.Job,
+        place: RunFolder,
+        stdin: int,
+        stdout: int,
+        *,
+        more: tuple[int, ...] = (),
+        patience_ms: int = 0,
     ) -> Run:
-        """Begins a run. It takes over `stdin` and `stdout`; `more` become descriptors 3 and up."""
+        """Begins a run under a new Landlock ruleset. It takes over `stdin` and `stdout`.
+
+        `more` become a fork server's descriptors 3 and up. With patience, it may end meanwhile.
+        """
         errors, stderr = os.pipe()
+        setup, ruleset = confine.setup_for(job, place.scratch), None
+        if place.policy:
+            file = stdin if stat.S_ISREG(os.fstat(stdin).st_mode) else None
+            ruleset = place.policy.ruleset(job["argv"][0], job["readable"], file)
         at = time.monotonic()
-        started = self._start_afresh(job, place, (stdin, stdout, stderr, *more))
-        for fd in (stdin, stdout, stderr):
-            os.close(fd)
+        if more:
+            started = self._fork(setup, (stdin, stdout, stderr, *more), ruleset)
+        else:
+            started = self.launch(setup, (stdin, stdout, stderr), ruleset, patience_ms)
+        for fd in (stdin, stdout, stderr, ruleset):
+            if fd is not None:
+                os.close(fd)
         return self.add_run(Run(job, place, self.group_for(started), started, at), errors)
 
+    def launch(
+        self, setup: confine.Setup, streams: Streams, ruleset: int | None, patience_ms: int
+    ) -> Started:
+        if self.launcher:
+            return self.launcher.start(setup, streams, ruleset, patience_ms)
+        return self._fork(setup, streams, ruleset)
+
+    def _fork(self, setup: confine.Setup, streams: tuple[int, ...], ruleset: int | None) -> Started:
+        started = self.forker.start(setup, streams, ruleset)
+        self._listen(started.listener)
+        return started
+
+    def _listen(self, listener: int | None) -> None:
+        """Answers a seccomp filter's notifications, for as long as a process is under it."""
+        if listener is not None:
+            self._listeners.add(listener)
+            self._poller.register(listener, select.POLLIN)
+
     def group_for(self, started: Started) -> ProcessGroup:
-        return ProcessGroup(started.pid, self.found, {*self.helpers()})
+        return ProcessGroup(started, self.found, {*self.helpers()})
 
     def helpers(self) -> list[int]:
         """The launcher and the fork servers, which belong to no run."""
-        return [*self.servers, self._starter.pid or os.getpid()]
+        return [*self.servers, (self.launcher or self.forker).pid]
 
     def add_run(self, run: Run, errors: int) -> Run:
         """Watches a run from now on. `errors` is the reading end of its stderr."""
@@ -96,32 +145,14 @@ class Loop:
         """Between runs: handles what `await_anything` left."""
         self._dispatch(0)
 
-    def _start_afresh(self, job: wire.Job, place: RunFolder, fds: tuple[int, ...]) -> Started:
-        """Starts a process under a new Landlock ruleset."""
-        if not place.policy:
-            return self.launch(job, self.steps(job, place, fds, None))
-        stdin = fds[0] if stat.S_ISREG(os.fstat(fds[0]).st_mode) else None
-        ruleset = place.policy.ruleset(job["argv"][0], job["readable"], stdin)
-        try:
-            return self.launch(job, self.steps(job, place, fds, ruleset))
-        finally:
-            os.close(ruleset)
-
-    def steps(
-        self, job: wire.Job, place: RunFolder, fds: tuple[int, ...], ruleset: int | None
-    ) -> list[Step]:
-        """What confines a new process, in which `fds` are numbered from 0."""
-        return confine.steps(job, place.scratch, fds, ruleset, self._starter.password)
-
-    def launch(self, job: wire.Job, steps: list[Step]) -> Started:
-        return self._starter.start(steps, job["argv"], job["env"])
-
     def run_to_end(self, run: Run, output: int, saved: SavedOutput) -> dict[str, object]:
         """Watches a run that has no partner until it ends, and returns its measurement.
 
         Its `output` is a pipe, so that a failed write is the supervisor's and is known.
         """
         self.read_into(output, lambda data: saved.add(run.admit_output(data)))
+        if run.group.status is not None:
+            run.stop()
         while run.ended_at is None:
             self.step()
         self.finish()
@@ -218,9 +249,19 @@ class Loop:
         self._sinks.pop(fd)(b"")
 
     def _dispatch(self, timeout_ms: float) -> None:
-        for fd, _ in self._poller.poll(timeout_ms):
-            if handler := self._handlers.get(fd):
+        for fd, event in self._poller.poll(timeout_ms):
+            if fd in self._listeners:
+                self._on_listener(fd, event)
+            elif handler := self._handlers.get(fd):
                 handler()
+
+    def _on_listener(self, fd: int, event: int) -> None:
+        if event & select.POLLIN:
+            answer(fd, self.runs, self._forking)
+        elif event & select.POLLHUP:
+            self._listeners.remove(fd)
+            self._poller.unregister(fd)
+            os.close(fd)
 
     def _on_signal(self) -> None:
         if set(os.read(self._signals, 4096)) != {signal.SIGCHLD}:

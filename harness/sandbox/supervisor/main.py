@@ -6,38 +6,42 @@ import os
 import resource
 import select
 import stat
-import sys
 import time
 
-from . import features, folders, run_folder, seccomp, wire
+from . import features, folders, run_folder, wire
 from .dialogue import converse
 from .features import Features
-from .forker import Forker
-from .launcher import Launcher
 from .libc import LIBC, LINUX, PR_SET_CHILD_SUBREAPER, prctl
 from .loop import Loop, Shutdown
 from .quick import QuickRuns
 from .run_folder import RunFolder
 from .streams import SavedOutput
 
+_PATIENCE_MS = 2  # Its output is not read meanwhile.
 _SERVICE_SAMPLE_S = 0.1  # Its time is not graded, and it lives as long as the command does.
 
 
 def main() -> None:
     """Sets the process up, and turns any fault into a reply."""
-    folder, disabled, harness_pid = sys.argv[2:]
+    greeting: wire.Greeting | None = wire.receive(0)
+    if greeting is None:
+        return
     try:
+        for fd in greeting["inherited"]:
+            os.set_inheritable(fd, False)
         os.umask(0o022)
         set_mask = 2 if LINUX else 3
         LIBC.sigprocmask(set_mask, bytes(128), None)
         if LINUX:
             prctl(PR_SET_CHILD_SUBREAPER, 1)
-        found = features.probe(disabled)
-        starter = _starter(found)
+        found = features.probe(greeting["disabled"])
+        loop = Loop(greeting["harness_pid"], found, greeting["launcher"])
         try:
-            _serve(os.fsencode(folder), int(harness_pid), found, starter)
+            _serve(greeting["folder"], loop)
         finally:
-            starter.close()
+            if loop.launcher:
+                loop.launcher.close()
+        os._exit(0)
     except wire.Failure as failure:
         wire.send(1, str(failure))
     except OSError as error:
@@ -45,22 +49,11 @@ def main() -> None:
         wire.send(1, f"the sandbox failed: {error.strerror or error}{path}")
     except Exception as error:
         wire.send(1, f"the sandbox failed: {error!r}")
-    os._exit(0)
+    os._exit(1)  # which has the harness look for what is left
 
 
-def _starter(found: Features) -> Forker | Launcher:
-    password = int.from_bytes(os.urandom(8)) >> 1
-    program = None
-    if found.seccomp:
-        guard = not found.scopes_signals
-        program = seccomp.build(notify=found.notify, guard_signals=guard, password=password)
-    if found.launcher:
-        return Launcher(program, password, listen=found.notify)
-    return Forker(program)
-
-
-def _serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | Launcher) -> None:
-    loop = Loop(harness_pid, found, starter)
+def _serve(folder: bytes, loop: Loop) -> None:
+    found = loop.found
     _allow_many_descriptors()
     places: dict[bytes, RunFolder] = {}
     quick = QuickRuns(loop, lambda job: _place_for(places, job, found))
@@ -79,7 +72,7 @@ def _serve(folder: bytes, harness_pid: int, found: Features, starter: Forker | L
             elif "live" in order:
                 wire.send(1, _run_live(loop, *sides[0], order["live"]))
             else:
-                wire.send(1, _run_alone(loop, *sides[0]) if sides else {})
+                wire.send(1, _run_alone(loop, *sides[0]) if sides else bool(loop.launcher))
     except Shutdown:
         return
     finally:
@@ -121,15 +114,13 @@ def _place_for(places: dict[bytes, RunFolder], job: wire.Job, found: Features) -
 def _run_alone(loop: Loop, job: wire.Job, place: RunFolder) -> dict[str, object]:
     stdin = _open_input(job["stdin"] or b"/dev/null")
     output, stdout = os.pipe()
-    run = loop.start(job, place, stdin, stdout)
+    run = loop.start(job, place, stdin, stdout, patience_ms=_PATIENCE_MS)
     return loop.run_to_end(run, output, SavedOutput(place, in_memory=False))
 
 
 def _run_service(
     loop: Loop, job: wire.Job, place: RunFolder, pipes: tuple[int, int]
 ) -> dict[str, object]:
-    for fd in pipes:
-        os.set_inheritable(fd, False)
     run = loop.start(job, place, *pipes)
     run.sample_s = _SERVICE_SAMPLE_S
     while run.ended_at is None:
@@ -142,8 +133,6 @@ def _run_live(
     loop: Loop, job: wire.Job, place: RunFolder, pipes: tuple[int, int, int]
 ) -> dict[str, object]:
     """A run that a person watches. Its clock stops while it waits for their typing or reading."""
-    for fd in pipes:
-        os.set_inheritable(fd, False)
     stdin = _open_input(job["stdin"]) if job["stdin"] else pipes[0]
     typed = select.poll()
     typed.register(stdin, select.POLLIN)

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from . import procfs
 from .features import Features
-from .libc import SIGKILL
+from .forker import Ended, Started
+from .libc import signal
 from .procfs import Process
 
-_MAXRSS_PER_KIB = 1024 if sys.platform == "darwin" else 1
 _SHARED_NOISE_KIB = 256 << 10
 
 
@@ -22,8 +21,9 @@ class ProcessGroup:
     and the fork servers.
     """
 
-    def __init__(self, leader: int, found: Features, helpers: set[int]) -> None:
-        self.leader = leader
+    def __init__(self, started: Started, found: Features, helpers: set[int]) -> None:
+        self.leader = started.pid
+        self._parent = started.parent
         self.status: int | None = None
         self.may_have_children = not found.notify
         self.other_groups: set[int] = set()
@@ -35,6 +35,7 @@ class ProcessGroup:
         self._previous_cpu_ms = 0.0
         self._seen_cpu_ms: dict[tuple[int, int], float] = {}
         self._mapped_shared_kib = self._shared_before_kib = 0
+        self._collect(started.ended)
 
     def members(self) -> list[Process]:
         """The processes that are alive, oldest first."""
@@ -51,7 +52,7 @@ class ProcessGroup:
     def _descendants(self) -> list[Process]:
         listed = procfs.pids()
         self._outsiders.intersection_update(listed)
-        parents = {os.getpid()}
+        parents = {self._parent.pid}
         members = []
         for process in _read_all([pid for pid in listed if pid not in self._outsiders]):
             if process.group == self.leader or (
@@ -118,17 +119,18 @@ class ProcessGroup:
             pass
 
     def _wait(self, target: int, options: int) -> bool:
-        try:
-            pid, status, usage = os.wait4(target, options)
-        except ChildProcessError:
+        return self._collect(self._parent.wait(target, options))
+
+    def _collect(self, ended: Ended | None) -> bool:
+        if ended is None:
             return False
+        pid, status, cpu_ms, peak_kib = ended
         if pid == self.leader:
             self.status = status
-        if pid:
-            self._reaped_cpu_ms += (usage.ru_utime + usage.ru_stime) * 1000
-            self.cpu_ms = max(self.cpu_ms, self._reaped_cpu_ms)
-            self.peak_kib = max(self.peak_kib, usage.ru_maxrss // _MAXRSS_PER_KIB)
-        return bool(pid)
+        self._reaped_cpu_ms += cpu_ms
+        self.cpu_ms = max(self.cpu_ms, self._reaped_cpu_ms)
+        self.peak_kib = max(self.peak_kib, peak_kib)
+        return True
 
 
 def group_of(pid: int) -> int | None:
@@ -167,6 +169,6 @@ def _machine_shared_kib() -> int:
 
 def _kill(target: int) -> None:
     try:
-        os.kill(target, SIGKILL)
+        os.kill(target, signal.SIGKILL)
     except (ProcessLookupError, PermissionError):
         return

@@ -5,18 +5,20 @@ from __future__ import annotations
 import marshal
 import os
 import time
-from collections.abc import Callable
 
-from . import affinity, wire
+from . import affinity, confine, wire
 from .fork_servers import ForkServer, ServerGone
-from .forker import Started, Step
-from .libc import call
+from .forker import Started
+from .libc import memory_file
 from .loop import Loop, Streams
 from .process_group import ProcessGroup
 from .run import Run
 from .run_folder import RunFolder
 from .streams import SavedOutput
-from .syscalls import NUMBER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _MOST_PLANS = 16
 _MOST_SERVERS = 5
@@ -33,10 +35,10 @@ class _Plan:
         plan: wire.Plan = marshal.loads(packed)
         self.job, self.input_name = plan["job"], plan["input_name"]
         self.server, self.script = plan["server"], plan["script"]
-        self.compiled = _memory_file() if self.server else -1
+        self.compiled = memory_file() if self.server else -1
         self.ruleset: int | None = None
         self._uses = 0
-        self._steps: tuple[object, list[Step]] = None, []
+        self.setup = confine.setup_for(self.job, self.job["folder"] + b"/scratch")
 
     def renew_ruleset(self, place: RunFolder) -> None:
         """Makes a new Landlock ruleset once the last one has served its runs."""
@@ -45,22 +47,6 @@ class _Plan:
             readable = self.job["readable"]
             self.ruleset = place.policy.ruleset(self.job["argv"][0], readable, place.input_fd)
         self._uses += 1
-
-    def launch(
-        self,
-        loop: Loop,
-        place: RunFolder,
-        arguments: list[bytes],
-        streams: Streams,
-        cores: set[int],
-    ) -> Started:
-        """Starts the program afresh. Descriptors mostly get the same numbers as last time."""
-        key = streams, self.ruleset, cores
-        if self._steps[0] != key:
-            steps = loop.steps(self.job, place, streams, self.ruleset)
-            self._steps = key, steps + affinity.steps(cores)
-        job: wire.Job = {**self.job, "argv": self.job["argv"] + arguments}
-        return loop.launch(job, self._steps[1])
 
     def _close_ruleset(self) -> None:
         if self.ruleset is not None:
@@ -96,11 +82,11 @@ class QuickRuns:
     ) -> list[wire.QuickReply]:
         """Runs the inputs in turn, and stops after one that was slow, failed or left files."""
         replies = [self._run(packed, inputs[0], arguments)]
-        if len(inputs) == 1 or replies[0][3] is not None:
+        if len(inputs) == 1 or replies[0][-1] is not None:
             return replies
         self._cores = affinity.pin(self._loop.helpers())
         try:
-            while len(replies) < len(inputs) and replies[-1][3] is None:
+            while len(replies) < len(inputs) and replies[-1][-1] is None:
                 self._loop.catch_up()
                 replies.append(self._run(packed, inputs[len(replies)], arguments))
         finally:
@@ -127,19 +113,20 @@ class QuickRuns:
         (output, stdout), (errors, stderr) = os.pipe(), os.pipe()
         streams = stdin, stdout, stderr
         at = time.monotonic()
-        started = self._start(plan, server, place, arguments, streams)
+        started = self._start(plan, server, arguments, streams)
         for fd in streams:
             os.close(fd)
         group = loop.group_for(started)
 
         printed = errors_text = b""
-        if self._ends_at_once(group):
+        if self._ends_at_once(started, group):
+            wall_ms = (time.monotonic() - at) * 1000
             printed, errors_text = _held_in(output), _held_in(errors)
             if not errors_text and _ended_cleanly(plan.job, group, place, printed):
                 os.close(output)
                 os.close(errors)
                 place.is_clean = place.policy is not None
-                return printed, group.cpu_ms, group.peak_kib, None
+                return printed, group.cpu_ms, wall_ms, group.peak_kib, None
         run = loop.add_run(Run(plan.job, place, group, started, at), errors)
         saved = SavedOutput(place, in_memory=True)
         run.stderr.add(errors_text)
@@ -148,27 +135,21 @@ class QuickRuns:
         measurement = loop.run_to_end(run, output, saved)
         if server and server.is_ready:
             server.withdraw_order()
-        return saved.content, group.cpu_ms, group.peak_kib, measurement
+        return saved.content, group.cpu_ms, run.wall_ms(), group.peak_kib, measurement
 
     def _start(
-        self,
-        plan: _Plan,
-        server: ForkServer | None,
-        place: RunFolder,
-        arguments: list[bytes],
-        streams: Streams,
+        self, plan: _Plan, server: ForkServer | None, arguments: list[bytes], streams: Streams
     ) -> Started:
         if server:
             job: wire.Job = {**plan.job, "argv": [plan.script, *arguments]}
             try:
-                return server.start_copy(
-                    job, place, streams, plan.compiled, plan.ruleset, self._cores
-                )
+                return server.start_copy(job, streams, plan.compiled, plan.ruleset, self._cores)
             except ServerGone:
                 self._servers.pop(plan.server).close()
-        return plan.launch(self._loop, place, arguments, streams, self._cores)
+        plan.setup.argv, plan.setup.cores = plan.job["argv"] + arguments, self._cores
+        return self._loop.launch(plan.setup, streams, plan.ruleset, _BRIEF_MS)
 
-    def _ends_at_once(self, group: ProcessGroup) -> bool:
+    def _ends_at_once(self, started: Started, group: ProcessGroup) -> bool:
         """Most runs are over before their first sample is due, and need no attention at all.
 
         No seccomp notification is answered meanwhile, so such a run was a single thread, and left
@@ -176,8 +157,9 @@ class QuickRuns:
         """
         if group.may_have_children:
             return False
-        self._loop.await_anything(_BRIEF_MS)
-        group.reap()
+        if started.parent is self._loop.forker:  # the launcher has waited already
+            self._loop.await_anything(_BRIEF_MS)
+            group.reap()
         return group.status is not None
 
     def _server(self, plan: _Plan, place: RunFolder, arguments: list[bytes]) -> ForkServer | None:
@@ -208,12 +190,6 @@ def _held_in(pipe: int) -> bytes:
         return os.read(pipe, wire.PIPE_BYTES)
     except BlockingIOError:
         return b""
-
-
-def _memory_file() -> int:
-    """Some builds of Python have no `os.memfd_create`."""
-    close_on_exec = 1
-    return call("syscall", NUMBER["memfd_create"], b"compiled", close_on_exec)
 
 
 def _ended_cleanly(job: wire.Job, group: ProcessGroup, place: RunFolder, printed: bytes) -> bool:

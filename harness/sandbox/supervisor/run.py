@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import signal
 import time
 
 from . import confine, procfs, wire
 from .forker import Started
+from .libc import signal
 from .process_group import ProcessGroup
 from .run_folder import RunFolder
 from .streams import HeadAndTail
@@ -127,9 +127,13 @@ class Run:
         if overdue_s > grace_s:
             self.stop("wall")
 
+    def wall_ms(self) -> float:
+        assert self.ended_at is not None
+        return (self.ended_at - self.started_at) * 1000
+
     def measurement(self) -> dict[str, object]:
         """The fields of a `Measurement`, for a run that has ended and whose pipes are drained."""
-        assert self.ended_at is not None and self.group.status is not None
+        assert self.group.status is not None
         code = os.waitstatus_to_exitcode(self.group.status)
         if self.group.peak_kib * 1024 > self.job["memory_bytes"]:
             self.stop("memory")
@@ -146,7 +150,7 @@ class Run:
             self.stderr.add(os.fsencode(start_error + "\n"))
         return {
             "cpu_ms": self.group.cpu_ms,
-            "wall_ms": round((self.ended_at - self.started_at) * 1000),
+            "wall_ms": round(self.wall_ms()),
             "memory_kib": self.group.peak_kib,
             "output_bytes": self.output_bytes,
             "exit_code": code if code >= 0 else None,

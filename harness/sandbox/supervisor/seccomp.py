@@ -12,7 +12,7 @@ import os
 import struct
 
 from . import procfs
-from .libc import LIBC, PR_SET_NO_NEW_PRIVS, SIGCHLD, call, prctl, words
+from .libc import LIBC, PR_SET_NO_NEW_PRIVS, call, prctl, signal, words
 from .syscalls import AUDIT_ARCH, LAST_REVIEWED, NUMBER
 
 _SET_MODE_FILTER, _NEW_LISTENER, _WAIT_KILLABLE = 1, 8, 32
@@ -123,7 +123,7 @@ def build(*, notify: bool, guard_signals: bool, password: int) -> bytes:
         ],
         # A process that is not dumpable would hide its open files from the supervisor.
         "prctl": _when(0, _PR_SET_DUMPABLE, _give(_PRETEND)) + _give(_ALLOW),
-        "rt_sigaction": _when(0, SIGCHLD, _give(refer)) + _give(_ALLOW),
+        "rt_sigaction": _when(0, signal.SIGCHLD, _give(refer)) + _give(_ALLOW),
         # Mono and Free Pascal set each new thread's policy by its id, and fail if they cannot.
         "sched_setscheduler": _when(0, 0, _give(_ALLOW)) + _give(_PRETEND),
         "setpriority": _when(0, 0, _when(1, 0, _give(_ALLOW))) + _give(_DENY),

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections import deque
-from collections.abc import Callable
 
 from . import wire
 from .run_folder import RunFolder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _KEPT_BYTES = 16 << 10
 _IN_MEMORY_BYTES = 32 << 10
@@ -56,6 +58,8 @@ class Transcript:
     """The first and the last bytes of a dialogue, with who said them."""
 
     def __init__(self) -> None:
+        from collections import deque  # slow to load, and only dialogues need it
+
         self._head: list[tuple[bool, bytes]] = []
         self._tail: deque[tuple[bool, bytes]] = deque()
         self._head_room = self._tail_room = _KEPT_BYTES

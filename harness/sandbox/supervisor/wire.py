@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import _socket
 import marshal
 import os
+import struct
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NotRequired, TypedDict
+
+    class Greeting(TypedDict):
+        """The first message, which has no reply. `launcher` is an executable, or empty."""
+
+        folder: bytes
+        disabled: str
+        harness_pid: int
+        inherited: tuple[int, ...]
+        launcher: bytes
 
     class Job(TypedDict):
         """A `Request` as plain data, with the sandbox that it belongs to."""
@@ -35,7 +46,7 @@ if TYPE_CHECKING:
         script: bytes
 
     class Order(TypedDict):
-        """One job to run, a solution and its interactor, or none to ask "are you ready?".
+        """One job to run, a solution and its interactor, or none to ask "have you a launcher?".
 
         `pipes` are descriptors that the supervisor inherited, for one job's stdin and stdout.
         `live` are such for its stdin, and for copies of its stdout and its stderr.
@@ -49,12 +60,11 @@ if TYPE_CHECKING:
     QuickOrder = tuple[bytes, list[bytes], list[bytes]]
     """A packed plan, inputs and arguments. The reply is a list, with one or more runs."""
 
-    QuickReply = tuple[bytes | None, float, int, dict[str, object] | None]
-    """stdout unless it is in the file, CPU ms, peak KiB, and a measurement unless all was quiet."""
+    QuickReply = tuple[bytes | None, float, float, int, dict[str, object] | None]
+    """stdout unless it is in the file, CPU ms, wall ms, peak KiB, and a measurement if notable."""
 
 
 PIPE_BYTES = 1 << 16
-_FIRST_READ_BYTES = 4 << 10
 
 
 class Failure(Exception):
@@ -72,17 +82,16 @@ def send(fd: int, message: Any) -> None:
 
 
 def receive(fd: int) -> Any:
-    """The next message, or None when the other side has gone.
+    """The next message, or None when the other side has gone."""
+    header = os.read(fd, 4)  # it was written in one piece
+    body = _read_exactly(fd, int.from_bytes(header))
+    return marshal.loads(body) if body else None
 
-    The sides take turns, and a header is written in one piece, so a first read has all of it.
-    """
-    start = os.read(fd, _FIRST_READ_BYTES)
-    body, missing = start[4:], int.from_bytes(start[:4]) + 4 - len(start)
-    if missing > 0:
-        if not start or (rest := _read_exactly(fd, missing)) is None:
-            return None
-        body += rest
-    return marshal.loads(body)
+
+def rights(fds: list[int]) -> list[tuple[int, int, bytes]]:
+    """What `sendmsg` takes to pass these descriptors."""
+    packed = struct.pack(f"{len(fds)}i", *fds)
+    return [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if fds else []
 
 
 def write_all(fd: int, data: bytes) -> None:
