@@ -25,6 +25,8 @@ FILES = {
     "round.yaml": "version: 1\nproblems: {A: sum}\n",
     "class/s1/a.py": "print(3)\n",
     "class/s1/final.py": "print(3)\n",
+    "given/1.in": "1\n",
+    "given/1.ans": "1\n",
     "crashing.py": "def check(given, output, answer):\n    return 1 / 0\n",
 }
 

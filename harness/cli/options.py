@@ -145,11 +145,11 @@ time_factor = click.option(
     envvar="HARNESS_TIME_FACTOR",
     help="Multiply time limits by X, for a slow machine.",
 )
-limits = together(
-    click.option("--time-limit", "time_ms", type=Quantity("time"), help="Such as 1.5s."),
-    click.option("--memory-limit", "memory_bytes", type=Quantity("size"), help="Such as 256MiB."),
-    time_factor,
+time_limit = click.option("--time-limit", "time_ms", type=Quantity("time"), help="Such as 1.5s.")
+memory_limit = click.option(
+    "--memory-limit", "memory_bytes", type=Quantity("size"), help="Such as 256MiB."
 )
+limits = together(time_limit, memory_limit, time_factor)
 running = together(
     jobs,
     click.option(

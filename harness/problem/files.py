@@ -33,6 +33,12 @@ def read_at_most(path: Path, most_bytes: int, place: Place, noun: str = "it") ->
     return data
 
 
+def plain_name(name: str) -> str:
+    """A name that means nothing to a shell, a pattern or a path."""
+    plain = re.sub(r"[^\w.+-]|^[.+-]", "_", name.replace("/", "-"))
+    return plain.encode()[-90:].decode(errors="ignore").lstrip(".+-") or "_"
+
+
 def natural_order(name: str) -> list[tuple[int, str]]:
     """A sort key that puts `2` before `10`."""
     parts = re.split(r"([0-9]{1,100})", name.casefold())

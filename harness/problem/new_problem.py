@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ _BOUNDS = {
     "line": '? <= len({0}) <= ?; {0} in "a-z "',
     "char": '{0} in "a-z"',
 }
-_FOLDERS = ("configs", "generators", "checkers", "solutions")
+FOLDERS = ("configs", "generators", "checkers", "solutions")
 _MOST_NAME_BYTES = 64
 
 
@@ -44,24 +44,29 @@ def write_problem(
     name: str, root: Path, listener: Listener, samples: Samples | None = None
 ) -> tuple[Path, ...]:
     """Writes all of the problem or nothing. Returns the files that it wrote, the config first."""
-    _check_name(name)
-    if workspace.is_installed_copy(root):
-        raise ConfigError("the bundled problems are read-only; run this in a folder of your own")
-    config = root / f"configs/{name}.yaml"
+    check_name_is_free(root, name)
     files = _from_samples(name, samples) if samples else _filled(_STARTER, name)
-    contents = {root / file: data for file, data in files.items()}
-    _check_free(root, name, contents)
+    return write_problems([name], root, {root / file: files[file] for file in files}, listener)
+
+
+def write_problems(
+    names: Sequence[str], root: Path, files: Mapping[Path, bytes | Path], listener: Listener
+) -> tuple[Path, ...]:
+    """As `write_problem`, for any problems' files. Each has its content, or a file to copy."""
+    contents, configs = dict(files), [root / f"configs/{name}.yaml" for name in names]
+    folders = {folder for path in contents for folder in path.parents}
+    refuse_if_there([*contents, *sorted(one for one in folders if not os.path.isdir(one))])
     schema = (workspace.bundled_workspace() / SCHEMA_FILE).read_bytes()
     if not os.path.lexists(root / SCHEMA_FILE):
         contents[root / SCHEMA_FILE] = schema
     elif not _holds(root / SCHEMA_FILE, schema):
         listener(Notice(f"{SCHEMA_FILE} is not this version's; `new` writes it if it is missing"))
-    if name in workspace.configs_in(workspace.bundled_workspace()):
+    for name in filter(workspace.configs_in(workspace.bundled_workspace()).__contains__, names):
         listener(Notice(f"in this workspace, '{name}' hides the bundled problem of that name"))
-    others = [path for path in contents if path != config]
+    others = [path for path in contents if path not in configs]
     # The config comes last, so that no other command sees half a problem.
-    _write({path: contents[path] for path in (*others, config)})
-    return (config, *others)
+    _write({path: contents[path] for path in (*others, *configs)})
+    return (*configs, *others)
 
 
 def _check_name(name: str) -> None:
@@ -71,7 +76,7 @@ def _check_name(name: str) -> None:
         rule = "use letters, digits, _ and -, and start with a letter or a digit"
     elif len(name.encode()) > _MOST_NAME_BYTES:
         rule = f"use at most {_MOST_NAME_BYTES} bytes"
-    elif name.lower() in _FOLDERS:
+    elif name.lower() in FOLDERS:
         rule = "a workspace has a folder of that name"
     else:
         return
@@ -108,15 +113,20 @@ def _filled(template: Path, name: str, **further: str) -> dict[str, bytes]:
     }
 
 
-def _check_free(root: Path, name: str, contents: Mapping[Path, bytes]) -> None:
-    """Refuses a file in the way, and one that the problem would take for its own."""
+def check_name_is_free(root: Path, name: str) -> None:
+    """Refuses a bad name, another problem's, and a file that the problem would take for its own."""
+    _check_name(name)
+    if workspace.is_installed_copy(root):
+        raise ConfigError("the bundled problems are read-only; run this in a folder of your own")
     for other, config in workspace.configs_in(root).items():
         if other.casefold() == name.casefold():  # Some file systems ignore case.
             message = f"there is already a problem '{other}'; choose another name"
             raise ConfigError(message, _place(config))
-    taken = [*contents, root / f"configs/{name}.yml", root / f"checkers/{name}.py"]
-    taken += [folder for path in contents for folder in path.parents if not os.path.isdir(folder)]
-    for path in filter(os.path.lexists, taken):
+    refuse_if_there([root / f"configs/{name}.yml", root / f"checkers/{name}.py"])
+
+
+def refuse_if_there(paths: Iterable[Path]) -> None:
+    for path in filter(os.path.lexists, paths):
         message = "is in the way. Nothing was written; move it, or choose another name"
         raise ConfigError(message, _place(path))
 
@@ -128,7 +138,7 @@ def _holds(path: Path, data: bytes) -> bool:
         return False
 
 
-def _write(contents: Mapping[Path, bytes]) -> None:
+def _write(contents: Mapping[Path, bytes | Path]) -> None:
     with contextlib.ExitStack() as undo:
         for path, data in contents.items():
             try:
@@ -138,7 +148,7 @@ def _write(contents: Mapping[Path, bytes]) -> None:
                         undo.callback(_remove, folder)
                 with open(path, "xb") as file:
                     undo.callback(_remove, path)
-                    file.write(data)
+                    file.write(data if isinstance(data, bytes) else data.read_bytes())
             except OSError as error:
                 kind = ConfigError if isinstance(error, PermissionError) else JudgeError
                 message = f"cannot write it: {cause_of(error)}. Nothing was written"

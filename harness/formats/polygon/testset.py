@@ -5,6 +5,7 @@ from __future__ import annotations
 import graphlib
 import os
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from harness.formats.polygon.document import Element
 from harness.formats.polygon.programs import Sources
 from harness.formats.programs import MOST_SOURCE_BYTES
 from harness.model.checkers import Points, Protocol
+from harness.model.errors import ConfigError
 from harness.model.text import excerpt
 from harness.problem.cases import reached_from
 from harness.problem.command_lines import split_command
@@ -133,13 +135,17 @@ class TestsetReader(Struct, frozen=True, dict=True):
             f"{subtask}/{number:02}", FixedFiles(given, saved), place=test.place, form=Form.SPACED
         )
         if os.path.isfile(given):
+            with suppress(ConfigError):  # A saved test does not need its generator.
+                made = replace(made, origin=self._command(test) if test.get("cmd") else None)
             return made
         if not test.get("cmd"):
             test.fail(f"there is no {self.package.name_of(given)}, and no `cmd` to generate it")
+        return replace(made, source=self._command(test), recipe=test.get("cmd"), answer=saved)
+
+    def _command(self, test: Element) -> Command:
         words = test.value("cmd").as_parsed(_split, "a generator and its arguments")
         path = self.sources.generator(words[0], test)
-        command = Command(path, tuple(words[1:]), output_name=test.get("from-file") or None)
-        return replace(made, source=command, recipe=test.get("cmd"), answer=saved)
+        return Command(path, tuple(words[1:]), output_name=test.get("from-file") or None)
 
     def _path(self, key: str, number: int) -> Path:
         if key.startswith("answer") and not self.testset.first(key):

@@ -1,0 +1,141 @@
+"""Finds subtasks that score as a package's groups do, by trying both on made-up outcomes."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Hashable, Iterator, Mapping
+from fractions import Fraction
+from typing import NoReturn
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harness.execution.jobs import Outcome
+from harness.formats.package import all_or_nothing
+from harness.importing.draft import refuse
+from harness.judging.scoring import Scores, Tally, first_failure, score
+from harness.model.verdicts import ACCEPTED, Check, Verdict
+from harness.problem.cases import Plan, plan_of, reached_from
+from harness.problem.definition import Combining, Group, Problem, Scoring, Subtask
+
+_Trial = Mapping[Hashable, Check]
+"""How a made-up solution does on the tests that it does not simply pass."""
+_WRONG, _SLOW = Check(Verdict.WA), Check(Verdict.TLE)
+_HALF = Check(Verdict.PARTIAL, Fraction(1, 2))
+_TOLERANCE = Fraction(1, 10**5)
+_MOST_STEPS = 1_000_000
+
+
+class Scorer(Struct, frozen=True):
+    """A problem's way of scoring. Cases with equal `keys` are one test, and fare alike."""
+
+    plan: Plan
+    tree: Group | None
+    keys: tuple[Hashable, ...]
+
+    @staticmethod
+    def by_names(problem: Problem) -> Scorer:
+        plan = plan_of(problem)
+        return Scorer(plan, problem.tree, tuple(case.name for case in plan.cases))
+
+    def result(self, trial: _Trial) -> tuple[Verdict, Fraction, Scores]:
+        """The verdict and the score that `judge` would show."""
+        tally, passed = Tally(self.plan, all_tests=False), Outcome(ACCEPTED)
+        for index, key in enumerate(self.keys):
+            tally.record(index, Outcome(trial[key]) if key in trial else passed)
+        scores = score(tally, self.tree, _no_grader)
+        failure = first_failure(tally.outcomes)
+        verdict = Verdict.AC if failure is None else tally.outcomes[failure].check.verdict
+        if not (scores.root and self.tree):
+            return verdict, Fraction(sum(one.score or 0 for one in scores.subtasks)), scores
+        overall, points = scores.root
+        if overall is not Verdict.AC:
+            return overall, Fraction(0), scores
+        return overall if points >= self.tree.max_score > 0 else verdict, points, scores
+
+    def of(self, subtask: Subtask) -> list[Hashable]:
+        pairs = zip(self.plan.cases, self.keys, strict=True)
+        return [key for case, key in pairs if subtask.name in case.subtasks]
+
+    def trials(self, *, has_shares: bool) -> Iterator[_Trial]:
+        """No failure, failures in each subtask, and seeded mixtures. A huge problem gets fewer."""
+        rng, subtasks = random.Random(0), self.plan.subtasks
+        count = max(4, min(40, _MOST_STEPS // (8 * len(self.keys) * len(subtasks))))
+        kinds = (_WRONG, _SLOW, *[_HALF] * has_shares)
+        yield {}
+        for subtask in rng.sample(subtasks, min(count, len(subtasks))):
+            keys = self.of(subtask)
+            for check in (_WRONG, *[_HALF] * has_shares):
+                yield from ({keys[0]: check}, {keys[-1]: check}, dict.fromkeys(keys, check))
+        for _ in range(count):
+            size = rng.choice((1, 2, 3, len(self.keys)))
+            yield {key: rng.choice(kinds) for key in rng.choices(self.keys, k=size)}
+
+
+def _no_grader(*_: object) -> NoReturn:
+    raise AssertionError("a tree with a grader is refused before it is scored")
+
+
+def compared(package: Scorer, config: Scorer, *, has_shares: bool) -> tuple[bool, bool]:
+    """Whether the scores always agree, and whether the verdicts do too."""
+    has_same_verdicts = True
+    for trial in package.trials(has_shares=has_shares):
+        one, other = package.result(trial), config.result(trial)
+        if abs(one[1] - other[1]) > _TOLERANCE:
+            return False, False
+        has_same_verdicts &= one[0] is other[0]
+    return True, has_same_verdicts
+
+
+def without_tree(problem: Problem, *, has_shares: bool) -> Problem:
+    """The problem with subtasks alone, which give the scores that its tree of groups does."""
+    if (tree := problem.tree) is None:
+        return problem
+    for group in tree.groups():
+        if group.program:
+            refuse(problem, f"a grader that scores groups ({problem.shown(group.program.path)})")
+    groups, package = {group.subtask: group for group in tree.groups()}, Scorer.by_names(problem)
+    plain = [replace(one, scoring=_scoring(one, groups.get(one.name))) for one in problem.subtasks]
+    whole = all_or_nothing([replace(one, scoring=Scoring.MIN) for one in plain])
+    whole[-1] = replace(whole[-1], points=tree.max_score)
+    ways = plain, _with_requirements(plain, package), whole
+    flats = (replace(problem, subtasks=tuple(subtasks), tree=None) for subtasks in ways)
+    fits = (x for x in flats if compared(package, Scorer.by_names(x), has_shares=has_shares)[0])
+    rules = [rule for group in tree.groups() if (rule := _unusual_rule(group))]
+    return next(fits, None) or refuse(problem, "; ".join(["how its groups score", *rules[:3]]))
+
+
+def _scoring(subtask: Subtask, group: Group | None) -> Scoring:
+    if group and not subtask.points:
+        return subtask.scoring
+    adds_up = group and group.combining in (Combining.SUM, Combining.MEAN) and group.prize is None
+    return Scoring.SUM if adds_up else Scoring.MIN
+
+
+def _with_requirements(subtasks: list[Subtask], package: Scorer) -> list[Subtask]:
+    """Each also requires the earlier ones whose failure costs it its points."""
+    direct = {one.name: {*one.requires} for one in subtasks}
+    for number, failed in enumerate(subtasks, 1):
+        _, total, scores = package.result(dict.fromkeys(package.of(failed), _WRONG))
+        for later in scores.subtasks[number:]:
+            if later.max_score and not (later.score and (total or failed.points)):
+                direct[later.name].add(failed.name)
+    reached = reached_from(direct)
+    return [
+        replace(
+            one,
+            requires=tuple(name for name in direct if name in reached[one.name]),
+            requires_points=False,
+        )
+        for one in subtasks
+    ]
+
+
+def _unusual_rule(group: Group) -> str | None:
+    name = f"'{group.name}'" if group.name else "the top group"
+    if group.failed_test_score:
+        return f"{name} gives points for a failed test"
+    if group.subtask and group.combining is Combining.SUM and group.stops and group.max_score:
+        return f"{name} adds up its tests only until one fails"
+    usual = (Combining.SUM, Combining.MEAN, Combining.MIN) if group.subtask else (Combining.SUM,)
+    return None if group.combining in usual else f"{name} takes the {group.combining} of its parts"
