@@ -27,7 +27,7 @@ _INHERITED = {
 }
 # The kernel refuses a thread whose stack is larger than the machine's memory.
 _LARGEST_STACK_MIB = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // _MIB * 3 // 4
-_CORES = os.cpu_count() or 1
+CORES = os.cpu_count() or 1
 
 
 class Setup:
@@ -43,7 +43,7 @@ class Setup:
 
 def most_tasks(job: wire.Job) -> int:
     """Processes and threads together. Runtimes size their thread pools by the machine."""
-    return job["processes"] + 4 * _CORES
+    return job["processes"] + 4 * CORES
 
 
 def setup_for(job: wire.Job, scratch: bytes) -> Setup:

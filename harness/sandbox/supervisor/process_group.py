@@ -11,6 +11,7 @@ from .libc import signal
 from .procfs import Process
 
 _SHARED_NOISE_KIB = 256 << 10
+_NOTABLE_GROWTH = 1.02
 
 
 class ProcessGroup:
@@ -25,6 +26,7 @@ class ProcessGroup:
         self.leader = started.pid
         self._parent = started.parent
         self.status: int | None = None
+        self.is_counted = found.notify  # it must ask for each new process
         self.may_have_children = not found.notify
         self.other_groups: set[int] = set()
         self.cpu_ms = 0.0
@@ -64,7 +66,7 @@ class ProcessGroup:
                 self._outsiders.add(process.pid)
         return members
 
-    def measure(self, members: list[Process]) -> None:
+    def measure(self, members: list[Process], bound_kib: int) -> None:
         """Raises `cpu_ms` and `peak_kib` to what the members show now."""
         for process in members:
             self._seen_cpu_ms[process.pid, process.started] = process.own_cpu_ms
@@ -76,9 +78,12 @@ class ProcessGroup:
 
         sizes = [process.resident_kib for process in members]
         self.peak_kib = max([self.peak_kib, *sizes])
-        # Shares shift while they are read, so here too a new peak must hold twice.
-        if sum(sizes) > self.peak_kib and (first := _joint_kib(members)) > self.peak_kib:
-            self.peak_kib = max(self.peak_kib, min(first, _joint_kib(self.members())))
+        # Reading shares walks each process's page tables, so it is done only when they can matter.
+        notable_kib = min(self.peak_kib * _NOTABLE_GROWTH, bound_kib)
+        if sum(sizes) > notable_kib and _joint_kib(members, exact=False) > notable_kib:
+            first = _joint_kib(members)
+            if first > self.peak_kib:  # Shares shift while they are read, so it must hold twice.
+                self.peak_kib = max(self.peak_kib, min(first, _joint_kib(self.members())))
 
         if self._mapped_shared_kib > max(self.peak_kib, _SHARED_NOISE_KIB):
             grown = _machine_shared_kib() - self._shared_before_kib - _SHARED_NOISE_KIB
@@ -145,19 +150,25 @@ def _read_all(pids: list[int]) -> list[Process]:
     return sorted(processes, key=lambda process: process.started)
 
 
-def _joint_kib(members: list[Process]) -> int:
-    """Resident memory, with a page that several members share counted once."""
+def _joint_kib(members: list[Process], *, exact: bool = True) -> int:
+    """Resident memory, with a page that several members share counted once.
+
+    Unless it is `exact`, that is so only for libraries, and the sum can be too high.
+    """
     by_pid = {process.pid: process for process in members}
     total = libraries = 0
     for process in members:
         parent = by_pid.get(process.parent)
         if parent and parent.state == b"D" and parent.layout == process.layout:
             continue  # between vfork and exec it lives in its parent's memory
-        shares = procfs.sizes_kib(f"{process.folder}/smaps_rollup")
         status = procfs.sizes_kib(f"{process.folder}/status")
+        shares = procfs.sizes_kib(f"{process.folder}/smaps_rollup") if exact else {}
         if b"Pss_Anon" in shares:
             total += shares[b"Pss_Anon"] + shares[b"Pss_Shmem"]
             libraries = max(libraries, status.get(b"RssFile", 0))
+        elif not exact and b"RssAnon" in status:
+            total += status[b"RssAnon"] + status[b"RssShmem"]
+            libraries = max(libraries, status[b"RssFile"])
         else:  # an old kernel, or a process that has made itself unreadable
             total += shares.get(b"Pss", status.get(b"VmRSS", 0))
     return total + libraries

@@ -15,6 +15,7 @@ from .streams import HeadAndTail
 _SAMPLE_S = 0.01
 _FILE_CHECK_S = 0.05
 _LONGEST_WALL_FACTOR = 50
+_TOUCHED_BYTES_A_SECOND = 4 << 30  # by one core
 
 
 class Run:
@@ -82,7 +83,7 @@ class Run:
         self._check_count(len(members), sum(process.threads for process in members))
         if self.ended_at is not None:
             return
-        self.group.measure(members)
+        self.group.measure(members, self.job["memory_bytes"] // 1024)
         if self.group.peak_kib * 1024 > self.job["memory_bytes"]:
             self.stop("memory")
         elif self.group.cpu_ms > self.job["cpu_ms"]:
@@ -92,7 +93,17 @@ class Run:
             self._check_files(members)
         # Many processes take long to read, and the supervisor must not take its core.
         cost = time.process_time() - cost
-        self.next_sample_at = now + min(max(self.sample_s, 4 * cost), 10 * _SAMPLE_S)
+        pause_s = max(self.sample_s, 4 * cost, min(self._safe_s(now), _FILE_CHECK_S))
+        self.next_sample_at = now + min(pause_s, 10 * _SAMPLE_S)
+
+    def _safe_s(self, now: float) -> float:
+        """How long the run would need to reach a bound, if it worked on every core."""
+        if not self.group.is_counted:
+            return 0
+        memory_s = (self.job["memory_bytes"] - self.group.peak_kib * 1024) / _TOUCHED_BYTES_A_SECOND
+        cpu_s = (self.job["cpu_ms"] - self.group.cpu_ms) / 1000
+        wall_s = self.started_at + self.job["wall_ms"] / 1000 - now
+        return min(memory_s / confine.CORES, cpu_s / confine.CORES, wall_s)
 
     def _check_files(self, members: list[procfs.Process]) -> None:
         cost = time.process_time()
