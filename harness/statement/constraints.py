@@ -158,7 +158,9 @@ class _Writer:
                 latex
             ), _SUM if is_sum else _PRODUCT if "\\" in latex or "^" in latex else _ATOM
         if op == "text":
-            return as_code(expr.value), _ATOM
+            typed = re.sub("[_#&%]", r"\\\g<0>", expr.value)
+            is_plain = re.fullmatch(r"(?: ?[A-Za-z0-9_#&%.,:;!?+*/=()<>@-])+", expr.value)
+            return _math(rf"\texttt{{{typed}}}") if is_plain else as_code(expr.value), _ATOM
         if op == "name":
             return self.name(expr.value)
         if op == "at":

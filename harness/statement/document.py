@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
@@ -15,7 +15,7 @@ from msgspec import Struct
 from harness.execution.task_types import task_type_of
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import KIB, MIB
-from harness.model.text import points, printable, some_of
+from harness.model.text import points, some_of
 from harness.model.text_files import decoded
 from harness.problem.definition import Problem, Scoring, Subtask
 from harness.problem.files import read_at_most
@@ -34,8 +34,8 @@ from harness.statement.words import ENGLISH, Words, english, language_of
 
 MAX_BYTES = MIB
 MAX_PDF_BYTES = 100 * MIB
-_ORDER = ("constraints", "subtasks", "samples", "notes")
-"""The sections that end a statement. The config gives all but the last."""
+_GIVEN = {"constraints": "", "subtasks": "table_open", "samples": "fence"}
+"""The sections that the config gives, in order, each with the token that shows an author's copy."""
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n(?=---\n)", re.S)
 _SIDE_BY_SIDE_COLUMNS = 40
 
@@ -66,6 +66,11 @@ class SampleTable(Struct, frozen=True):
         return Passage(markdown, PARSER.parse(markdown))
 
 
+_Part = Passage | SampleTable
+_Section = tuple[str, list[_Part]]
+"""A heading's words, and the parts from that heading to the next."""
+
+
 class Statement(Struct, frozen=True):
     """One problem in one language. `facts` are its limits and files, each after its label.
 
@@ -77,6 +82,7 @@ class Statement(Struct, frozen=True):
     words: Words
     place: Place
     source: str = ""
+    direction: str = "ltr"
     facts: Sequence[tuple[str, str]] = ()
     parts: Sequence[Passage | SampleTable] = ()
     ready: bytes | None = None
@@ -91,14 +97,6 @@ class Statement(Struct, frozen=True):
     @property
     def passages(self) -> list[Passage]:
         return [part for part in self.parts if isinstance(part, Passage)]
-
-    @property
-    def direction(self) -> str:
-        """`rtl` if most words are written from right to left, formulas and code aside."""
-        texts = (span.content for passage in self.passages for span in passage.spans("text"))
-        text = " ".join([self.title, *texts])
-        kinds = [unicodedata.bidirectional(word[0]) for word in re.findall(r"\w+", text)]
-        return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
 
 def compose(
@@ -116,41 +114,33 @@ def compose(
     source, own_words = _read(path, place) if path else ("", {})
     faults: list[ConfigError] = []
     folder = path.parent if path else problem.root
-    heading, level, sections = _sections(read_markdown(source, folder, place, faults))
+    whole = read_markdown(source, folder, place, faults)
+    heading, level, sections = _sections(whole)
     if list(problem.statements) == [ENGLISH]:  # which a config that names no language gives too
         language = language_of([name for name, _ in sections])
     words = Words(language, own_words)
 
-    def passage(markdown: str) -> Passage:
-        return read_markdown(markdown, folder, Place(problem.shown(problem.source)), faults)
+    def passage(markdown: str) -> list[_Part]:
+        config = Place(problem.shown(problem.source))
+        return [read_markdown(markdown, folder, config, faults)] if markdown else []
 
-    tables = [
-        x for n, one in enumerate(samples, 1) for x in _tables(problem, words, one, n, samples)
-    ]
     constraints, subtasks = _constraints_and_subtasks(problem, words, scale)
-    given: dict[str, Sequence[Passage | SampleTable]] = {
-        "constraints": [passage(constraints)] if constraints else [],
-        "subtasks": [passage(subtasks)] if subtasks else [],
-        "samples": tables,
-    }
-    for key, parts in given.items():
-        later = _ORDER[_ORDER.index(key) :]
-        found = [
-            [n for n, (name, _) in enumerate(sections) if words.is_heading(x, name)] for x in later
-        ]
-        if found[0]:
-            own = sections[found[0][0]][1]
+    tables: list[_Part] = [*_tables(problem, words, samples)]
+    warnings = []
+    for key, parts in zip(_GIVEN, (passage(constraints), passage(subtasks), tables), strict=True):
+        own = next((one for name, one in sections if words.is_heading(key, name)), None)
+        if own and parts:
+            if line := _line_of(_GIVEN[key], own):
+                warnings.append(f"{place}:{line}: the config gives the {key}; is this a copy?")
             at = len(own) if key == "subtasks" else 1
             own[at:at] = parts
         elif parts:
-            name = words(key) if len(samples) < 2 or key != "samples" else words.plural(key)
-            opening = passage(f"{'#' * level} {name}\n")
-            opening.tokens[0].tag = opening.tokens[-1].tag = "h2"
-            sections.insert(min(sum(found, [len(sections)])), (name, [opening, *parts]))
+            name = words.plural(key) if key == "samples" and samples[1:] else words(key)
+            opening = Passage(f"{'#' * level} {name}\n", PARSER.parse(f"## {name}"))
+            sections.insert(_position(key, sections, words), (name, [opening, *parts]))
 
     is_titled = problem.title != problem.name and len(problem.statements) < 2
     facts = list(_facts(problem, words))
-    warnings = []
     if words.lacking:
         warnings.append(
             f"{place}: harness has no words in '{language}' for {some_of([*words.lacking])}, so "
@@ -161,6 +151,7 @@ def compose(
         words=words,
         place=place,
         source=source,
+        direction=_direction(whole),
         facts=facts,
         parts=[part for _, parts in sections for part in parts],
         faults=faults,
@@ -182,17 +173,13 @@ def _read(path: Path, place: Place) -> tuple[str, dict[str, str]]:
     return "\n" * (front[0].count("\n") + 1) + text[front.end() + len("---\n") :], own
 
 
-def _sections(whole: Passage) -> tuple[str, int, list[tuple[str, list[Passage | SampleTable]]]]:
+def _sections(whole: Passage) -> tuple[str, int, list[_Section]]:
     """The opening title, the level of the sections' headings, and each section by its heading.
 
     A section has two parts, its heading and the rest. Those headings become `h2`.
     """
     tokens, lines, title = whole.tokens, whole.markdown.split("\n"), ""
-    if (
-        tokens
-        and tokens[0].tag == "h1"
-        and plain_text(tokens[1]).casefold() not in ("input", "task")
-    ):
+    if tokens and tokens[0].tag == "h1":
         title, tokens = plain_text(tokens[1]), tokens[3:]
     headings = [token for token in tokens if token.type.startswith("heading_")]
     level = min((int(token.tag[1]) for token in headings), default=2)
@@ -204,12 +191,34 @@ def _sections(whole: Passage) -> tuple[str, int, list[tuple[str, list[Passage | 
         return Passage("\n".join(lines[first:last]).strip("\n") + "\n", tokens[start:end])
 
     starts = [n for n, x in enumerate(tokens) if x.type == "heading_open" and not x.level]
-    sections: list[tuple[str, list[Passage | SampleTable]]] = []
+    sections: list[_Section] = []
     for start, end in pairwise(sorted({0, *starts, len(tokens)})):
         cuts = (start, start + 3, end) if start in starts else (start, end)
         name = plain_text(tokens[start + 1]) if start in starts else ""
         sections.append((name, [passage(a, b) for a, b in pairwise(cuts) if a < b]))
     return title, level, sections
+
+
+def _position(key: str, sections: Sequence[_Section], words: Words) -> int:
+    """Where the section `key` goes: after the output's, and before those that are to follow."""
+    names, order = [name for name, _ in sections], [*_GIVEN, "notes"]
+    start = next((n for n, name in enumerate(names) if words.is_heading("output", name)), 0)
+    later = order[order.index(key) :]
+    found = (n for n in range(start, len(names)) for x in later if words.is_heading(x, names[n]))
+    return next(found, len(names))
+
+
+def _line_of(kind: str, parts: Sequence[_Part]) -> int | None:
+    """Where the first token of this kind starts."""
+    tokens = (token for part in parts if isinstance(part, Passage) for token in part.tokens)
+    return next((token.map[0] + 1 for token in tokens if token.type == kind and token.map), None)
+
+
+def _direction(passage: Passage) -> str:
+    """`rtl` if most words are written from right to left, formulas and code aside."""
+    text = " ".join(span.content for span in passage.spans("text"))
+    kinds = [unicodedata.bidirectional(word[0]) for word in re.findall(r"\w+", text)]
+    return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
 
 def _facts(problem: Problem, words: Words) -> Iterator[tuple[str, str]]:
@@ -239,7 +248,7 @@ def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -
     """The Markdown of a list and of a table. A lone subtask's constraints are the problem's."""
     subtasks = [one for one in problem.subtasks if one is not sample_subtask(problem)]
     spec = (subtasks[0].spec if len(subtasks) == 1 else None) or problem.spec
-    listed = "".join(f"- {x[0].upper()}{x[1:]}\n" for x in constraints_of(spec, words))
+    listed = "".join(f"- {_capitalised(item)}\n" for item in constraints_of(spec, words))
     if len(subtasks) < 2:
         return listed, ""
 
@@ -250,7 +259,7 @@ def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -
     def further(subtask: Subtask) -> str:
         items = constraints_of(subtask.spec, words, beyond=problem.spec)
         if items or not problem.spec:
-            return "; ".join(items)
+            return _capitalised("; ".join(items))
         return words("stated" if subtask.validators or subtask.arguments else "none")
 
     def named(names: Sequence[str]) -> str:
@@ -271,24 +280,30 @@ def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -
     return listed, "".join(f"| {' | '.join(row)} |\n" for row in zip(*used, strict=True))
 
 
-def _tables(
-    problem: Problem, words: Words, sample: Sample, number: int, samples: Sequence[Sample]
-) -> Iterator[SampleTable]:
-    """An input and its answer stand side by side if they are narrow enough."""
-    name = f"{words('samples')} {number}" * (len(samples) > 1)
-    for count, turns in enumerate(sample.passes, 1):
-        run = f"{words('pass')} {count}" * (len(sample.passes) > 1)
-        sides = ("judge", "program") if problem.interactor else ("input", "output")
-        rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
-        yield SampleTable(tuple(map(words, sides)), rows, ", ".join(filter(None, (name, run))))
-    if sample.passes:
-        return
-    panes = {printable(problem.input_name or words("input")): sample.input}
-    if sample.answer is not None:
-        panes[printable(problem.output_name or words("output"))] = sample.answer
-    lines = "\n".join(panes.values()).split("\n")
-    if max(map(len, lines)) <= _SIDE_BY_SIDE_COLUMNS:
-        yield SampleTable(tuple(panes), (tuple(panes.values()),), name)
-    else:
-        for (heading, text), caption in zip(panes.items(), (name, ""), strict=False):
-            yield SampleTable((heading,), ((text,),), caption)
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _tables(problem: Problem, words: Words, samples: Sequence[Sample]) -> Iterator[SampleTable]:
+    for number, sample in enumerate(samples, 1):
+        name = f"{words('samples')} {number}" * (len(samples) > 1)
+        for count, turns in enumerate(sample.passes, 1):
+            run = f"{words('pass')} {count}" if sample.passes[1:] else ""
+            sides = ("judge", "program") if problem.interactor else ("input", "output")
+            rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
+            if len(rows) == 2 and not problem.interactor:
+                rows = ((turns[0].text, turns[1].text),)
+            yield SampleTable(tuple(map(words, sides)), rows, ", ".join(filter(None, (name, run))))
+        if not sample.passes:
+            panes = {problem.input_name or words("input"): sample.input}
+            if sample.answer is not None:
+                panes[problem.output_name or words("output")] = sample.answer
+            yield from _side_by_side(panes, name)
+
+
+def _side_by_side(panes: Mapping[str, str], caption: str) -> list[SampleTable]:
+    """Texts under their headings: in one table if they are narrow enough, or else in one each."""
+    if max(map(len, "\n".join(panes.values()).split("\n"))) <= _SIDE_BY_SIDE_COLUMNS:
+        return [SampleTable(tuple(panes), (tuple(panes.values()),), caption)]
+    captions = zip(panes.items(), (caption, ""), strict=False)
+    return [SampleTable((heading,), ((text,),), own) for (heading, text), own in captions]

@@ -82,6 +82,9 @@ def read_markdown(text: str, folder: Path, place: Place, faults: list[ConfigErro
             if any(span.level > MAX_DEPTH for span in token.children or ()):
                 raise ConfigError("the text is nested too deeply", replace(place, line=line))
             token.children = list(_spans(token, folder, replace(place, line=line), faults))
+    for at in reversed(range(len(tokens) - 1)):
+        if tokens[at].type == "paragraph_open" and not tokens[at + 1].children:
+            del tokens[at : at + 3]  # it was only a comment
     return Passage(text, tokens)
 
 

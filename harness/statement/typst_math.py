@@ -167,7 +167,7 @@ def _table(element: Element) -> str:
         paddings = dict(re.findall(r"padding-(left|right): *([0-9a-z.]+)", style))
         before = _space(paddings.get("left", "0.5em" if column else ""))
         after = _space(paddings.get("right", "0.5em" if column < width - 1 else ""))
-        math = f"{size}(#sym.zws;{_row(one)})" if _is_relation(one) else f"{size}({_row(one)})"
+        math = f"{size}(#box();{_row(one)})" if _is_relation(one) else f"{size}({_row(one)})"
         side = "&" if "text-align: left" in style else ""
         return side + before + math + after + "&" * ("text-align: right" in style)
 

@@ -65,6 +65,42 @@ ar:
   stated: انظر النص
   or: أو
   and: و
+  alphabet: "{s} تتكون فقط من المحارف {letters}"
+  banned: "{s} لا تحتوي على أي من المحارف {letters}"
+  matches: "{s} تطابق التعبير النمطي {pattern}"
+  mismatches: "{s} لا تطابق التعبير النمطي {pattern}"
+  decimals: عدد المنازل العشرية في {x}
+  lines: عدد الأسطر من النوع {tag}
+  line: يبدأ السطر بالرمز {tag}
+  count: عدد المواضع التي فيها {x}
+  total: مجموع {x} في الإدخال كله
+  overall: المجموع في الإدخال كله
+  at_most: "{x} لا يزيد على {y}"
+  at_least: "{x} لا يقل عن {y}"
+  exactly: "{x} يساوي {y}"
+  distinct: قيم {a} كلها مختلفة
+  distinct2: الصفوف ({x}, {y}) كلها مختلفة
+  sorted: قيم {a} مرتبة ترتيبًا غير تنازلي
+  permutation: "{p} تبديلة"
+  tree: الحواف ({u}, {v}) تشكل شجرة من {n} رأسًا
+  tree2: "{parent} تعطي الآباء في شجرة من {n} رأسًا"
+  connected: الحواف ({u}, {v}) تصل بين جميع الرؤوس وعددها {n}
+  simple: ليس بين الحواف ({u}, {v}) حلقة أو حافة مكررة
+  path: الحواف ({u}, {v}) تشكل مسارًا من {n} رأسًا
+  forest: الحواف ({u}, {v}) تشكل غابة من {n} رأسًا
+  dag: الحواف من {u} إلى {v} لا تشكل أي دورة
+  bipartite: الحواف ({u}, {v}) تشكل بيانًا ثنائي التجزئة من {n} رأسًا
+  degree: أكبر عدد من الحواف ({u}, {v}) عند رأس واحد
+  reaches: الحواف من {u} إلى {v} توصل من الرأس {s} إلى الرأس {t}
+  convex: النقاط ({x}, {y}) تشكل بهذا الترتيب مضلعًا محدبًا تمامًا
+  polygon: النقاط ({x}, {y}) تشكل بهذا الترتيب مضلعًا بسيطًا
+  general: لا تقع ثلاث من النقاط ({x}, {y}) على استقامة واحدة
+  prime: "{p} عدد أولي"
+  gcd: القاسم المشترك الأكبر للعددين {a} و {b}
+  gcd2: القاسم المشترك الأكبر لجميع قيم {a}
+  kinds: عدد القيم المختلفة في {a}
+  brackets: "{s} متتالية أقواس متوازنة"
+  present: كل {y} يزيل {x} أُضيف سابقًا ولم يُزل بعد
 
 bg:
   input: Вход
@@ -319,6 +355,42 @@ fa:
   stated: متن را ببینید
   or: یا
   and: و
+  alphabet: "{s} فقط از نویسه‌های {letters} تشکیل شده است"
+  banned: "{s} هیچ‌یک از نویسه‌های {letters} را ندارد"
+  matches: "{s} با عبارت منظم {pattern} مطابقت دارد"
+  mismatches: "{s} با عبارت منظم {pattern} مطابقت ندارد"
+  decimals: تعداد رقم‌های اعشار {x}
+  lines: تعداد خط‌های نوع {tag}
+  line: خط با {tag} شروع می‌شود
+  count: تعداد جاهایی که {x}
+  total: مجموع {x} در کل ورودی
+  overall: مجموع در کل ورودی
+  at_most: "{x} حداکثر {y} است"
+  at_least: "{x} حداقل {y} است"
+  exactly: "{x} برابر {y} است"
+  distinct: همه مقدارهای {a} متمایزند
+  distinct2: همه چندتایی‌های ({x}, {y}) متمایزند
+  sorted: مقدارهای {a} نانزولی‌اند
+  permutation: "{p} یک جایگشت است"
+  tree: یال‌های ({u}, {v}) درختی با {n} رأس می‌سازند
+  tree2: "{parent} پدرها را در درختی با {n} رأس می‌دهد"
+  connected: یال‌های ({u}, {v}) هر {n} رأس را همبند می‌کنند
+  simple: هیچ یال ({u}, {v}) طوقه یا تکراری نیست
+  path: یال‌های ({u}, {v}) مسیری با {n} رأس می‌سازند
+  forest: یال‌های ({u}, {v}) جنگلی با {n} رأس می‌سازند
+  dag: یال‌های از {u} به {v} هیچ دوری نمی‌سازند
+  bipartite: یال‌های ({u}, {v}) گرافی دوبخشی با {n} رأس می‌سازند
+  degree: بیشترین تعداد یال‌های ({u}, {v}) در یک رأس
+  reaches: با یال‌های از {u} به {v} می‌توان از رأس {s} به رأس {t} رسید
+  convex: نقطه‌های ({x}, {y}) به همین ترتیب چندضلعی اکیداً محدبی می‌سازند
+  polygon: نقطه‌های ({x}, {y}) به همین ترتیب چندضلعی ساده‌ای می‌سازند
+  general: هیچ سه نقطه ({x}, {y}) هم‌خط نیستند
+  prime: "{p} عدد اول است"
+  gcd: بزرگ‌ترین مقسوم‌علیه مشترک {a} و {b}
+  gcd2: بزرگ‌ترین مقسوم‌علیه مشترک همه مقدارهای {a}
+  kinds: تعداد مقدارهای متمایز {a}
+  brackets: "{s} یک پرانتزگذاری معتبر است"
+  present: هر {y} یک {x} را که پیش‌تر اضافه شده و هنوز مانده است برمی‌دارد
 
 fi:
   input: Syöte
@@ -433,6 +505,42 @@ he:
   stated: ראו בטקסט
   or: או
   and: וגם
+  alphabet: "{s} מכילה רק את התווים {letters}"
+  banned: "{s} אינה מכילה אף אחד מהתווים {letters}"
+  matches: "{s} מתאימה לביטוי הרגולרי {pattern}"
+  mismatches: "{s} אינה מתאימה לביטוי הרגולרי {pattern}"
+  decimals: מספר הספרות אחרי הנקודה של {x}
+  lines: מספר השורות מסוג {tag}
+  line: השורה מתחילה בסימן {tag}
+  count: מספר המקומות שבהם {x}
+  total: הסכום של {x} בכל הקלט
+  overall: סכום על כל הקלט
+  at_most: "{x} הוא לכל היותר {y}"
+  at_least: "{x} הוא לפחות {y}"
+  exactly: "{x} הוא {y}"
+  distinct: כל ערכי {a} שונים זה מזה
+  distinct2: כל הצירופים ({x}, {y}) שונים זה מזה
+  sorted: ערכי {a} ממוינים בסדר לא יורד
+  permutation: "{p} היא תמורה"
+  tree: הקשתות ({u}, {v}) יוצרות עץ עם {n} צמתים
+  tree2: "{parent} מפרט את ההורים בעץ עם {n} צמתים"
+  connected: הקשתות ({u}, {v}) מחברות את כל {n} הצמתים
+  simple: אף קשת ({u}, {v}) אינה לולאה ואינה מופיעה פעמיים
+  path: הקשתות ({u}, {v}) יוצרות מסלול עם {n} צמתים
+  forest: הקשתות ({u}, {v}) יוצרות יער עם {n} צמתים
+  dag: הקשתות מן {u} אל {v} אינן יוצרות מעגל
+  bipartite: הקשתות ({u}, {v}) יוצרות גרף דו־צדדי עם {n} צמתים
+  degree: המספר המרבי של קשתות ({u}, {v}) בצומת אחד
+  reaches: הקשתות מן {u} אל {v} מובילות מצומת {s} לצומת {t}
+  convex: הנקודות ({x}, {y}) יוצרות בסדר זה מצולע קמור ממש
+  polygon: הנקודות ({x}, {y}) יוצרות בסדר זה מצולע פשוט
+  general: אין שלוש נקודות ({x}, {y}) על ישר אחד
+  prime: "{p} ראשוני"
+  gcd: המחלק המשותף המרבי של {a} ושל {b}
+  gcd2: המחלק המשותף המרבי של כל ערכי {a}
+  kinds: מספר הערכים השונים של {a}
+  brackets: "{s} היא סדרת סוגריים מאוזנת"
+  present: כל {y} מסיר {x} שנוסף קודם וטרם הוסר
 
 hi:
   input: इनपुट
@@ -687,6 +795,42 @@ ko:
   stated: 본문 참조
   or: 또는
   and: 그리고
+  alphabet: "{s}는 문자 {letters}로만 이루어져 있다"
+  banned: "{s}는 문자 {letters}를 포함하지 않는다"
+  matches: "{s}는 정규 표현식 {pattern}과 일치한다"
+  mismatches: "{s}는 정규 표현식 {pattern}과 일치하지 않는다"
+  decimals: "{x}의 소수점 아래 자릿수"
+  lines: 종류가 {tag}인 줄의 개수
+  line: 줄이 {tag}로 시작한다
+  count: "{x}인 위치의 개수"
+  total: 입력 전체에서 {x}의 합
+  overall: 입력 전체에서의 합
+  at_most: "{x}: {y} 이하"
+  at_least: "{x}: {y} 이상"
+  exactly: "{x}: {y}"
+  distinct: "{a}의 값은 모두 다르다"
+  distinct2: 순서쌍 ({x}, {y})는 모두 다르다
+  sorted: "{a}는 비내림차순이다"
+  permutation: "{p}는 순열이다"
+  tree: 간선 ({u}, {v})는 정점 {n}개의 트리를 이룬다
+  tree2: "{parent}는 정점 {n}개인 트리의 부모를 나타낸다"
+  connected: 간선 ({u}, {v})는 정점 {n}개를 모두 연결한다
+  simple: 간선 ({u}, {v})에 루프나 중복 간선은 없다
+  path: 간선 ({u}, {v})는 정점 {n}개의 경로를 이룬다
+  forest: 간선 ({u}, {v})는 정점 {n}개의 포레스트를 이룬다
+  dag: "{u}에서 {v}로 가는 간선은 사이클을 만들지 않는다"
+  bipartite: 간선 ({u}, {v})는 정점 {n}개의 이분 그래프를 이룬다
+  degree: 간선 ({u}, {v})에 의한 정점의 최대 차수
+  reaches: "{u}에서 {v}로 가는 간선을 따라 정점 {s}에서 정점 {t}로 갈 수 있다"
+  convex: 점 ({x}, {y})는 이 순서대로 엄격한 볼록 다각형을 이룬다
+  polygon: 점 ({x}, {y})는 이 순서대로 단순 다각형을 이룬다
+  general: 점 ({x}, {y}) 중 어느 세 점도 한 직선 위에 있지 않다
+  prime: "{p}는 소수이다"
+  gcd: "{a}와 {b}의 최대공약수"
+  gcd2: "{a}의 모든 값의 최대공약수"
+  kinds: "{a}의 서로 다른 값의 개수"
+  brackets: "{s}는 올바른 괄호 문자열이다"
+  present: 각 {y}는 앞서 추가되어 남아 있는 {x} 하나를 제거한다
 
 nl:
   input: Invoer
@@ -1091,6 +1235,42 @@ uk:
   stated: Див. умову
   or: або
   and: і
+  alphabet: "{s} складається лише із символів {letters}"
+  banned: "{s} не містить символів {letters}"
+  matches: "{s} відповідає регулярному виразу {pattern}"
+  mismatches: "{s} не відповідає регулярному виразу {pattern}"
+  decimals: кількість знаків після крапки в {x}
+  lines: кількість рядків типу {tag}
+  line: рядок починається з {tag}
+  count: кількість позицій, де {x}
+  total: сума {x} за всіма вхідними даними
+  overall: сума за всіма вхідними даними
+  at_most: "{x} — не більше {y}"
+  at_least: "{x} — не менше {y}"
+  exactly: "{x} — {y}"
+  distinct: усі значення {a} різні
+  distinct2: усі набори ({x}, {y}) різні
+  sorted: значення {a} впорядковані за неспаданням
+  permutation: "{p} є перестановкою"
+  tree: ребра ({u}, {v}) утворюють дерево з {n} вершин
+  tree2: "{parent} задає батьків у дереві з {n} вершин"
+  connected: ребра ({u}, {v}) утворюють зв’язний граф із {n} вершин
+  simple: серед ребер ({u}, {v}) немає петель і кратних ребер
+  path: ребра ({u}, {v}) утворюють шлях із {n} вершин
+  forest: ребра ({u}, {v}) утворюють ліс із {n} вершин
+  dag: ребра з {u} у {v} утворюють ациклічний граф із {n} вершин
+  bipartite: ребра ({u}, {v}) утворюють дводольний граф із {n} вершин
+  degree: найбільша кількість ребер ({u}, {v}) в однієї вершини
+  reaches: ребрами з {u} у {v} можна дістатися від вершини {s} до вершини {t}
+  convex: точки ({x}, {y}) у цьому порядку утворюють строго опуклий многокутник
+  polygon: точки ({x}, {y}) у цьому порядку утворюють простий многокутник
+  general: жодні три точки ({x}, {y}) не лежать на одній прямій
+  prime: "{p} є простим числом"
+  gcd: найбільший спільний дільник {a} і {b}
+  gcd2: найбільший спільний дільник усіх значень {a}
+  kinds: кількість різних значень {a}
+  brackets: "{s} є правильною дужковою послідовністю"
+  present: кожне {y} вилучає раніше додане й ще не вилучене {x}
 
 vi:
   input: Dữ liệu vào|Dữ liệu|Đầu vào
@@ -1117,6 +1297,42 @@ vi:
   stated: Xem đề bài
   or: hoặc
   and: và
+  alphabet: "{s} chỉ gồm các ký tự {letters}"
+  banned: "{s} không chứa các ký tự {letters}"
+  matches: "{s} khớp biểu thức chính quy {pattern}"
+  mismatches: "{s} không khớp biểu thức chính quy {pattern}"
+  decimals: số chữ số thập phân của {x}
+  lines: số dòng loại {tag}
+  line: dòng bắt đầu bằng {tag}
+  count: số vị trí mà {x}
+  total: tổng {x} trên toàn bộ dữ liệu vào
+  overall: tổng trên toàn bộ dữ liệu vào
+  at_most: "{x} không quá {y}"
+  at_least: "{x} ít nhất là {y}"
+  exactly: "{x} bằng {y}"
+  distinct: các giá trị của {a} đôi một khác nhau
+  distinct2: các bộ ({x}, {y}) đôi một khác nhau
+  sorted: dãy {a} không giảm
+  permutation: "{p} là một hoán vị"
+  tree: các cạnh ({u}, {v}) tạo thành một cây {n} đỉnh
+  tree2: "{parent} cho biết đỉnh cha trong một cây {n} đỉnh"
+  connected: các cạnh ({u}, {v}) nối liên thông cả {n} đỉnh
+  simple: không cạnh ({u}, {v}) nào là khuyên hoặc lặp lại
+  path: các cạnh ({u}, {v}) tạo thành một đường đi {n} đỉnh
+  forest: các cạnh ({u}, {v}) tạo thành một rừng {n} đỉnh
+  dag: các cung từ {u} đến {v} không tạo thành chu trình
+  bipartite: các cạnh ({u}, {v}) tạo thành đồ thị hai phía {n} đỉnh
+  degree: số cạnh ({u}, {v}) lớn nhất tại một đỉnh
+  reaches: theo các cung từ {u} đến {v} có thể đi từ đỉnh {s} đến đỉnh {t}
+  convex: các điểm ({x}, {y}) theo thứ tự tạo thành đa giác lồi chặt
+  polygon: các điểm ({x}, {y}) theo thứ tự tạo thành đa giác không tự cắt
+  general: không có ba điểm ({x}, {y}) nào thẳng hàng
+  prime: "{p} là số nguyên tố"
+  gcd: ước chung lớn nhất của {a} và {b}
+  gcd2: ước chung lớn nhất của mọi giá trị của {a}
+  kinds: số giá trị khác nhau của {a}
+  brackets: "{s} là một dãy ngoặc đúng"
+  present: mỗi {y} xóa một {x} đã thêm trước đó và chưa bị xóa
 
 zh:
   input: 输入|输入格式

@@ -103,7 +103,7 @@
     problem.body
   }
   for (name, number) in problem.pages {
-    page(margin: 0pt, {
+    page(margin: 0pt, footer: none, {
       if number == 1 { place(hide(heading(level: 1, name-of(problem)))) }
       if not is-proof { image(name, page: number, width: 100%, height: 100%, fit: "contain") }
       place(bottom + right, pad(8mm, context counter(page).display()))
