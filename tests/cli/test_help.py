@@ -34,7 +34,7 @@ def test_a_command_imports_no_other_and_a_mistyped_one_gets_a_suggestion():
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     modules = set(ran.stdout.splitlines()[-1].split())
     assert {name for name in modules if ".commands." in name} == {"harness.cli.commands.judge"}
-    assert not modules & {"numpy", "jinja2"}
+    assert not modules & {"numpy", "jinja2", "harness.statement"}
     assert "'stress'" in ran.stderr
 
 

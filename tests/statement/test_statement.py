@@ -8,7 +8,9 @@ from pathlib import Path
 import pypdf
 import pytest
 import typst
+from click.shell_completion import ShellComplete
 
+from harness.cli.commands import harness
 from tests.formats.export.problems import DOT
 
 CONFIG = """\
@@ -337,3 +339,10 @@ def test_without_the_extra(add, monkeypatch):
 def test_a_bad_out(add, out, cause):
     ran = make(add, out)
     assert ran.code == 2 and cause in ran.err
+
+
+def test_the_shell_offers_the_translations(add):
+    add.edit("text/en.md", "{en: text/en.md, sv: text/en.md}", "add.yaml")
+    completion = ShellComplete(harness, {}, "harness", "")
+    offers = completion.get_completions(["statement", "add.yaml", "--language"], "")
+    assert [one.value for one in offers] == ["en", "sv"]
