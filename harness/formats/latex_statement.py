@@ -284,7 +284,8 @@ class _Converter:
             return accented if letter else self._literal(name)
         if name in _FONTS:
             has_argument = name not in _SWITCHES or source.text.startswith("{", source.position)
-            return self._styled(_FONTS[name], source.argument() if has_argument else source.rest())
+            latex = source.argument() if has_argument else source.rest().lstrip()
+            return self._styled(_FONTS[name], latex)
         if name in _HEADINGS:
             return f"\n\n{_HEADINGS[name]} {self._line(source.argument())}\n\n"
         if name in _SECTIONS:
