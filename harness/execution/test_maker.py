@@ -10,19 +10,22 @@ from msgspec.structs import replace
 from harness.execution.checker import Checker
 from harness.execution.evaluation import evaluate
 from harness.execution.generators import Generated, Printed
-from harness.execution.runs import FRESH, Launch
+from harness.execution.runs import FRESH, QUICK, Launch, Mode
 from harness.execution.task_types import TaskType
 from harness.execution.test_files import TestData, TestFiles
 from harness.execution.tools import Tool
 from harness.execution.validator import Validation
 from harness.execution.worker import Worker
+from harness.languages import Build
 from harness.model.checkers import Comparison, passes
 from harness.model.errors import JudgeError, Place, Undrawable
-from harness.model.limits import Limits
+from harness.model.limits import MIB, Limits
 from harness.model.text_files import TRAILING_SPACES, Flaw, cleaned, is_clean
 from harness.model.verdicts import Verdict
 from harness.portable.streams import Text
 from harness.problem.definition import Form
+
+_SMALL_BYTES = MIB
 
 
 class Saved(Struct, frozen=True):
@@ -44,25 +47,32 @@ class Reference(Struct, frozen=True):
     task: TaskType
     role: str = "reference"
 
-    def answer(self, worker: Worker, given: str) -> str:
-        """The digest of its answer to an input."""
+    def answer(self, worker: Worker, given: str, mode: Mode = FRESH) -> str:
+        """The digest of its answer to an input. A quick run that crashes is repeated afresh."""
         self.build(worker)
         store = worker.store
-        run = evaluate(worker, self.launch, self.task, TestData(store.path(given)), FRESH)
+        run = evaluate(worker, self.launch, self.task, TestData(store.path(given)), mode)
+        if mode.is_quick and run.check.verdict not in (Verdict.AC, Verdict.TLE):
+            return self.answer(worker, given)
         if not passes(run.check.verdict):
             why = f"{run.check.verdict}: {run.check.message}"
             raise JudgeError(f"the {self.role} failed with {why}", Place(self.name))
         output = run.output
         return store.add_bytes(output) if isinstance(output, bytes) else store.add_file(output)
 
+    def cheapest_mode(self, worker: Worker, given: str) -> Mode:
+        """Most of a small test's time would go into starting an interpreter."""
+        has_server = self.launch.program.language.fork_server(self.build(worker).built)
+        return QUICK if has_server and worker.store.size_of(given) <= _SMALL_BYTES else FRESH
+
     def cache_key(self, worker: Worker) -> object:
         """An answer does not depend on the limits."""
         self.build(worker)
         return replace(self.launch, limits=Limits()), self.task
 
-    def build(self, worker: Worker) -> None:
+    def build(self, worker: Worker) -> Build:
         """A reference that does not compile is the problem's fault, like any tool."""
-        Tool(self.name, self.launch.program).build(worker)
+        return Tool(self.name, self.launch.program).build(worker)
 
 
 class MadeTest(Struct, frozen=True):
@@ -145,8 +155,13 @@ class MakeTest(Struct, frozen=True):
         reference, store = self.reference, worker.store
         if reference is None:
             return files
-        key = worker.key("answer", reference, files.input)
-        output = store.memo(key, str, lambda: reference.answer(worker, files.input))
+
+        def answer() -> str:
+            return reference.answer(
+                worker, files.input, reference.cheapest_mode(worker, files.input)
+            )
+
+        output = store.memo(worker.key("answer", reference, files.input), str, answer)
         answered = files if files.answer else replace(files, answer=output)
 
         def confirm(checker: Checker) -> bool:

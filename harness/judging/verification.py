@@ -57,16 +57,21 @@ def verify_entries(
 
     def run(numbers: Sequence[int], grading: Grading) -> None:
         def keep(judged: list[Judged]) -> None:
-            for number, one in zip(numbers, judged, strict=True):
+            for number, one in sorted(zip(numbers, judged, strict=True)):
                 results[number] = _checked(one, solutions[number], is_whole)
 
         chosen = [entries[number] for number in numbers]
         keep(judge_problems([(jury, tests, chosen)], grading, scheduler, on_interrupt=keep))
 
-    run(range(len(entries)), grading)
+    # Time-outs go first. At the end, idle workers would each try one more test of theirs in vain.
+    run(sorted(range(len(entries)), key=lambda n: not _is_slow(solutions[n])), grading)
     doubted = [n for n, one in results.items() if one.reused_runs and one.submission.surprises]
     if doubted:
         run(doubted, replace(grading, reuse=False))
+
+
+def _is_slow(solution: Solution) -> bool:
+    return any(Verdict.TLE in (one.required or one.allowed) for one in solution.expectations)
 
 
 def _checked(judged: Judged, solution: Solution, is_whole: bool) -> Judged:

@@ -9,7 +9,8 @@ import sys
 import traceback
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from types import ModuleType
+from functools import lru_cache
+from types import CodeType, ModuleType
 from typing import IO, Any
 
 from harness.portable.feedback import STATE
@@ -28,8 +29,14 @@ def load_module(path: str) -> ModuleType:
     module = sys.modules["__author__"] = ModuleType("__author__")
     module.__file__ = path
     with open(path, "rb") as source:
-        exec(compile(source.read(), path, "exec", dont_inherit=True), module.__dict__)
+        exec(_compiled(source.read(), path), module.__dict__)
     return module
+
+
+@lru_cache(maxsize=16)
+def _compiled(source: bytes, path: str) -> CodeType:
+    """A file of generators runs anew for each test, and compiling it is most of that."""
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 def _wanted(function: Callable[..., object], arguments: Mapping[str, object]) -> dict[str, object]:

@@ -25,10 +25,12 @@ from harness.model.text_files import cleaned
 from harness.problem.definition import RANDOM, Recipe, with_seed
 from harness.problem.recipes import AUTO, SEED_BITS, is_auto
 from harness.spec import Spec
+from harness.store import key_of
 from harness.stress import scaling
 from harness.stress.generator_server import looped_outputs
 from harness.stress.scaling import InputSize, SizeLimit, size_for
 
+_CACHED_BYTES = 1 << 16
 _STALL_MS = 500
 """Of CPU time, for a generator that may loop for ever at a size that its author never meant."""
 
@@ -133,7 +135,20 @@ class InputSeries(Struct, frozen=True):
     def generators(self) -> list[Generator]:
         return [one for subtask in self.subtasks for group in subtask.generators for one in group]
 
-    def draw(self, worker: Worker, indices: range, limit: SizeLimit) -> list[Attempt]:
+    def recall(self, worker: Worker, indices: Sequence[int], limit: SizeLimit) -> list[Attempt]:
+        """`draw` through the cache, for a short series that several solutions get."""
+        store, series = worker.store, worker.key("drawn", self, limit)
+        saved = {at: store.recall(key_of(series, at), tuple[DrawnInput | None]) for at in indices}
+        found: dict[int, Attempt] = {at: one[0] for at, one in saved.items() if one}
+        if missing := [at for at in indices if at not in found]:
+            for at, attempt in zip(missing, self.draw(worker, missing, limit), strict=True):
+                found[at] = attempt
+                is_small = isinstance(attempt, DrawnInput) and len(attempt.data) <= _CACHED_BYTES
+                if is_small or attempt is None:
+                    store.remember(key_of(series, at), (attempt,))
+        return [found[at] for at in indices]
+
+    def draw(self, worker: Worker, indices: Sequence[int], limit: SizeLimit) -> list[Attempt]:
         iterations = [self._iteration(index, limit) for index in indices]
         outputs = self._looped(worker, iterations)
         made = [self._printed(worker, one, outputs.get(one.seed)) for one in iterations]

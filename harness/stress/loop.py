@@ -95,7 +95,8 @@ class InputCounts:
 class StressLoop:
     """One search. `run` may be called again, and goes on from where it stopped.
 
-    With `wanted`, only that verdict on an input of fewer than `most_bytes` is a failure.
+    With `wanted`, only that verdict on an input of fewer than `most_bytes` is a failure. If it
+    `caches_inputs`, a later search of the same series need not draw them.
     """
 
     cross_check: CrossCheck
@@ -105,6 +106,7 @@ class StressLoop:
     stage: str = "stress"
     wanted: Verdict | None = None
     most_bytes: int | None = None
+    caches_inputs: bool = False
     size_limit: SizeLimit = field(default_factory=SizeLimit)
     counts: InputCounts = field(default_factory=InputCounts)
     position: int = 0
@@ -154,11 +156,11 @@ class StressLoop:
         return max(compared, self.position / (quota.draws or math.inf))
 
     def _batches(self, quota: Quota) -> Iterator[tuple[range, RunBatch] | None]:
-        start, wanted = self.position, (self.wanted, self.most_bytes)
+        start, how = self.position, (self.wanted, self.most_bytes, self.caches_inputs)
         while True:
             end = min(quota.draws or math.inf, (quota.iterations or math.inf) + self.counts.skipped)
             indices = range(start, int(min(start + self._batch_size, end)))
-            job = RunBatch(self.cross_check, self.series, indices, self.size_limit, *wanted)
+            job = RunBatch(self.cross_check, self.series, indices, self.size_limit, *how)
             yield (indices, job) if indices else None
             start += len(indices)
 
@@ -273,13 +275,15 @@ class RunBatch(Struct, frozen=True):
     size_limit: SizeLimit
     wanted: Verdict | None = None
     most_bytes: int | None = None
+    caches_inputs: bool = False
 
     def run(self, worker: Worker) -> Batch:
         deadline = Deadline(_MOST_BATCH_SECONDS)
         done: list[Compared | None] = []
+        draw = self.series.recall if self.caches_inputs else self.series.draw
         attempts = [
             None if isinstance(one, DrawnInput) and not self._is_worth_running(one) else one
-            for one in self.series.draw(worker, self.indices, self.size_limit)
+            for one in draw(worker, self.indices, self.size_limit)
         ]
         inputs = [one for one in attempts if isinstance(one, DrawnInput)]
         results = self.cross_check.quickly(worker, inputs, self.wanted)

@@ -91,6 +91,7 @@ class BriefStress(Struct, frozen=True):
             return is_pass(search) and search.iterations >= _LEAST_ITERATIONS
 
         key = self.scheduler.run(KeyOf(("stress", loop.cross_check, loop.series)))
+        loop.caches_inputs = self.reuse and key is not None
         search = jury.store.memo(key, Search, run, reuse=self.reuse, lasts=lasts) if key else run()
         if is_pass(search) and not search.iterations:
             self.session.listener(Notice(f"stress drew no input on which to compare {source}"))

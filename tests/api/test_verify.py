@@ -6,6 +6,7 @@ import pytest
 from harness.judging.expectations import surprises
 from harness.model.verdicts import Verdict
 from harness.problem.definition import Expectation
+from harness.stress.inputs import InputSeries
 from tests.support import FIRST_THREE, RIGHT
 
 
@@ -110,3 +111,25 @@ def test_an_error_replaces_the_reports_of_an_earlier_run(space):
     assert ran.code == 2
     assert ("Not verified" in page, "Passed" in page, "&lt;b&gt;" in page) == (True, False, True)
     assert ('errors="1"' in junit, "old" in table) == (True, False)
+
+
+def test_the_solutions_share_the_inputs_of_their_stress(good, own_cache, monkeypatch):
+    drawn, draw = [], InputSeries.draw
+
+    def noted(series, worker, indices, limit):
+        drawn.extend(indices)
+        return draw(series, worker, indices, limit)
+
+    monkeypatch.setattr(InputSeries, "draw", noted)
+    right = Path(RIGHT).read_text()
+    good.write({"brute.py": f"{right}# brute\n", "other.py": f"{right}# other\n"})
+    good.edit("solutions:\n", "brute: brute.py\nsolutions:\n  other.py: AC\n")
+    (problem,) = good.run("verify", "sum", "--json").json["problems"]
+    counts = [one["stress"]["iterations"] for one in problem["submissions"] if one.get("stress")]
+    assert len(counts) == 2
+    assert len(drawn) == len(set(drawn)) >= max(counts) > 0
+
+
+def test_a_reference_that_works_only_when_started_afresh_writes_the_answers(good):
+    good.edit("input()\n", "import sys\nassert 'ctypes' not in sys.modules\ninput()\n", RIGHT)
+    assert good.run("verify", "sum").code == 0
