@@ -92,6 +92,8 @@ class StoredProgram(_Stored, frozen=True, tag="program"):
     full_score: Fraction | None = None
     points: Points = Points.SHARE
     rules_failed_runs: bool = field(default=False, name="checks_failed_runs")
+    processes: int = 1
+    opens_fifos: bool = False
 
 
 class StoredTools(_Stored, frozen=True):

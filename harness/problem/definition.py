@@ -43,6 +43,8 @@ class Command(Struct, frozen=True):
 
     Of a checker or an interactor: `layout` replaces its protocol's arguments, and has `{input}`,
     `{output}` and `{answer}` for the files. `keywords` is a JSON object for a DMOJ function.
+    Of CMS's manager: it talks with this many `processes` of a solution, each of which
+    `opens_fifos` or else uses stdin and stdout.
     Of a generator: it writes its input to the file `output_name` if it has one, and with
     `prints_answer` its stderr is the answer.
     """
@@ -55,6 +57,8 @@ class Command(Struct, frozen=True):
     layout: tuple[str, ...] | None = None
     keywords: str = "{}"
     rules_failed_runs: bool = False
+    processes: int = 1
+    opens_fifos: bool = False
     stdin: Path | None = None
     output_name: str | None = None
     prints_answer: bool = False
