@@ -82,6 +82,7 @@ class Worker:
         self.name = name  # of its machine, in a cluster
         self.store = store
         self.machine = machine
+        self.hidden = hidden
         self._builds: dict[Program, Build] = {}
         self._exits = ExitStack()
         self.host = Host(store, self._exits.enter_context(store.draft()), shares_disk=name is None)

@@ -38,15 +38,18 @@ class Service:
     """
 
     def __init__(self, requests: int, replies: int, wait: Callable[[], Measurement]) -> None:
-        self._requests = requests
+        self._requests = open(requests, "wb", 0)  # noqa: SIM115
         self.replies = open(replies, "rb")  # noqa: SIM115
         self.wait = wait
 
     def send(self, message: bytes) -> None:
-        wire.write_all(self._requests, message)
+        wire.write_all(self._requests.fileno(), message)
+
+    def end_input(self) -> None:
+        self._requests.close()
 
     def close(self) -> None:
-        os.close(self._requests)
+        self.end_input()
         self.replies.close()
 
 

@@ -145,16 +145,129 @@ def test_a_stub_may_talk_for_the_solution(space):
     assert scores(space, "t", FUNCTION) == [100]
 
 
+TWO_WAY_MANAGER = """\
+    import sys
+    n = input()
+    for number in range(2):
+        with open(sys.argv[2 * number + 2], "w") as question:
+            print(n, file=question)
+        n = open(sys.argv[2 * number + 1]).read().strip()
+    print(int(n == str(2 * int(open("input.txt").read()) + 1)))
+    """
+FIFO_STUB = """\
+    import sys, twice
+    print("this goes nowhere", flush=True)
+    n = int(open(sys.argv[1]).read())
+    print(twice.step(int(sys.argv[3]), n), file=open(sys.argv[2], "w"))
+    """
+
+
+def test_several_processes_open_their_fifos_and_share_nothing(space):
+    files = {"check/manager.py": TWO_WAY_MANAGER, "sol/stub.py": FIFO_STUB}
+    write(space, "num_processes: 2\n", files, gen=None, saved=[3])
+    assert space.run("generate", "t", "--out", "g").code == 0
+    honest = "def step(number, n): return n + 1 if number else 2 * n\n"
+    sly = "def step(number, n): return open('x').read() if number else open('x', 'w').write('7')\n"
+    got = judged(space, "g", honest, FUNCTION.replace("twice(", "step(_, "), sly)
+    assert [(one["verdict"], one["score"]) for one in got] == [("AC", 100), ("WA", 0), ("RE", 0)]
+
+
+@pytest.mark.slow
+def test_processes_have_the_time_limit_together(space):
+    write(space, "num_processes: 2\n", {"check/manager.py": TWO_WAY_MANAGER}, gen=None, saved=[3])
+    spin = "import sys, time\nwhile time.process_time() < 0.6: pass\n"
+    source = spin + "print(int(input()) + (1 if sys.argv[1] == '1' else 3))\n"
+    for limit, verdict in (("1s", "TLE"), ("3s", "AC")):
+        assert judged(space, "t", source, options=["--time-limit", limit])[0]["verdict"] == verdict
+
+
+def test_a_manager_that_opens_no_fifo_is_at_fault(space):
+    write(space, "num_processes: 2\n", {"check/manager.py": "exit(1)"}, gen=None, saved=[3])
+    assert judged(space, "t", RIGHT)[0]["verdict"] == "JE"
+
+
+def test_outputs_are_handed_in_under_the_names_that_cms_asks_for(space):
+    write(space, "output_only: true\n")
+    space.write({f"mine/output_00{n}.txt": f"{2 * n + 2}\n" for n in (0, 2, 3)})
+    assert space.run("judge", "t", "mine", "--json").json["submissions"][0]["score"] == 70
+
+
+ORIGINAL = "title: Twice\ntime_limit: 10\nmemory_limit: 128\n"
+CASES = """\
+    : GEN other gen/plus.py
+    : GEN default gen/same.py N
+    : VAL default gen/most.py
+    : VAL named gen/most.py $INPUT $ST_NAME
+    : CONSTRAINT 1 <= $N < 5
+
+    : SUBTASK 12.5 very small  # the first
+    :CONSTRAINT $N=1
+    1
+    : SUBTASK 37.5 middle
+    : VAL named
+    : STDEP verysmall
+    : COPY gen/two.txt
+    : RUN other '1 + 2'
+    : SUBTASK 50
+    : GEN other
+    2+2
+    """
+
+
+def write_original(space, more="", cases=CASES):
+    files = {
+        "task.yaml.orig": ORIGINAL + more,
+        "gen/cases.gen": cases,
+        "gen/two.txt": "2\n",
+        "gen/same.py": "import sys; print(sys.argv[1])",
+        "gen/plus.py": "import sys; print(sum(map(int, sys.argv[1].split('+'))))",
+        "gen/most.py": "import sys\n"
+        "assert int(open(sys.argv[1]).read()) <= {'0': 1, 'middle': 3, '2': 4}[sys.argv[2]]",
+        "sol/solution.py": RIGHT,
+    }
+    space.write({f"t/{name}": text for name, text in files.items()})
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", [50, 62.5, 50]), ("score_type: sum\n", [75, 87.5, 50])]
+)
+def test_task_makers_own_files_need_no_build(space, more, expected):
+    write_original(space, more)
+    assert scores(space, "t", wrong_on(1), wrong_on(3), wrong_on(4)) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("\n    1\n", "\n    2\n", "cases.gen:9: this test breaks $N = 1"),
+        ("RUN other", "RUN othre", "other"),
+        ("STDEP verysmall", "STDEP tiny", "tiny"),
+        ("1 <= $N < 5", "$N", "1 <= $N <= 1000"),
+        (": GEN other gen/plus.py", "7", "before the first `: SUBTASK`"),
+        ("'1 + 2'", "'1", "a quote is not closed"),
+    ],
+)
+def test_mistakes_in_cases_gen(space, old, new, cause):
+    write_original(space, cases=CASES.replace(old, new))
+    assert cause in refusal(space, "t")
+
+
+def test_dependencies_are_followed_through_and_may_be_all(space):
+    gen = "#ST: 1\n#STNAME: a\n#STDEP: b\n1\n#ST: 2\n#STNAME: b\n#STDEP: c\n2\n"
+    gen += "#ST: 4\n#STNAME: c\n3\n#ST: 8\n#STDEP: *\n4\n"
+    stale = "# tm-allow-delete\n" + SETTINGS
+    write(space, files={"task.yaml.orig": ORIGINAL, "task.yaml": stale}, gen=gen)
+    assert scores(space, "t", *map(wrong_on, (1, 2, 3, 4))) == [6, 4, 0, 7]
+
+
 @pytest.mark.parametrize(
     ("more", "files", "cause"),
     [
-        ("output_only: true\n", {}, "task.yaml:7: output_only: an output-only task"),
         ("output_only_testcases: 0, 1\n", {}, "output-only tests"),
         ("task_type: TwoSteps\n", {}, "the task type TwoSteps"),
         ("", {"sol/manager.cpp": ""}, "a two-steps task"),
         ("", {"check/controller.py": ""}, "with a controller"),
-        ("num_processes: 2\n", {"check/manager.py": ""}, "several processes"),
-        ("", {"check/manager.py": "", "sol/stub.py": ""}, "open FIFOs"),
+        ("num_processes: 99\n", {"check/manager.py": ""}, "1 to 32 processes"),
         ("", {"check/check.py": ""}, "would compare outputs without this program"),
         ("", {"check/checker.py": "", "cor/correttore.py": ""}, "for the same job"),
         (stated("GroupThreshold", "[[100, 4, 1]]"), {}, "the score type GroupThreshold"),
@@ -164,9 +277,9 @@ def test_a_stub_may_talk_for_the_solution(space):
         ("n_input: 3\n", {}, "gen/GEN lists 4 tests"),
         ("", {"gen/GEN": "0\n" + GEN}, "GEN:1: this test comes before"),
         ("", {"gen/GEN": "#ST: many\n1"}, "GEN:1: expected a number"),
-        ("", {"gen/GEN": GEN + "#STDEP: x"}, "`#STDEP:` without"),
+        ("", {"gen/GEN": GEN + "#STDEP: x"}, "`STDEP` without"),
         ("", {"gen/GEN": GEN + "5"}, "there is no input/input4.txt"),
-        ("", {"gen/GEN": GEN + "5", "gen/cases.gen": ""}, "does not run gen/cases.gen"),
+        ("", {"gen/GEN": GEN + "5", "gen/gen.toml": ""}, "does not run gen/gen.toml"),
         ("", {"gen/GEN": GEN + "5", "input/input4.txt": "5"}, "not saved with an answer"),
         ("", {"gen/GEN": GEN + "#COPY: ../x"}, "lies outside the package"),
     ],

@@ -8,12 +8,13 @@ To add one, write a subclass of `TaskType` in a file here, and give it a line in
 
 from harness.execution.task_types.base import TaskType
 from harness.execution.task_types.batch import Batch
+from harness.execution.task_types.communication import Communication
 from harness.execution.task_types.interactive import Interactive
 from harness.execution.task_types.multi_pass import MultiPass
 from harness.execution.task_types.output_only import OutputOnly
 from harness.model.errors import ConfigError, suggestion
 from harness.model.text import printable
-from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Problem
+from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Command, Problem
 
 __all__ = ["TASK_TYPES", "Batch", "TaskType", "task_type_of", "unusual_type"]
 
@@ -48,4 +49,7 @@ def unusual_type(problem: Problem) -> str | None:
 
 
 def _implied_type(problem: Problem) -> type[TaskType]:
+    manager = problem.interactor
+    if isinstance(manager, Command) and (manager.processes > 1 or manager.opens_fifos):
+        return Communication
     return Interactive if problem.interactor else Batch

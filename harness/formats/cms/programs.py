@@ -43,7 +43,11 @@ _CHECKS = {
     "runtime-error": Expectation(required=(Verdict.RE, Verdict.OLE)),
     "zero": Expectation(required=_ZERO),
 }
-_PYTHON_ALIAS = b"import sys, solution\nsys.modules[__name__] = solution\n"
+_ALIASES = {
+    ("python", ".py"): b"import sys, solution\nsys.modules[__name__] = solution\n",
+    ("rust", ".rs"): b'#[path = "solution.rs"]\nmod solution;\npub use self::solution::*;\n',
+}
+"""A module that stands for the solution, for a grader that knows it by the task's name."""
 
 
 def set_up_languages(package: Package, task: str) -> None:
@@ -52,9 +56,11 @@ def set_up_languages(package: Package, task: str) -> None:
     package.languages = [replace(one, online_judge=False) for one in package.languages]
     package.additions |= dict.fromkeys(("c", "cpp"), Assembly(flags=("-DEVAL",)))
     drivers = {path.suffix for path in called(package, "sol/grader", "sol/stub")}
-    if ".py" in drivers and task.isidentifier() and task not in ("solution", "grader", "stub"):
-        alias = package.store.path(package.store.add_bytes(_PYTHON_ALIAS))
-        package.additions["python"] = Assembly(files=((f"{task}.py", alias),))
+    is_free = re.fullmatch(r"[\w-]+", task) and task not in ("solution", "grader", "stub")
+    for (language, suffix), text in _ALIASES.items():
+        if is_free and suffix in drivers:
+            alias = package.store.path(package.store.add_bytes(text))
+            package.additions[language] = Assembly(files=((task + suffix, alias),))
 
 
 def _is_source(package: Package, path: Path) -> bool:
@@ -110,11 +116,16 @@ def checker(package: Package) -> Command | None:
 
 def validators(package: Package) -> tuple[Command, ...]:
     """The validator, if there is one. Its argument is a subtask's number, or 0 for none."""
-    if os.path.isfile(cases := package.root / "gen" / "cases.gen"):
-        package.note_unused([cases], "its generators, validators and constraints are not run")
-    elif found := called(package, "gen/validator", "gen/valida"):
-        with skipped_if_unbuildable(package, "validator"):
-            return (replace(tool(package, found), arguments=("0",)),)
+    found = called(package, "gen/validator", "gen/valida")
+    return validator(package, found, ("0",)) if found else ()
+
+
+def validator(
+    package: Package, found: Sequence[Path], arguments: tuple[str, ...]
+) -> tuple[Command, ...]:
+    """The program that was `found`, if it can be built. The input's file precedes `arguments`."""
+    with skipped_if_unbuildable(package, "validator"):
+        return (replace(tool(package, found), arguments=arguments),)
     return ()
 
 

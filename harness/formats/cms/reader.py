@@ -8,6 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from harness.formats.cms import programs
+from harness.formats.cms.cases_gen import read_cases
+from harness.formats.cms.gen_file import is_generated, read_gen
+from harness.formats.cms.statements import statements
 from harness.formats.cms.testcases import read_subtasks
 from harness.formats.package import (
     Package,
@@ -20,14 +23,16 @@ from harness.formats.package import (
     unsupported,
 )
 from harness.model.checkers import Comparison
-from harness.model.errors import ConfigError
+from harness.model.errors import ConfigError, Written
 from harness.model.limits import Limits
 from harness.model.text import excerpt
-from harness.problem.definition import Command, FixedFiles, Problem, Variant
+from harness.problem.definition import OUTPUT_ONLY, Command, FixedFiles, Problem, Variant
 from harness.problem.document import Node, Settings
 from harness.problem.yaml_parser import parse_document
 
 SETTINGS = "task.yaml"
+_ORIGINAL = "task.yaml.orig"
+_MOST_PROCESSES = 32
 _ITALIAN = {
     "nome_breve": "name",
     "nome": "title",
@@ -38,13 +43,13 @@ _OUTPUT_ONLY = ("output_only_testcases", "output_optional_testcases")
 _KEYS = (
     *(*_ITALIAN, *_ITALIAN.values(), "infile", "outfile", "n_input", "total_value", "task_type"),
     *("score_type", "score_type_parameters", "num_processes", "user_io", "output_only"),
-    *_OUTPUT_ONLY,
+    *(*_OUTPUT_ONLY, "primary_language", "subtask_names"),
 )
 # These say how a running contest takes and shows submissions, or are for the booklet.
 _OF_THE_SITE = (
     *("token_", "max_submission", "max_user_test", "min_submission", "min_user_test", "version"),
     *("score_mode", "score_precision", "feedback_level", "public_testcases", "risultati"),
-    *("primary_language", "difficulty", "syllabuslevel", "controller_", "interactive_concurrent"),
+    *("difficulty", "syllabuslevel", "controller_", "interactive_concurrent"),
 )
 
 
@@ -54,21 +59,26 @@ def is_package(folder: Path) -> bool:
         keys = top_keys(folder / SETTINGS) or []
         has_parts = any(os.path.isdir(folder / one) for one in ("input", "gen", "sol", "managers"))
         return "subtasks" not in keys and (has_parts or "n_input" in keys)
-    if any(os.path.isfile(folder / name) for name in ("gen/GEN", f"{SETTINGS}.orig")):
+    if any(os.path.isfile(folder / name) for name in ("gen/GEN", "gen/cases.gen", _ORIGINAL)):
         return True
     beside = folder.parent / f"{folder.name}.yaml"
     return os.path.isfile(beside) and "n_input" in (top_keys(beside) or [])
 
 
 def read(package: Package) -> Problem:
-    keys = _settings(package)
+    has_original = os.path.isfile(package.root / _ORIGINAL)
+    is_original = has_original and is_generated(package, package.root / SETTINGS)
+    keys = _original_settings(package) if is_original else _settings(package, SETTINGS)
     _refuse_other_types(package, keys)
+    takes_outputs = "output_only" in keys and keys["output_only"].as_flag()
     name = text_of(keys.get("name")) or package.name
     programs.set_up_languages(package, name)
-    manager = _manager(package, keys)
+    manager = None if takes_outputs else _manager(package, keys)
     checker = None if manager else programs.checker(package) or Comparison("lines")
-    usual = Variant(checker, manager, programs.validators(package))
-    subtasks, tree = read_subtasks(package, keys, usual)
+    cases = read_cases(package)
+    usual = Variant(checker, manager, () if cases else programs.validators(package))
+    gen = cases or read_gen(package)
+    subtasks, tree = read_subtasks(package, keys, gen, usual, is_original=is_original)
     graders = programs.graders(package, "stub" if manager else "grader")
     solutions, reference = programs.solutions(package, subtasks, graders)
     for test in (test for subtask in subtasks for test in subtask.tests):
@@ -80,8 +90,11 @@ def read(package: Package) -> Problem:
         None if manager else file_name(keys[key]) if key in keys else default
         for key, default in (("infile", "input.txt"), ("outfile", "output.txt"))
     )
+    limits = _limits(package, keys, are_needed=not takes_outputs)
     return replace(
-        package.problem(text_of(keys.get("title")), _limits(package, keys), subtasks, usual),
+        package.problem(text_of(keys.get("title")), limits, subtasks, usual),
+        statements=statements(package, text_of(keys.get("primary_language")) or "it"),
+        task_type=Written(OUTPUT_ONLY, keys["output_only"].place) if takes_outputs else None,
         name=name,
         reference=reference,
         solutions=solutions,
@@ -92,9 +105,18 @@ def read(package: Package) -> Problem:
     )
 
 
-def _settings(package: Package) -> Settings:
+def _original_settings(package: Package) -> Settings:
+    """task-maker's file has other defaults than the task.yaml that it writes from it."""
+    keys = _settings(package, _ORIGINAL)
+    defaults = {"infile": "", "outfile": "", "user_io": "std_io", "primary_language": "en"}
+    place = package.place(package.root / _ORIGINAL)
+    usual = {key: Node(value, place) for key, value in defaults.items()}
+    return usual | {key: node for key, node in keys.items() if key not in ("name", "n_input")}
+
+
+def _settings(package: Package, name: str) -> Settings:
     """The keys by their English names. An `infile` or `outfile` without a value is a stream."""
-    path = package.root / SETTINGS
+    path = package.root / name
     if not os.path.lexists(path):
         advice = "build the task with task-maker, or move its YAML file here under that name"
         package.fail(package.root, f"this CMS task has no {SETTINGS}; {advice}")
@@ -109,9 +131,10 @@ def _settings(package: Package) -> Settings:
     return {_ITALIAN[key]: keys[key] for key in _ITALIAN if key in keys} | keys
 
 
-def _limits(package: Package, keys: Settings) -> Limits:
+def _limits(package: Package, keys: Settings, *, are_needed: bool) -> Limits:
     time, memory, usual = keys.get("time_limit"), keys.get("memory_limit"), Limits()
-    if lacking := [key for key in ("time_limit", "memory_limit") if key not in keys]:
+    lacking = [key for key in ("time_limit", "memory_limit") if key not in keys]
+    if lacking and are_needed:
         message = f"{SETTINGS} has no {' and no '.join(lacking)}, so harness's default applies"
         package.note("no-limit", message)
     return Limits(
@@ -121,12 +144,11 @@ def _limits(package: Package, keys: Settings) -> Limits:
 
 
 def _refuse_other_types(package: Package, keys: Settings) -> None:
-    if (node := keys.get("output_only")) and node.as_flag():
-        unsupported("an output-only task", node.key_place)
     for key in _OUTPUT_ONLY:
         if text_of(keys.get(key)):
             unsupported("a task with output-only tests", keys[key].key_place)
-    if (node := keys.get("task_type")) and node.as_text() not in ("Batch", "Communication"):
+    known = ["Batch", "Communication"] + ["OutputOnly"] * ("output_only" in keys)
+    if (node := keys.get("task_type")) and node.as_text() not in known:
         unsupported(f"the task type {excerpt(node.as_text())}", node.key_place)
     for kind, names in (
         ("a two-steps task", ["sol/manager"]),
@@ -138,18 +160,16 @@ def _refuse_other_types(package: Package, keys: Settings) -> None:
 
 
 def _manager(package: Package, keys: Settings) -> Command | None:
-    """The manager of a communication task, if one solution talks to it by stdin and stdout."""
+    """The manager of a communication task."""
     found = programs.called(package, "check/manager", "cor/manager")
     if not found:
         if text_of(keys.get("task_type")) == "Communication":
             keys["task_type"].fail("there is no check/manager")
         return None
-    if (node := keys.get("num_processes")) and node.as_integer() != 1:
-        unsupported("a communication task of several processes", node.key_place)
+    processes = keys["num_processes"].as_integer() if "num_processes" in keys else 1
+    if not 1 <= processes <= _MOST_PROCESSES:
+        keys["num_processes"].fail(f"a solution may run as 1 to {_MOST_PROCESSES} processes")
     way = "fifo_io" if programs.called(package, "sol/stub") else "std_io"
     if node := keys.get("user_io"):
         way = node.as_choice(("std_io", "fifo_io"), "way to talk")
-    if way == "fifo_io":
-        place = node.key_place if node else package.place(found[0])
-        unsupported("a communication task whose solutions open FIFOs (`fifo_io`)", place)
-    return programs.tool(package, found)
+    return replace(programs.tool(package, found), processes=processes, opens_fifos=way == "fifo_io")

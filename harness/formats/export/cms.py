@@ -78,6 +78,9 @@ def write(package: Package, _folder_name: str) -> None:
     name += "_task" * (name in _RESERVED_STEMS)
     tests = _Tests(package, CaseTable(package.jury.store))
     groups = [group for subtask in problem.subtasks for group in tests.groups_of(subtask)]
+    if package.jury.task_type.takes_outputs and tests.has_copies:
+        fault = "a test would be in CMS twice, and so be asked for twice"
+        refuse(problem, "subtasks", f"{fault}: under other `args`, or required in full")
     _add_checker_or_manager(package, tests)
     graders, left_out = grader_files(problem, name, "stub" if _has_manager(problem) else "grader")
     for file, content in graders.items():
@@ -141,6 +144,10 @@ class _Tests:
     package: Package
     table: CaseTable
     numbers: dict[tuple[str, str], int] = field(default_factory=dict)
+
+    @property
+    def has_copies(self) -> bool:
+        return len({given for given, _ in self.numbers}) < len(self.numbers)
 
     def groups_of(self, subtask: Subtask) -> list[_Group]:
         problem = self.package.problem
@@ -217,7 +224,7 @@ def _add_solutions(package: Package) -> None:
 def _add_attachments(package: Package, name: str, headers: list[str]) -> None:
     """Contestants get the samples, and the headers that solutions include, but never a grader."""
     samples, store = samples_of(package), package.jury.store
-    for number, test in enumerate(package.tests_of(samples) if samples else ()):
+    for number, test in enumerate(samples.tests if samples else ()):
         given, answer = package.digests_of(test)
         package.files[f"att/{name}.input{number}.txt"] = given
         package.files[f"att/{name}.output{number}.txt"] = answer

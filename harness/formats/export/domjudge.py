@@ -105,8 +105,8 @@ def _add_tests(package: Package) -> CaseTable:
     samples = samples_of(package)
     tests: dict[tuple[str, str], tuple[str, str]] = {}
     for subtask in sorted(problem.subtasks, key=lambda one: one != samples):
-        folder = "sample" if subtask == samples else "secret"
         for test in package.tests_of(subtask):
+            folder = "sample" if subtask == samples and test in subtask.tests else "secret"
             given, answer = package.digests_of(test)
             answer = table.add(answer, subtask=arguments_key(problem, subtask))
             tests.setdefault((given, answer), (folder, test.name))

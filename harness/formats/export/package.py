@@ -22,8 +22,7 @@ from harness.judging.testset import TestSet
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import MIB
 from harness.problem.definition import Problem, Subtask, Test
-
-_SAMPLE_NAMES = ("sample", "samples", "example", "examples")
+from harness.statement.samples import sample_subtask
 
 
 class Filed(Struct, frozen=True):
@@ -167,13 +166,10 @@ def keys_of(problem: Problem) -> dict[str, str]:
 def samples_of(package: Package) -> Subtask | None:
     """The subtask whose inputs and answers contestants may see."""
     problem, made = package.problem, package.tests.made
-    for subtask in problem.subtasks if len(problem.subtasks) > 1 else ():
-        is_public = subtask.name.lower() in _SAMPLE_NAMES and not problem.interactor
-        tests = package.tests_of(subtask)
-        has_answers = all(made[test.name].files.answer for test in tests)
-        if is_public and has_answers and not (subtask.points or subtask.includes):
-            return subtask
-    return None
+    samples = sample_subtask(problem)
+    if samples is None or problem.interactor or len(problem.subtasks) == 1:
+        return None
+    return samples if all(made[test.name].files.answer for test in samples.tests) else None
 
 
 def required_by(subtask: Subtask, problem: Problem) -> list[Subtask]:
