@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import runpy
+import shutil
 import sys
 import tempfile
 import zipfile
@@ -25,6 +26,8 @@ def main() -> None:
     with zipfile.ZipFile(path) as archive:
         wanted = [name for name in archive.namelist() if not name.startswith(f"{ANSWERS}/")]
         archive.extractall(folder, wanted)
+    os.environ.setdefault("PATH", os.defpath)  # Without one, Python cannot tell where it lies.
+    sys.executable = sys.executable or str(shutil.which("python3"))
     sys.dont_write_bytecode = True
     runpy.run_path(os.path.join(folder, "main.py"), run_name="__main__")
 

@@ -72,10 +72,10 @@ OLYMPIAD = {
     ),
     "files": Example(
         "reference: solutions/right.py\nchecker: lines\nfiles: {input: a.in, output: a.out}\n"
-        "subtasks: [{name: all, points: 100, scoring: sum, tests: ['random n=1,2,3,3']}]\n",
+        "subtasks: [{name: all, points: 100, scoring: sum, tests: ['random n=1,2,3,4']}]\n",
         {
             "right.py": ("open('a.out', 'w').write(open('a.in').read())\n", "AC", 100),
-            "three.py": ("open('a.out', 'w').write('3')\n", "WA", 50),
+            "three.py": ("open('a.out', 'w').write('3')\n", "WA", 25),
         },
         {},
     ),
@@ -106,10 +106,10 @@ OLYMPIAD = {
         f"{TWO_PASSES}interactor: talk.py\n{ONE_SUBTASK}", CODERS, {"talk.py": TALK}
     ),
     "piped passes": Example(
-        f"{TWO_PASSES}reference: solutions/right.py\n{ONE_SUBTASK}",
+        f"{TWO_PASSES}checker: tokens\nreference: solutions/right.py\n{ONE_SUBTASK}",
         {
             "right.py": ("print(int(input()) * 2)\n", "AC", 100),
-            "square.py": ("print(int(input()) ** 2 + 0)\n", "WA", 0),
+            "square.py": ("print(int(input()) ** 2)\n", "WA", 0),
             "plus.py": ("print(int(input()) + 3)\n", "WA", 50),
         },
         {},

@@ -147,7 +147,7 @@ def test_each_language_of_the_statement_is_under_the_name_that_cms_knows(space):
     [
         ("graders: {cpp: [g.cpp, g.hpp]}", "graders.cpp: cannot be exported: CMS builds"),
         ("graders: {go: [g.go]}", "graders.go: cannot be exported: only graders in"),
-        ("type: multi-pass\nfiles: {input: a.in}", "files"),
+        ("type: multi-pass\nchecker: tokens\nfiles: {input: a.in}", "files: cannot be exported"),
         (
             "type: output-only\nchecker: check.py\nsubtasks:\n"
             "- {name: a, points: 1, tests: ['random n=1']}\n"
@@ -159,7 +159,9 @@ def test_each_language_of_the_statement_is_under_the_name_that_cms_knows(space):
 def test_what_cms_cannot_do_is_refused_by_name(space, more, cause):
     config = f"reference: solutions/a.py\n{more}\n" + ONE_SUBTASK * ("subtasks" not in more)
     files = dict.fromkeys(("g.cpp", "g.hpp", "g.go"), "")
-    files["check.py"] = "def check(given, output, answer):\n    return 1 / output.integer()\n"
+    files["check.py"] = (
+        "def check(given, output, answer):\n    return output.integer() > 0 or 0.5\n"
+    )
     Example(config, {"a.py": (echo(), "AC", 100)}, files).write(space)
     ran = space.run("export", "p", "--format", "cms", "--out", "out")
     assert ran.code == 2
