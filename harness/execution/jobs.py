@@ -6,7 +6,10 @@ import os
 import platform
 import re
 import time
+from collections.abc import Iterator
 from fractions import Fraction
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,7 +18,7 @@ from msgspec.structs import replace
 from harness.checking.hints import near_miss
 from harness.checking.protocols import Call
 from harness.checking.runs import bounds_for
-from harness.execution.evaluation import evaluate
+from harness.execution.evaluation import evaluate, evaluate_each
 from harness.execution.runs import GRADED, Evaluation, Launch, Mode
 from harness.execution.task_types import TaskType
 from harness.execution.test_files import TestFiles
@@ -37,7 +40,8 @@ from harness.sandbox.shortages import ulimits
 from harness.store import Store, key_of
 
 BATCH_MS = 50
-"""How long a worker goes on with one batch of runs."""
+"""How long a batch of runs is meant to take."""
+_MOST_BATCH_SECONDS = 0.25
 _FAILURES_OF_FILES = (Verdict.WA, Verdict.RE, Verdict.TLE)
 _INPUT_NAME = rb"""(?i)["']([\w.-]{1,40}\.(?:in|inp|dat)|(?:in|input)\.txt)["']"""
 # Templates read a file on their author's machine only.
@@ -152,33 +156,36 @@ class RunTest(Struct, frozen=True):
     reuse: bool = False
     keep_short: bool = False
 
-    def run(self, worker: Worker) -> Outcome:
+    def run(self, worker: Worker, series: Iterator[Evaluation] | None = None) -> Outcome:
+        """In a batch, its evaluation is the next of a `series`."""
         if not self.save:
-            return self._judge(worker)
+            return self._judge(worker, series)
         machine = platform.node(), ulimits(bounds_for(self.launch.limits))
         key = key_of(machine, worker.common_key(self.launch, self.task, self.mode), self.test)
         outcome = worker.store.recall(key, Outcome) if self.reuse else None
         if outcome is None:
-            outcome = self._judge(worker)
+            outcome = self._judge(worker, series)
             outcome.save(worker.store, key)
         return outcome
 
-    def _judge(self, worker: Worker) -> Outcome:
+    def _judge(self, worker: Worker, series: Iterator[Evaluation] | None) -> Outcome:
         """An input that was saved with trailing spaces is tried without them, and then with."""
         try:
-            outcome = self._judge_once(worker)
+            outcome = self._judge_once(worker, series)
             if outcome.check.verdict not in (Verdict.WA, Verdict.RE) or not self.test.spaced_input:
                 return outcome
             test = replace(self.test, input=self.test.spaced_input)
-            as_saved = replace(self, test=test, keep_output=False)._judge_once(worker)
+            as_saved = replace(self, test=test, keep_output=False)._judge_once(worker, None)
         except MachineFault as fault:
             return Outcome(Check(Verdict.JE, message=fault.message), worker=worker.name)
         return as_saved if as_saved.check.verdict is Verdict.AC else outcome
 
-    def _judge_once(self, worker: Worker) -> Outcome:
+    def _judge_once(self, worker: Worker, series: Iterator[Evaluation] | None) -> Outcome:
         launch, store = self.launch, worker.store
-        test = self.test.data(store)
-        run = evaluate(worker, launch, self.task, test, self.mode)
+        if series:
+            run = next(series)
+        else:
+            run = evaluate(worker, launch, self.task, self.test.data(store), self.mode)
         check = run.check
         has_streams = launch.allows_streams or not (launch.input_name or launch.output_name)
         if check.verdict in _FAILURES_OF_FILES and has_streams:
@@ -200,18 +207,27 @@ class RunTests(Struct, frozen=True):
     """Runs that go to a worker as one batch, since handing over a job costs as much as a tiny run.
 
     The result has the outcomes of the first few. It ends at a failure, after which the others may
-    not be needed, or when `BATCH_MS` have passed, so that other workers can share them.
+    not be needed, or when it turns out slow, so that other workers can share them.
     """
 
     runs: tuple[RunTest, ...]
 
     def run(self, worker: Worker) -> list[Outcome]:
-        outcomes, end = [], time.monotonic() + BATCH_MS / 1000
-        for run in self.runs:
-            outcomes.append(run.run(worker))
-            if outcomes[-1].check.verdict is not Verdict.AC or time.monotonic() > end:
+        outcomes, end = [], time.monotonic() + _MOST_BATCH_SECONDS
+        for outcome in self._outcomes(worker):
+            outcomes.append(outcome)
+            if outcome.check.verdict is not Verdict.AC or time.monotonic() > end:
                 break
         return outcomes
+
+    def _outcomes(self, worker: Worker) -> Iterator[Outcome]:
+        """Runs that differ only in their tests are evaluated together, unless some may be saved."""
+        way = attrgetter("launch", "task", "mode", "reuse")
+        for (launch, task, mode, reuse), group in groupby(self.runs, way):
+            runs = [*group]
+            tests = [run.test.data(worker.store) for run in runs]
+            series = None if reuse else evaluate_each(worker, launch, task, tests, mode)
+            yield from (run.run(worker, series) for run in runs)
 
 
 def _with_files(outcome: Outcome, run: Evaluation, store: Store) -> Outcome:

@@ -1,19 +1,26 @@
-"""Runs a program on many small inputs as cheaply as possible, for searches.
+"""Runs a program on many small inputs as cheaply as possible.
 
-A quick run's time leaves out the interpreter's start, so it is never a graded time.
+For a search, a run may start as a copy of a running interpreter, so its time is never a graded one.
+A `series` starts each run anew, and only spares it the sandbox's set-up and round trip.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from harness.checking.runs import bounds_for, no_output_file
 from harness.execution.runs import Evaluation, Launch, failure_of
+from harness.execution.test_files import bytes_of
 from harness.languages import Build, Program
 from harness.model.verdicts import ACCEPTED, Check, Verdict
-from harness.sandbox import QuickRun, Sandbox
+from harness.sandbox import Measurement, QuickRun, Sandbox
 
+SERIES_CPU_MS = 50
+"""A series runs ahead of the checker, so this bounds what is wasted after a wrong answer."""
 _MOST_PLANS = 64
 _AHEAD_BYTES = 16 << 10
 
@@ -25,6 +32,7 @@ class QuickRunner:
         self._sandbox = sandbox
         self._build = build
         self._planned = lru_cache(_MOST_PLANS)(self._plan)
+        self._planned_series = lru_cache(_MOST_PLANS)(self._plan_series)
 
     def run(
         self,
@@ -44,8 +52,22 @@ class QuickRunner:
             yield from [self._evaluation(run, built, launch) for run in runs]
             start += len(runs)
 
+    def series(self, launch: Launch, inputs: Sequence[bytes]) -> Iterator[Evaluation | None]:
+        """Graded runs on small inputs. None stands for one that needs more than `SERIES_CPU_MS`."""
+        built, plan = self._planned_series(launch)
+        while inputs:
+            runs = self._sandbox.run_quickly(plan, inputs)
+            inputs = inputs[len(runs) :]
+            for run in runs:
+                measured = run.measurement or _clean_end(run)
+                if measured.cpu_ms > SERIES_CPU_MS:
+                    yield None
+                else:
+                    failure = failure_of(built, measured, launch.limits)
+                    yield Evaluation.of(measured, failure, run.output)
+
     def _evaluation(self, run: QuickRun, built: Build, launch: Launch) -> Evaluation:
-        output, measured = run.output, run.measurement
+        output, measured = bytes_of(run.output), run.measurement
         failure = failure_of(built, measured, launch.limits) if measured else None
         if not failure and run.cpu_ms > launch.limits.time_ms:
             failure = Check(Verdict.TLE)
@@ -62,3 +84,14 @@ class QuickRunner:
         request = built.request(bounds_for(launch.limits, cap=cpu_cap))
         server = launch.program.language.fork_server(built.built)
         return built, self._sandbox.plan(request, launch.input_name, server)
+
+    def _plan_series(self, launch: Launch) -> tuple[Build, bytes]:
+        built = self._build(launch.program)
+        bounds = replace(bounds_for(launch.limits), cpu_ms=SERIES_CPU_MS)
+        return built, self._sandbox.plan(built.request(bounds))
+
+
+def _clean_end(run: QuickRun) -> Measurement:
+    """The measurement that the sandbox leaves out for a brief run that ended well."""
+    used = math.ceil(run.cpu_ms), round(run.wall_ms), run.memory_kib, len(bytes_of(run.output))
+    return Measurement(*used, 0, None, None, b"", b"")

@@ -53,6 +53,10 @@ def bytes_of(content: Content) -> bytes:
     return content if isinstance(content, bytes) else content.read_bytes()
 
 
+def size_of(content: Content) -> int:
+    return len(content) if isinstance(content, bytes) else content.stat().st_size
+
+
 @contextmanager
 def on_disk(store: Store, *contents: Content) -> Iterator[list[Path]]:
     """The contents as files. Those that had to be written are removed afterwards."""

@@ -184,7 +184,7 @@ class Sandbox:
         replies = _execute((plan, list(inputs), [*map(_encode, arguments)]), self)
         return [
             QuickRun(
-                self.stdout.read_bytes() if output is None else output,
+                self.stdout if output is None else output,
                 cpu_ms,
                 wall_ms,
                 memory_kib,

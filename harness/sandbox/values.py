@@ -87,9 +87,10 @@ class Measurement(Struct, frozen=True):
 
 
 class QuickRun(Struct, frozen=True):
-    """One result of `Sandbox.run_quickly`, with all its stdout and its times unrounded."""
+    """One result of `Sandbox.run_quickly`, with its times unrounded."""
 
-    output: bytes
+    output: bytes | Path
+    """A long one is `Sandbox.stdout`. Only the last of a series can be long."""
     cpu_ms: float
     wall_ms: float
     memory_kib: int

@@ -223,7 +223,7 @@ class Store:
             if cap_bytes and known is not None and known + added <= cap_bytes:
                 usage.write_total(self._root / "total", known + added)
                 return 0
-            usage.write_total(self._root / "total", None)  # An interrupted survey leaves none.
+            usage.write_total(self._root / "total", 0)  # An interrupted survey leaves none.
             entries = sorted(usage.survey(self._kinds))
             total, freed = sum(size for _, size, _ in entries), 0
             # A full cache goes a little below its cap, or every command would survey it.

@@ -96,9 +96,9 @@ def read_total(path: Path) -> int | None:
     return int(text) if text else None
 
 
-def write_total(path: Path, total_bytes: int | None) -> None:
+def write_total(path: Path, total_bytes: int) -> None:
     """Saves the running total. On a full disk it leaves none, so that `clean` still works."""
     with suppress(OSError):
         remove(path)
-        if total_bytes is not None:
+        if total_bytes:
             path.write_bytes(with_checksum(path.name, b"%d" % total_bytes))

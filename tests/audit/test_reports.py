@@ -95,8 +95,8 @@ def test_a_thin_margin(sound, seconds, expectation, words):
 def test_one_disturbed_run_is_no_thin_margin(sound, monkeypatch, own_cache):
     judge, disturbances = RunTest._judge, [{"cpu_ms": 4900}]
 
-    def disturbed(job, worker):
-        return replace(judge(job, worker), **(disturbances.pop() if disturbances else {}))
+    def disturbed(*arguments):
+        return replace(judge(*arguments), **(disturbances.pop() if disturbances else {}))
 
     monkeypatch.setattr(RunTest, "_judge", disturbed)
     problem = audited(sound)

@@ -9,12 +9,14 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from harness.checking.runs import bounds_for, no_output_file
+from harness.execution.quick_runs import SERIES_CPU_MS
 from harness.execution.runs import Evaluation, Launch, Mode, failure_of
 from harness.execution.task_types.base import TaskType
-from harness.execution.test_files import TestData, bytes_of, on_disk
+from harness.execution.test_files import TestData, bytes_of, on_disk, size_of
 from harness.execution.worker import Worker
 
 _MOST_SPELLINGS = 8
+_SERIES_INPUT_BYTES = 16 << 10
 
 
 class Batch(TaskType, frozen=True):
@@ -24,9 +26,23 @@ class Batch(TaskType, frozen=True):
         if mode.is_quick and not launch.allows_streams:
             inputs = [bytes_of(test.input) for test in tests]
             return worker.quick.run(launch, inputs, cpu_cap=mode.cpu_cap)
+        if not mode.is_quick and _suit_a_series(launch, tests):
+            series = worker.quick.series(launch, [bytes_of(test.input) for test in tests])
+            pairs = zip(series, tests, strict=True)
+            return (run or _run_afresh(worker, launch, test, mode) for run, test in pairs)
         runs = (_run_afresh(worker, launch, test, mode) for test in tests)
         # A quick run's output must outlast the next run.
         return (replace(x, output=bytes_of(x.output)) for x in runs) if mode.is_quick else runs
+
+
+def _suit_a_series(launch: Launch, tests: Sequence[TestData]) -> bool:
+    """Whether these are small runs that use no file, under a time limit far above a series'."""
+    return (
+        len(tests) > 1
+        and not (launch.input_name or launch.output_name or launch.program.data)
+        and launch.limits.time_ms >= 2 * SERIES_CPU_MS
+        and all(size_of(test.input) <= _SERIES_INPUT_BYTES for test in tests)
+    )
 
 
 def _run_afresh(worker: Worker, launch: Launch, test: TestData, mode: Mode) -> Evaluation:

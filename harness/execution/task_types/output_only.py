@@ -21,6 +21,8 @@ class OutputOnly(Batch, frozen=True):
             return super().run(worker, launch, tests, mode)
         ((_, output),) = launch.outputs  # as `Launch.on` leaves them
         if isinstance(output, Check):
-            return iter([Evaluation(output, b"", 0, 0)])
+            return iter([Evaluation(output, b"", 0, 0)] * len(tests))
         size = worker.store.size_of(output)
-        return iter([Evaluation(ACCEPTED, worker.store.path(output), 0, 0, output_bytes=size)])
+        return iter(
+            [Evaluation(ACCEPTED, worker.store.path(output), 0, 0, output_bytes=size)] * len(tests)
+        )
