@@ -178,8 +178,13 @@ class _Writer:
         stem = re.sub(r"(?i)\.(pdf|eps)$", "", name)
         names = name, *(stem + one for suffix in _PICTURES for one in (suffix, suffix.upper()))
         for path in filter(None, (self._file(x) for x in names if x.lower().endswith(_PICTURES))):
-            return self._save(plain_name(path.name), self._read(path, _MOST_BYTES)).name
+            return self._copy(path)
+        for path in filter(None, (self._file(stem + suffix) for suffix in (".pdf", ".eps"))):
+            self._copy(path)  # It cannot be shown, and is kept with the original.
         return None
+
+    def _copy(self, picture: Path) -> str:
+        return self._save(plain_name(picture.name), self._read(picture, _MOST_BYTES)).name
 
 
 def _text_of(data: bytes) -> str:

@@ -152,7 +152,7 @@ def _drafted(session: Session, draft: Draft) -> Draft:
     programs = Programs(draft, session.jury(draft.problem))
     every = {tools_of(draft.problem, case.arguments) for case in plan_of(draft.problem).cases}
     rulers = {tool for tools in every for tool in (tools.checker, tools.interactor)}
-    has_shares = any(map(programs.gives_points, rulers))
+    has_shares = any(map(programs.gives_shares, rulers))
     without_tree(draft.problem, has_shares=has_shares)  # It may refuse, before anything is run.
     draft.problem = with_tests_settled(session, programs.jury, draft)
     flat = without_tree(draft.problem, has_shares=has_shares)

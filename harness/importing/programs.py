@@ -56,6 +56,8 @@ class Programs:
         """Whether a checker or an interactor may give a part of a test's points, by its source."""
         if not isinstance(tool, Command) or tool.path == DMOJ_COMPARISONS:
             return isinstance(tool, PythonFile)
+        if tool.points is Points.REFUSED:  # Giving any would be a fault.
+            return False
         if tool.path not in self._gives_points:
             parts = self._parts(tool.path)
             text = b"".join(self.content(x) for x in parts.values() if x.name not in _LIBRARIES)
@@ -64,6 +66,11 @@ class Programs:
                 sign = _TESTLIB_POINTS
             self._gives_points[tool.path] = b"\0" in text or bool(re.search(sign, text))
         return self._gives_points[tool.path]
+
+    def gives_shares(self, tool: Tool | None) -> bool:
+        """Whether it gives points, and they count."""
+        is_ignored = isinstance(tool, Command) and tool.points is Points.IGNORED
+        return self.gives_points(tool) and not is_ignored
 
     def essential(self, tool: Tool | None) -> Tool | None:
         """A checker or an interactor without the settings that cannot bear on its rulings."""

@@ -39,6 +39,13 @@ DMOJ_CHECKER = """\
 PACKAGES = {
     "polygon": POLYGON,
     "kattis": KATTIS,
+    "kattis with a validator's scripts": KATTIS
+    | {
+        "p/problem.yaml": KATTIS["p/problem.yaml"] + "validation: custom\n",
+        "p/output_validators/v/build": "#!/bin/sh\ncp made/score run\n",
+        "p/output_validators/v/made/score": '#!/bin/sh\ncmp -s - "$2" && exit 42\nexit 43\n',
+        "p/input_validators/format.ctd": "INT(0, 100) NEWLINE\n",
+    },
     "kattis 2025-09": {
         "p/problem.yaml": "problem_format_version: 2025-09\ntype: scoring\nconstants: {two: 2}\nlimits: {time_limit: 5}\nlanguages: python3numpy\n",
         "p/data/secret/a/test_group.yaml": "max_score: 40\n",

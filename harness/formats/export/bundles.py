@@ -14,11 +14,12 @@ from harness.formats.export.archives import tarred, zipped
 from harness.formats.export.package import Package, keys_of
 from harness.formats.export.python_sources import foreign_imports, too_new
 from harness.judging.jury import Jury
-from harness.languages import Program, gather, language_of
+from harness.languages import Program
 from harness.languages.families.c import CFamily
 from harness.model.checkers import Arguments, Protocol
 from harness.portable.programs import DATA_FOLDER
 from harness.portable.testlib import uses_pc
+from harness.problem.assembly import Assembly
 from harness.problem.definition import Command, PythonFile
 from harness.store import key_of
 
@@ -149,8 +150,13 @@ class Bundle:
         if protocol not in _PROTOCOLS:
             known = ", ".join(_PROTOCOLS)
             raise NotPortable(f"its protocol is {protocol}, and only {known} can be exported")
-        language = language_of(command.path, jury.languages)
-        program = gather(command.path, language, jury.store, trusted=True)
+        own = jury.problem.assembling.programs.get(command.path, Assembly())
+        if own.files or own.flags or own.is_unbuffered:
+            raise NotPortable("it is built with files or flags that an export cannot give it")
+        if protocol is Protocol.CMS and role == "validate":
+            raise NotPortable("a validator of the cms protocol reads a file, not its stdin")
+        language = jury.language(command.path)
+        program = jury.assemble(command.path, language, Assembly(), trusted=True)
         program, data = jury.among_needs(command.path, program), jury.data(command.path, program)
         files, build, run = program.layout, [], ["{}/built"]
         if language.family == "python":
