@@ -21,7 +21,7 @@ from harness.model.text import counted
 @click.option("--name", help="Call the problem this, not as the package is called.")
 @options.together(options.time_limit, options.memory_limit, options.scoring, options.running)
 def import_package(package: str, name: str | None, as_json: bool, **shared: Any) -> Exit:
-    """Turn another judge's package into a problem of the workspace.
+    """Turn another judge's package into a config.
 
     Writes its config, tests, generator scripts, checker, validators, statement and solutions into
     the workspace, or else into the current folder. No file that exists is changed. What a config
