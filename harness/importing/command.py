@@ -20,7 +20,7 @@ from harness.importing.expectations import expected_of
 from harness.importing.generated_tests import with_tests_settled
 from harness.importing.programs import Programs
 from harness.importing.read_back import check_draft
-from harness.importing.scores import without_tree
+from harness.importing.scores import with_fitting_subtasks, without_tree
 from harness.importing.subtasks import SubtaskWriter, Tools, subtask_name, tools_of
 from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
@@ -153,7 +153,7 @@ def _drafted(session: Session, draft: Draft) -> Draft:
     every = {tools_of(draft.problem, case.arguments) for case in plan_of(draft.problem).cases}
     rulers = {tool for tools in every for tool in (tools.checker, tools.interactor)}
     has_shares = any(map(programs.gives_shares, rulers))
-    without_tree(draft.problem, has_shares=has_shares)  # It may refuse, before anything is run.
+    draft.problem = with_fitting_subtasks(draft.problem, has_shares=has_shares)
     draft.problem = with_tests_settled(session, programs.jury, draft)
     flat = without_tree(draft.problem, has_shares=has_shares)
     config = draft.add(f"configs/{draft.name}.yaml", _text([*_config(programs, flat, has_shares)]))

@@ -38,7 +38,7 @@ class _Attempt(Struct, frozen=True):
 
 def with_tests_settled(session: Session, jury: Jury, draft: Draft) -> Problem:
     """The problem, in which a test is either files, or a script's line with no saved answer."""
-    problem, store = jury.problem, jury.store
+    problem, store = draft.problem, jury.store
     tried: dict[str, _Attempt] = {}
     to_make: dict[str, MakeTest] = {}
     kept: list[str] = []

@@ -87,28 +87,75 @@ def compared(package: Scorer, config: Scorer, *, has_shares: bool) -> tuple[bool
     return True, has_same_verdicts
 
 
-def without_tree(problem: Problem, *, has_shares: bool) -> Problem:
-    """The problem with subtasks alone, which give the scores that its tree of groups does."""
+def with_fitting_subtasks(problem: Problem, *, has_shares: bool) -> Problem:
+    """The problem, whose nested groups are subtasks of their own if `without_tree` needs that."""
     if (tree := problem.tree) is None:
         return problem
     for group in tree.groups():
         if group.program:
             refuse(problem, f"a grader that scores groups ({problem.shown(group.program.path)})")
-    groups, package = {group.subtask: group for group in tree.groups()}, Scorer.by_names(problem)
-    plain = [replace(one, scoring=_scoring(one, groups.get(one.name))) for one in problem.subtasks]
-    whole = all_or_nothing([replace(one, scoring=Scoring.MIN) for one in plain])
-    whole[-1] = replace(whole[-1], points=tree.max_score)
-    ways = plain, _with_requirements(plain, package), whole
-    flats = (replace(problem, subtasks=tuple(subtasks), tree=None) for subtasks in ways)
-    fits = (x for x in flats if compared(package, Scorer.by_names(x), has_shares=has_shares)[0])
+    fits = (one for one in (problem, _split(problem, tree)) if _flat(one, has_shares=has_shares))
     rules = [rule for group in tree.groups() if (rule := _unusual_rule(group))]
     return next(fits, None) or refuse(problem, "; ".join(["how its groups score", *rules[:3]]))
 
 
+def without_tree(problem: Problem, *, has_shares: bool) -> Problem:
+    """The problem with subtasks alone, which give the scores that its tree of groups does."""
+    return _flat(problem, has_shares=has_shares) or refuse(problem, "how its groups score")
+
+
+def _flat(problem: Problem, *, has_shares: bool) -> Problem | None:
+    if (tree := problem.tree) is None:
+        return problem
+    groups, package = {group.subtask: group for group in tree.groups()}, Scorer.by_names(problem)
+    plain = [replace(one, scoring=_scoring(one, groups.get(one.name))) for one in problem.subtasks]
+    whole = all_or_nothing([replace(one, scoring=Scoring.MIN) for one in plain])
+    whole[-1] = replace(whole[-1], points=tree.max_score)
+    for subtasks in (plain, _with_requirements(plain, package), whole):
+        flat = replace(problem, subtasks=tuple(subtasks), tree=None)
+        if compared(package, Scorer.by_names(flat), has_shares=has_shares)[0]:
+            return flat
+    return None
+
+
+def _split(problem: Problem, tree: Group) -> Problem:
+    """The same problem, in which a subtask of nothing but groups gives way to those."""
+    owners = {one.name: one for one in problem.subtasks}
+    subtasks: list[Subtask] = []
+
+    def visited(group: Group, owner: Subtask | None) -> Group:
+        owner = owners[group.subtask] if group.subtask else owner
+        below = [member for member in group.members if isinstance(member, Group)]
+        if owner is None or len(below) == len(group.members):
+            members = (visited(x, owner) if isinstance(x, Group) else x for x in group.members)
+            return replace(group, members=tuple(members), subtask=None)
+        name, own = owner.name + group.name.partition(owner.name)[2], {*group.tests()}
+        tests = tuple(test for test in owner.tests if test.name in own)
+        arguments = tests[-1].arguments or ()
+        subtasks.append(
+            replace(owner, name=name, points=group.max_score, tests=tests, arguments=arguments)
+        )
+        return replace(group, subtask=name)
+
+    tree = visited(tree, None)
+    is_whole = [x for one in subtasks for x in one.tests] == [
+        x for one in problem.subtasks for x in one.tests
+    ]
+    has_links = any(one.requires or one.includes for one in problem.subtasks)
+    return (
+        replace(problem, subtasks=tuple(subtasks), tree=tree)
+        if is_whole and not has_links
+        else problem
+    )
+
+
 def _scoring(subtask: Subtask, group: Group | None) -> Scoring:
-    if group and not subtask.points:
-        return subtask.scoring
-    adds_up = group and group.combining in (Combining.SUM, Combining.MEAN) and group.prize is None
+    if group is None or not subtask.points:
+        return subtask.scoring if group else Scoring.MIN
+    scored = [one for one in group.members if not isinstance(one, Group) or one.max_score]
+    if len(scored) == 1 and isinstance(scored[0], Group):
+        return _scoring(subtask, scored[0])
+    adds_up = group.combining in (Combining.SUM, Combining.MEAN) and group.prize is None
     return Scoring.SUM if adds_up else Scoring.MIN
 
 
@@ -135,7 +182,8 @@ def _unusual_rule(group: Group) -> str | None:
     name = f"'{group.name}'" if group.name else "the top group"
     if group.failed_test_score:
         return f"{name} gives points for a failed test"
-    if group.subtask and group.combining is Combining.SUM and group.stops and group.max_score:
+    has_tests = not all(isinstance(member, Group) for member in group.members)
+    if has_tests and group.combining is Combining.SUM and group.stops and group.max_score:
         return f"{name} adds up its tests only until one fails"
-    usual = (Combining.SUM, Combining.MEAN, Combining.MIN) if group.subtask else (Combining.SUM,)
+    usual = (Combining.SUM, Combining.MEAN, Combining.MIN) if has_tests else (Combining.SUM,)
     return None if group.combining in usual else f"{name} takes the {group.combining} of its parts"

@@ -12,6 +12,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from harness.execution.test_maker import in_form
 from harness.importing.draft import Draft, Quoted, Yaml
@@ -117,7 +118,7 @@ class SubtaskWriter:
         tools, entries = _shared(members), dict[str, Yaml](name=named, points=subtask.points)
         if subtask.scoring is Scoring.SUM:
             entries["scoring"] = str(subtask.scoring)
-        includes, own = self._included(members)
+        includes, own = self._included(members, tools)
         self._includes[subtask.name], self._own[subtask.name] = includes, own
         if includes:
             entries["includes"] = [*map(subtask_name, includes)]
@@ -130,7 +131,7 @@ class SubtaskWriter:
         entries |= self.tool_entries(tools, self.usual)
         return entries | ({"tests": [*self._items(plain_name(named), own, tools)]} if own else {})
 
-    def _included(self, members: list[_Member]) -> tuple[list[str], list[_Member]]:
+    def _included(self, members: list[_Member], tools: Tools) -> tuple[list[str], list[_Member]]:
         """The earlier subtasks whose tests these start with, and the tests that are left."""
 
         def marks(some: list[_Member]) -> list[object]:
@@ -138,7 +139,9 @@ class SubtaskWriter:
 
         includes: list[str] = []
         for name, own in self._own.items():
-            is_plain = len({one.tools for one in (*own, *self._members[name])}) == 1
+            is_plain = len({one.tools for one in self._members[name]}) == 1 and all(
+                replace(one.tools, arguments=()) == tools for one in members[: len(own)]
+            )
             is_start = own and marks(own) == marks(members[: len(own)])
             if is_start and is_plain and {*self._includes[name]} <= {*includes}:
                 includes.append(name)

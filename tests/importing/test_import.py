@@ -46,6 +46,15 @@ PACKAGES = {
         "p/output_validators/v/made/score": '#!/bin/sh\ncmp -s - "$2" && exit 42\nexit 43\n',
         "p/input_validators/format.ctd": "INT(0, 100) NEWLINE\n",
     },
+    "kattis with nested groups": OLYMPIAD
+    | {
+        "p/data/secret/g3/testdata.yaml": "on_reject: break\ngrader_flags: sum\nrange: 0 8\n",
+        "p/data/secret/g3/a/testdata.yaml": "accept_score: 0\n",
+        "p/data/secret/g3/b/testdata.yaml": "accept_score: 4\non_reject: continue\n",
+        "p/data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample\n",
+        **cases("p/data/secret/g3/a", 1),
+        **cases("p/data/secret/g3/b", 20, 21),
+    },
     "kattis 2025-09": {
         "p/problem.yaml": "problem_format_version: 2025-09\ntype: scoring\nconstants: {two: 2}\nlimits: {time_limit: 5}\nlanguages: python3numpy\n",
         "p/data/secret/a/test_group.yaml": "max_score: 40\n",
@@ -135,7 +144,9 @@ def test_it_judges_as_the_package_does(space, kind):
     expected = results(space, "p", *SOURCES)
     assert any(verdict != "AC" for verdict, *_ in expected)
     (space.folder / "p").rename(space.folder / "gone")
-    assert results(space, "w/configs/p.yaml", *SOURCES) == expected
+    got = results(space, "w/configs/p.yaml", *SOURCES)
+    assert [one[:2] for one in got] == [one[:2] for one in expected]
+    assert got == expected or "nested" in kind  # whose groups become subtasks
 
 
 @pytest.mark.slow
