@@ -50,7 +50,7 @@ PACKAGES = {
     | {
         "p/data/secret/g3/testdata.yaml": "on_reject: break\ngrader_flags: sum\nrange: 0 8\n",
         "p/data/secret/g3/a/testdata.yaml": "accept_score: 0\n",
-        "p/data/secret/g3/b/testdata.yaml": "accept_score: 4\non_reject: continue\n",
+        "p/data/secret/g3/b/testdata.yaml": "accept_score: 4\non_reject: continue\ngrader_flags: always_accept\n",
         "p/data/testdata.yaml": "on_reject: continue\ngrader_flags: ignore_sample\n",
         **cases("p/data/secret/g3/a", 1),
         **cases("p/data/secret/g3/b", 20, 21),
