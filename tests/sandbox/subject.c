@@ -1,4 +1,7 @@
 /* Programs that misbehave, chosen by the first argument. Each ends by itself within 30 seconds. */
+#define _GNU_SOURCE
+#include <dirent.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -64,9 +67,25 @@ static void *nap(void *unused) {
 
 #define MODE(name) if (!strcmp(argv[1], name))
 
+static int count_files(void) {
+    int count = -2;
+    for (DIR *folder = opendir("."); readdir(folder);) count++;
+    return count;
+}
+
 int main(int argc, char **argv) {
     amount = argc > 2 ? atol(argv[2]) : 0;
     alarm(30);
+    MODE("by-input") { /* prints what it finds on entering, then does as its input says */
+        static char mode[32];
+        if (scanf("%31s %ld", argv[1] = mode, &amount) != 2) return 3;
+        printf("%ld %d %d\n", amount, count_files(), fcntl(1, F_GETFL)), fflush(stdout);
+    }
+    MODE("exit") return amount;
+    MODE("print") printf("%*s", (int)amount, "");
+    MODE("complain") fputs("complaint", stderr);
+    MODE("litter") fclose(fopen("litter", "w"));
+    MODE("packets") return fcntl(1, F_SETFL, O_DIRECT) || write(1, "a", 1) + write(1, "b", 1) != 2;
     MODE("spin") spin(NULL);
     MODE("spin-threads") in_threads(3, spin);
     MODE("spin-children") in_children(3, spin), wait_for_all();

@@ -13,6 +13,7 @@ import pytest
 from harness.model.errors import JudgeError
 from harness.sandbox import Sandbox, Stop, converse, launcher_build, protections
 from harness.store import Store
+from tests.sandbox.test_series import check_a_series
 
 pytestmark = [
     pytest.mark.needs("process count"),
@@ -170,3 +171,4 @@ def give_every_order(sandbox, other, make):
     while rest := inputs[len(outputs) :]:
         outputs += [run.output for run in sandbox.run_quickly(plan, rest)]
     assert outputs == inputs
+    check_a_series(sandbox, make)

@@ -79,11 +79,9 @@ class Forker:
                 os._exit(127)
         report.close()
         errnos, listener = (0, 0), None
-        while (message := reports.recvmsg(_ERRNOS.size, 64))[0]:
+        while (message := wire.receive_with_rights(reports, _ERRNOS.size))[0]:
             errnos = _ERRNOS.unpack(message[0])
-            for _, _, rights in message[1]:
-                (listener,) = struct.unpack("i", rights)
-                os.set_inheritable(listener, False)
+            listener = message[1][0] if message[1] else listener
         reports.close()
         return Started(self, pid, *errnos, listener=listener)
 

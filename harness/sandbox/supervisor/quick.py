@@ -26,6 +26,7 @@ _MOST_ARGUMENT_BYTES = 32 << 10
 # Each run adds a rule for its own /proc folder, and a longer ruleset takes longer to apply.
 _RUNS_PER_RULESET = 32
 _BRIEF_MS = 5
+_SERIES_BYTES = 64 << 10  # The launcher holds them, and its size counts for each run.
 
 
 class _Plan:
@@ -37,16 +38,16 @@ class _Plan:
         self.server, self.script = plan["server"], plan["script"]
         self.compiled = memory_file() if self.server else -1
         self.ruleset: int | None = None
-        self._uses = 0
+        self.uses = 0
         self.setup = confine.setup_for(self.job, self.job["folder"] + b"/scratch")
 
     def renew_ruleset(self, place: RunFolder) -> None:
         """Makes a new Landlock ruleset once the last one has served its runs."""
-        if place.policy and self._uses % _RUNS_PER_RULESET == 0:
+        if place.policy and (self.ruleset is None or self.uses >= _RUNS_PER_RULESET):
             self._close_ruleset()
             readable = self.job["readable"]
             self.ruleset = place.policy.ruleset(self.job["argv"][0], readable, place.input_fd)
-        self._uses += 1
+            self.uses = 0
 
     def _close_ruleset(self) -> None:
         if self.ruleset is not None:
@@ -81,20 +82,23 @@ class QuickRuns:
         self, packed: bytes, inputs: list[bytes], arguments: list[bytes]
     ) -> list[wire.QuickReply]:
         """Runs the inputs in turn, and stops after one that was slow, failed or left files."""
-        replies = [self._run(packed, inputs[0], arguments)]
-        if len(inputs) == 1 or replies[0][-1] is not None:
-            return replies
-        self._cores = affinity.pin(self._loop.helpers())
+        replies: list[wire.QuickReply] = []
         try:
-            while len(replies) < len(inputs) and replies[-1][-1] is None:
-                self._loop.catch_up()
-                replies.append(self._run(packed, inputs[len(replies)], arguments))
+            while (rest := inputs[len(replies) :]) and not (replies and replies[-1][-1]):
+                if replies:
+                    self._loop.catch_up()
+                if len(rest) > 1 and not self._cores and self._place and self._place.is_clean:
+                    self._cores = affinity.pin(self._loop.helpers())
+                replies += self._run_some(packed, rest, arguments)
         finally:
             affinity.unpin(self._loop.helpers(), self._cores)
             self._cores = set()
         return replies
 
-    def _run(self, packed: bytes, given: bytes, arguments: list[bytes]) -> wire.QuickReply:
+    def _run_some(
+        self, packed: bytes, inputs: list[bytes], arguments: list[bytes]
+    ) -> list[wire.QuickReply]:
+        """Runs a series in the launcher if the last run left all in order, and else one input."""
         loop, plan, place = self._loop, self._plan(packed), self._place
         if place is None or not place.is_clean:
             place = self._place_for(plan.job)
@@ -103,12 +107,27 @@ class QuickRuns:
                 plan = self._plan(packed)
             self._place = place
         server = self._server(plan, place, arguments) if plan.server else None
-        place.write_input(given)
-        if plan.input_name or not place.is_clean:
-            place.prepare({plan.input_name: place.input} if plan.input_name else {})
+        plan.setup.argv, plan.setup.cores = plan.job["argv"] + arguments, self._cores
+        is_ready = place.is_clean and not plan.input_name
         place.is_clean = False
-        plan.renew_ruleset(place)
+        if is_ready and loop.launcher and not server and (series := _series_of(inputs)):
+            plan.renew_ruleset(place)
+            replies, last = loop.launcher.run_series(
+                plan.setup, plan.job, place, plan.ruleset, _BRIEF_MS, series
+            )
+            plan.uses += len(replies) + bool(last)
+            if last:
+                started, age_s, output, errors = last
+                at = time.monotonic() - age_s
+                return [*replies, self._finish(plan, place, started, at, output, errors)]
+            place.is_clean = len(replies) == len(series)
+            return replies
 
+        place.write_input(inputs[0])
+        if not is_ready:
+            place.prepare({plan.input_name: place.input} if plan.input_name else {})
+        plan.renew_ruleset(place)
+        plan.uses += 1
         stdin = os.open(b"/dev/null" if plan.input_name else place.input, os.O_RDONLY)
         (output, stdout), (errors, stderr) = os.pipe(), os.pipe()
         streams = stdin, stdout, stderr
@@ -116,8 +135,17 @@ class QuickRuns:
         started = self._start(plan, server, arguments, streams)
         for fd in streams:
             os.close(fd)
-        group = loop.group_for(started)
+        reply = self._finish(plan, place, started, at, output, errors)
+        if reply[-1] and server and server.is_ready:
+            server.withdraw_order()
+        return [reply]
 
+    def _finish(
+        self, plan: _Plan, place: RunFolder, started: Started, at: float, output: int, errors: int
+    ) -> wire.QuickReply:
+        """Sees a run to its end. `output` and `errors` are its pipes."""
+        loop = self._loop
+        group = loop.group_for(started)
         printed = errors_text = b""
         if self._ends_at_once(started, group):
             wall_ms = (time.monotonic() - at) * 1000
@@ -133,8 +161,6 @@ class QuickRuns:
         saved.add(run.admit_output(printed))
         run.notice_exit()
         measurement = loop.run_to_end(run, output, saved)
-        if server and server.is_ready:
-            server.withdraw_order()
         return saved.content, group.cpu_ms, run.wall_ms(), group.peak_kib, measurement
 
     def _start(
@@ -146,7 +172,6 @@ class QuickRuns:
                 return server.start_copy(job, streams, plan.compiled, plan.ruleset, self._cores)
             except ServerGone:
                 self._servers.pop(plan.server).close()
-        plan.setup.argv, plan.setup.cores = plan.job["argv"] + arguments, self._cores
         return self._loop.launch(plan.setup, streams, plan.ruleset, _BRIEF_MS)
 
     def _ends_at_once(self, started: Started, group: ProcessGroup) -> bool:
@@ -183,13 +208,24 @@ class QuickRuns:
             self._plans.popitem()[1].close()
 
 
+def _series_of(inputs: list[bytes]) -> list[bytes]:
+    """As many of the first inputs as the launcher takes at once."""
+    series = inputs[:_RUNS_PER_RULESET]
+    while sum(map(len, series)) > _SERIES_BYTES:
+        series.pop()
+    return series
+
+
 def _held_in(pipe: int) -> bytes:
     """What a pipe holds. It never waits: a writing end sent over a socket can outlive the run."""
     os.set_blocking(pipe, False)
+    held = b""
     try:
-        return os.read(pipe, wire.PIPE_BYTES)
+        while len(held) < wire.PIPE_BYTES and (piece := os.read(pipe, wire.PIPE_BYTES)):
+            held += piece
     except BlockingIOError:
-        return b""
+        pass
+    return held
 
 
 def _ended_cleanly(job: wire.Job, group: ProcessGroup, place: RunFolder, printed: bytes) -> bool:

@@ -94,6 +94,18 @@ def rights(fds: list[int]) -> list[tuple[int, int, bytes]]:
     return [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)] if fds else []
 
 
+def receive_with_rights(socket: _socket.socket, size: int) -> tuple[bytes, list[int]]:
+    """At most `size` bytes, or none at the end, and the descriptors that came with them."""
+    try:
+        data, control, _, _ = socket.recvmsg(size, 64)
+    except ConnectionResetError:
+        return b"", []
+    fds = [fd for _, _, packed in control for fd in memoryview(packed).cast("i")]
+    for fd in fds:
+        os.set_inheritable(fd, False)
+    return data, fds
+
+
 def write_all(fd: int, data: bytes) -> None:
     done = os.write(fd, data)
     while done < len(data):
