@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from harness.formats.cms.statements import LANGUAGE_NAMES
 from harness.formats.latex_statement import markdown_of
 from harness.formats.package import stays_inside
 from harness.model.errors import Place
@@ -27,48 +28,10 @@ _PLACES = (
 """Where the formats keep them. A file that names no language is in English, or else Italian."""
 _KINDS = (".md", ".tex", ".pdf")
 _STEM = re.compile(r"(?:problem|statement|testo)(?:[._-]([a-z]{2,3})(?:[_-]([A-Za-z]{2}))?)?")
-_CODES = {
-    "english": "en",
-    "russian": "ru",
-    "ukrainian": "uk",
-    "belarusian": "be",
-    "kazakh": "kk",
-    "uzbek": "uz",
-    "azerbaijani": "az",
-    "armenian": "hy",
-    "georgian": "ka",
-    "turkish": "tr",
-    "chinese": "zh",
-    "japanese": "ja",
-    "korean": "ko",
-    "vietnamese": "vi",
-    "thai": "th",
-    "indonesian": "id",
-    "arabic": "ar",
-    "persian": "fa",
-    "hebrew": "he",
-    "hindi": "hi",
-    "spanish": "es",
-    "portuguese": "pt",
-    "french": "fr",
-    "italian": "it",
-    "italiano": "it",
-    "german": "de",
-    "dutch": "nl",
-    "swedish": "sv",
-    "finnish": "fi",
-    "estonian": "et",
-    "polish": "pl",
-    "czech": "cs",
-    "slovak": "sk",
-    "hungarian": "hu",
-    "romanian": "ro",
-    "bulgarian": "bg",
-    "serbian": "sr",
-    "croatian": "hr",
-    "latvian": "lv",
-    "lithuanian": "lt",
-}
+_CODES = {name: code for code, name in LANGUAGE_NAMES.items()} | {"italiano": "it"}
+_CODE = re.compile("[a-z]{2,3}(-[A-Z]{2})?")
+_UNKNOWN = "und"
+"""The code for a language that is not known."""
 _PICTURES = (".png", ".jpg", ".jpeg", ".svg")
 _MOST_TEXT_BYTES = MIB
 _MOST_BYTES = 100 * MIB
@@ -89,8 +52,12 @@ class Statements:
 def write_statements(problem: Problem, folder: Path) -> Statements:
     """Writes into a folder that is empty, or that is made if the package has a statement."""
     found: dict[str, Path] = {}
-    for language, path in sorted(_candidates(problem.root), key=lambda pair: _rank(pair[1])):
-        found.setdefault(language, path)
+    # The package's reader may know a PDF's language, which is then that of its source too.
+    known = {path.with_suffix(""): language for language, path in problem.statements.items()}
+    candidates = *problem.statements.items(), *_candidates(problem.root)
+    for language, path in sorted(candidates, key=lambda pair: _rank(pair[1])):
+        code = known.get(path.with_suffix(""), language)
+        found.setdefault(code if _CODE.fullmatch(code) else _UNKNOWN, path)
     result = Statements()
     for language in sorted(found, key=lambda code: (code != "en", code)):
         folder.mkdir(parents=True, exist_ok=True)
@@ -114,7 +81,7 @@ def _candidates(root: Path) -> Iterator[tuple[str, Path]]:
         elif named and named[1]:
             yield named[1] + (f"-{named[2].upper()}" if named[2] else ""), path
         elif named and "statements" in folders:
-            yield "und", path  # the code for a language that is not known
+            yield _UNKNOWN, path
         elif named and not (path.is_symlink() and path.resolve().stem in _CODES):
             yield "it" if path.stem == "testo" else "en", path
 

@@ -103,6 +103,10 @@ class Programs:
             entries["type"] = (
                 "coci" if is_interactor and tool.layout and kind == "testlib" else kind
             )
+        if tool.processes > 1:
+            entries["processes"] = tool.processes
+        if tool.opens_fifos:
+            entries["fifos"] = True
         if tool.full_score is not None:
             entries["full_score"] = tool.full_score
         if tool.points is not Points.SHARE:

@@ -28,8 +28,6 @@ _SETTINGS = {
     "layout": "order of arguments",
     "rules_failed_runs": "points for a run that failed",
     "interactor_passes": "passes in which the interactor is silent",
-    "opens_fifos": "FIFOs",
-    "processes": "several processes",
 }
 _OF_THE_PROBLEM = (
     *("limits", "jury_time_ms", "input_name", "output_name", "passes", "interactor_passes"),

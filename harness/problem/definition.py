@@ -28,6 +28,8 @@ RANDOM = "random"
 MULTI_PASS, OUTPUT_ONLY = "multi-pass", "output-only"
 """The task types that a config or a package must name, since nothing implies them."""
 MAX_PASSES = 1000
+MAX_PROCESSES = 32
+"""Of one solution, where a manager talks with several."""
 SEED_MARK = "{seed}"
 """Stands for the seed among a generator program's arguments."""
 

@@ -109,7 +109,12 @@ def _program(function: str, **more: Schema) -> Schema:
 PROGRAMS = {
     "check": _program("check", **_RULING),
     "validate": _program("validate"),
-    "interact": _program("interact", **_RULING),
+    "interact": _program(
+        "interact",
+        **_RULING,
+        processes=_key("For the `cms` protocol: how many of the solution it talks with.", _WHOLE),
+        fifos=_key("For the `cms` protocol: the solution gets two FIFOs as arguments.", _FLAG),
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from harness.model.checkers import Arithmetic, Comparison, Points, Protocol, Spa
 from harness.model.errors import Place
 from harness.portable.comparisons import METHODS
 from harness.problem.command_lines import INTERPRETER, split_command
-from harness.problem.definition import Command, PythonFile
+from harness.problem.definition import MAX_PROCESSES, Command, PythonFile
 from harness.problem.document import Node
 from harness.problem.outline import outline_of
 from harness.problem.schema import BRIDGED_TYPES, COMPARISON, JUDGES, PROGRAMS, PROTOCOLS
@@ -81,6 +81,8 @@ def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
         elif protocol is Protocol.DMOJ and arguments:
             entries["run"].fail("a function takes no arguments; give it a subtask's `args`")
         command = _with_scoring(Command(path, arguments, protocol), entries)
+        if entries.keys() & {"processes", "fifos"}:
+            return _as_manager(command, entries)
         if function == "interact" and "type" in entries and entries["type"].value != "testlib":
             return replace(command, layout=("{input}", "{answer}"))
         return command
@@ -108,6 +110,16 @@ def _with_scoring(command: Command, entries: dict[str, Node]) -> Command:
             node.fail_at_key("only a function of the dmoj protocol takes keywords")
         command = replace(command, keywords=node.as_parsed(_json_object, "JSON in quotes"))
     return command
+
+
+def _as_manager(command: Command, entries: dict[str, Node]) -> Command:
+    if command.protocol is not Protocol.CMS:
+        entries["protocol"].fail("`processes` and `fifos` are for the cms protocol")
+    processes = entries["processes"].as_integer() if "processes" in entries else 1
+    if not 1 <= processes <= MAX_PROCESSES:
+        entries["processes"].fail(f"a solution may run as 1 to {MAX_PROCESSES} processes")
+    opens_fifos = "fifos" in entries and entries["fifos"].as_flag()
+    return replace(command, processes=processes, opens_fifos=opens_fifos)
 
 
 def _json_object(text: str) -> str:

@@ -26,13 +26,19 @@ from harness.model.checkers import Comparison
 from harness.model.errors import ConfigError, Written
 from harness.model.limits import Limits
 from harness.model.text import excerpt
-from harness.problem.definition import OUTPUT_ONLY, Command, FixedFiles, Problem, Variant
+from harness.problem.definition import (
+    MAX_PROCESSES,
+    OUTPUT_ONLY,
+    Command,
+    FixedFiles,
+    Problem,
+    Variant,
+)
 from harness.problem.document import Node, Settings
 from harness.problem.yaml_parser import parse_document
 
 SETTINGS = "task.yaml"
 _ORIGINAL = "task.yaml.orig"
-_MOST_PROCESSES = 32
 _ITALIAN = {
     "nome_breve": "name",
     "nome": "title",
@@ -167,8 +173,8 @@ def _manager(package: Package, keys: Settings) -> Command | None:
             keys["task_type"].fail("there is no check/manager")
         return None
     processes = keys["num_processes"].as_integer() if "num_processes" in keys else 1
-    if not 1 <= processes <= _MOST_PROCESSES:
-        keys["num_processes"].fail(f"a solution may run as 1 to {_MOST_PROCESSES} processes")
+    if not 1 <= processes <= MAX_PROCESSES:
+        keys["num_processes"].fail(f"a solution may run as 1 to {MAX_PROCESSES} processes")
     way = "fifo_io" if programs.called(package, "sol/stub") else "std_io"
     if node := keys.get("user_io"):
         way = node.as_choice(("std_io", "fifo_io"), "way to talk")

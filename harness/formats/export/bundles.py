@@ -16,7 +16,7 @@ from harness.formats.export.python_sources import foreign_imports, too_new
 from harness.judging.jury import Jury
 from harness.languages import Program
 from harness.languages.families.c import CFamily
-from harness.model.checkers import Arguments, Protocol
+from harness.model.checkers import Arguments, Points, Protocol
 from harness.portable.programs import DATA_FOLDER
 from harness.portable.testlib import uses_pc
 from harness.problem.assembly import Assembly
@@ -153,8 +153,12 @@ class Bundle:
         own = jury.problem.assembling.programs.get(command.path, Assembly())
         if own.files or own.flags or own.is_unbuffered:
             raise NotPortable("it is built with files or flags that an export cannot give it")
-        if protocol is Protocol.CMS and role == "validate":
-            raise NotPortable("a validator of the cms protocol reads a file, not its stdin")
+        if protocol is Protocol.CMS and role != "check":
+            raise NotPortable("of the cms protocol, only a checker can be exported")
+        if command.points is not Points.SHARE:
+            raise NotPortable(
+                f"its `scores` are {command.points}, and only a share can be exported"
+            )
         language = jury.language(command.path)
         program = jury.assemble(command.path, language, Assembly(), trusted=True)
         program, data = jury.among_needs(command.path, program), jury.data(command.path, program)
