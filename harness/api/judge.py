@@ -69,6 +69,7 @@ def judge(
         if how.inputs:
             require_valid_inputs(jury, scheduler)
         entries = compile_sources(session, problem, entries, scheduler)
+        scheduler.warm_up(len(plan.cases))
         tests = build_tests(jury, plan, scheduler)
         grading = Grading(how.all_tests, save=True, reuse=how.resume, explains_failures=True)
         judgement = judgement_of(problem, judge_entries(jury, tests, entries, grading, scheduler))

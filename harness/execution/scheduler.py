@@ -9,13 +9,15 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator, Sized
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sized
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct
 
 from harness.execution.backend import Backend, Job, Result
+from harness.execution.worker import Worker
 from harness.model.events import Listener, Progress
 
 _Tag = TypeVar("_Tag")
@@ -58,6 +60,11 @@ class Deadline:
 NO_DEADLINE = Deadline()
 
 
+class _WarmUp(Struct, frozen=True):
+    def run(self, worker: Worker) -> None:
+        worker.sandbox.warm_up()
+
+
 class Scheduler(Struct, frozen=True):
     """Keeps a back end's workers busy, and tells the `listener` how far they are."""
 
@@ -72,6 +79,11 @@ class Scheduler(Struct, frozen=True):
         """One job's result. Raises the job's error, or OutOfTime."""
         (result,) = self.in_order([job], deadline=deadline)
         return result
+
+    def warm_up(self, runs: int) -> None:
+        """Has the workers that so many runs will need start their sandboxes, and does not wait."""
+        for _ in range(min(runs, self.workers)):
+            self.backend.submit(_WarmUp())
 
     def in_order(
         self,
@@ -127,12 +139,22 @@ class Scheduler(Struct, frozen=True):
                 deadline.check()
                 if progress:
                     self.listener(progress())
-                awaited = [next(iter(running))] if ordered else running
-                if done := wait(awaited, _TICK_SECONDS, FIRST_COMPLETED).done:
-                    future = done.pop()
+                if future := _first_done(running, ahead) if ordered else _any_done(running):
                     yield running.pop(future), future
         finally:
             for future in running:
                 future.cancel()
             if progress:
                 self.listener(Progress(progress().stage, 1, 1))
+
+
+def _any_done(running: Collection[Future[Result]]) -> Future[Result] | None:
+    return next(iter(wait(running, _TICK_SECONDS, FIRST_COMPLETED).done), None)
+
+
+def _first_done(running: Collection[Future[Result]], ahead: int) -> Future[Result] | None:
+    """With a long queue it waits for several, since waking up can cost more than a job does."""
+    first = next(iter(running))
+    if not first.done():
+        wait([*islice(running, 1 + ahead // 4)], _TICK_SECONDS)
+    return first if first.done() else None

@@ -41,7 +41,7 @@ class Ownership:
         self._entries = {
             path
             for path, language in known.items()
-            if _is_main(path) or language.has_entry_point(path)
+            if _is_main(path) or not language.is_source or language.has_entry_point(path)
         }
         self._starts = set(known) if has_graders else self._entries
         self._starts_in = cache(lambda folder: _below(self._starts, folder))

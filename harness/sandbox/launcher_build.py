@@ -59,8 +59,7 @@ def _compile(compiler: str, folder: Path) -> None:
         cwd=folder,
         env=os.environ | {"TMPDIR": str(folder)},
         stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        capture_output=True,  # Without a pipe to wait on, the timeout would poll in long steps.
         timeout=_PATIENCE_S,
         check=True,
     )

@@ -12,6 +12,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, Self, TypeVar
 
@@ -31,6 +32,8 @@ _SMALL_BYTES = 1 << 16
 _READ_ONLY = 0o444
 _DIGEST = re.compile(r'"([0-9a-f]{64})"')
 _T = TypeVar("_T")
+_joined: Callable[[Path, str], Path] = lru_cache(maxsize=4096)(Path.joinpath)
+"""Making a Path costs as much as a system call, and a test's files are asked for many times."""
 
 
 def default_folder() -> Path:
@@ -90,7 +93,7 @@ class Store:
 
     def path(self, digest: str) -> Path:
         """Where the file with this digest lies. It is read-only."""
-        return self._files / digest
+        return _joined(self._files, digest)
 
     def size_of(self, digest: str) -> int:
         return self.path(digest).stat().st_size
