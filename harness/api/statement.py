@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import tempfile
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,11 +14,12 @@ from msgspec.structs import replace
 from harness.contest.reading import is_contest, read_contest
 from harness.contest.tasks import load_task
 from harness.formats.folder_scoring import FolderScoring
-from harness.judging.jury import Jury
+from harness.formats.statements import write_statements
 from harness.model.errors import ConfigError, JudgeError, Place, suggestion
 from harness.model.events import Notice
 from harness.model.ulimits import cause_of
 from harness.output.file import rewrite
+from harness.problem.definition import Problem
 from harness.session.session import Session
 from harness.statement.document import Statement, compose
 from harness.statement.html import to_html
@@ -45,6 +48,15 @@ class StatementFile(Struct, frozen=True):
     problems: tuple[Typeset, ...]
 
 
+class _Entry(Struct, frozen=True):
+    """A problem to set, under its `label` in a contest, which multiplies its points by `scale`."""
+
+    session: Session
+    problem: Problem
+    label: str = ""
+    scale: Fraction = Fraction(1)
+
+
 def statement(session: Session, wanted: str, out: Path, language: str | None) -> StatementFile:
     """Writes the statement of the problem `wanted`, or the booklet of that contest, to `out`."""
     place = Place(str(out), key="--out")
@@ -52,61 +64,76 @@ def statement(session: Session, wanted: str, out: Path, language: str | None) ->
         raise ConfigError("the file's name must end in .pdf or .html", place)
     if not out.parent.is_dir():
         raise ConfigError("its folder does not exist", place)
-    if is_contest(wanted):
-        contest = read_contest(wanted, session.store)
-        title, entries = contest.title, []
-        for listed in contest.problems:
-            task = load_task(session, listed, FolderScoring.MIN)
-            scale = task.column.max_score / (task.own_points or 1)
-            entries.append((listed.label, task.session, task.jury, scale))
-    else:
-        title, entries = None, [("", session, session.jury(session.load(wanted)), Fraction(1))]
-    known = dict.fromkeys(key for _, _, jury, _ in entries for key in jury.problem.statements)
-    if language is None and title is not None:
-        language = next(iter(known), None)
-
-    statements, problems = [], []
-    for label, own, jury, scale in entries:
-        made, samples = _composed(own, jury, language, scale, is_alone=title is None)
-        statements.append(replace(made, label=label))
-        problems.append(
-            Typeset(label or None, jury.problem.name, made.title, made.language, samples)
-        )
-        sources = [*jury.problem.statements.values()]
-        sources += [one.path for passage in made.passages for one in passage.pictures]
-        if out.exists() and any(os.path.samefile(out, source) for source in sources):
-            raise ConfigError("a statement is made from this file; name another", place)
-    if language and not any(one.language == language for one in statements) and known:
+    title, entries = _entries(session, wanted)
+    with tempfile.TemporaryDirectory(prefix="harness-statements-") as folder:
+        entries = [_with_statements(x, Path(folder, str(n)), out) for n, x in enumerate(entries)]
+        known = dict.fromkeys(key for entry in entries for key in entry.problem.statements)
+        made = [_composed(entry, language or next(iter(known), ENGLISH)) for entry in entries]
+    statements = [one for one, _ in made]
+    if language and language not in (one.language for one in statements):
         hint = suggestion(language, {*known, *(one.language for one in statements)})
         raise ConfigError(f"there is no statement in '{language}'{hint}", Place(key="--language"))
+    for entry, one in zip(entries, statements, strict=True):
+        if one.language != (usual := language or statements[0].language):
+            entry.session.listener(Notice(f"the statement is in '{one.language}', not '{usual}'"))
+        _require_apart(out, (x.path for passage in one.passages for x in passage.pictures))
     content = (to_pdf if kind == "pdf" else to_html)(statements, title)
     try:
         rewrite(out, content)
     except OSError as error:
         raise JudgeError(f"cannot write the statement: {cause_of(error)}", place) from None
-    return StatementFile(out, kind, tuple(problems))
+    return StatementFile(out, kind, tuple(typeset for _, typeset in made))
 
 
-def _composed(
-    session: Session, jury: Jury, language: str | None, scale: Fraction, *, is_alone: bool
-) -> tuple[Statement, int]:
-    """The statement in `language`, or else in the problem's first, and its number of samples."""
-    problem = jury.problem
-    key = language if language in problem.statements else next(iter(problem.statements), language)
-    samples = []
+def _entries(session: Session, wanted: str) -> tuple[str | None, list[_Entry]]:
+    """A contest's title and its problems, or None and the one problem."""
+    if not is_contest(wanted):
+        return None, [_Entry(session, session.load(wanted))]
+    contest = read_contest(wanted, session.store)
+    tasks = [load_task(session, listed, FolderScoring.MIN) for listed in contest.problems]
+    return contest.title, [
+        _Entry(x.session, x.jury.problem, x.listed.label, x.column.max_score / (x.own_points or 1))
+        for x in tasks
+    ]
+
+
+def _with_statements(entry: _Entry, folder: Path, out: Path) -> _Entry:
+    """A package's statements are written into `folder` as Markdown."""
+    problem = entry.problem
+    _require_apart(out, problem.statements.values())
+    if problem.has_config:
+        return entry
+    written = write_statements(problem, folder)
+    _require_apart(out, written.taken)
+    for note in written.notes:
+        entry.session.listener(Notice(note))
+    return replace(entry, problem=replace(problem, statements=written.files))
+
+
+def _require_apart(out: Path, sources: Iterable[Path]) -> None:
+    if out.exists() and any(os.path.samefile(out, source) for source in sources):
+        message = "a statement is made from this file; name another"
+        raise ConfigError(message, Place(str(out), key="--out"))
+
+
+def _composed(entry: _Entry, language: str) -> tuple[Statement, Typeset]:
+    """The statement in `language`, or else in the problem's first."""
+    session, problem, samples = entry.session, entry.problem, []
     if sample_subtask(problem):
         with session.scheduler([problem]) as scheduler:
-            samples = samples_of(jury, scheduler)
-    made = compose(problem, key or ENGLISH, samples, scale)
-    if made.faults:
+            samples = samples_of(session.jury(problem), scheduler)
+    if language not in problem.statements:
+        language = next(iter(problem.statements), language)
+    made = compose(problem, language, samples, entry.scale)
+    if made.faults and problem.has_config:
         raise made.faults[0]
-    warnings = [*made.warnings]
+    warnings = [*(fault.message for fault in made.faults), *made.warnings]
     if not problem.statements:
-        warnings.append(f"{problem.name} has no `statement`, so only what its config says is shown")
-    elif language and made.language != language and not is_alone:
-        warnings.append(f"there is no statement in '{language}', so it is in '{made.language}'")
-    if not (sample_subtask(problem) or made.ready):
+        warnings.append(f"{problem.name} has no statement, so only its limits and tests are shown")
+    if problem.has_config and not (sample_subtask(problem) or made.ready):
         warnings.append("no sample is shown: they are the tests of a subtask `samples` of 0 points")
     for warning in warnings:
         session.listener(Notice(warning))
-    return made, 0 if made.ready else len(samples)
+    count = 0 if made.ready else len(samples)
+    typeset = Typeset(entry.label or None, problem.name, made.title, made.language, count)
+    return replace(made, label=entry.label), typeset

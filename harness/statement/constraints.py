@@ -18,6 +18,7 @@ from typing import NamedTuple
 from harness.spec import Spec
 from harness.spec.expressions import COMPARISONS, MAX_DECIMALS, Expr, Number, spell_decimal, walk
 from harness.spec.layout import Layout, Line, Repeat, statements
+from harness.spec.parse.subscripts import LETTERS
 from harness.spec.parse.syntax import parse_conditions
 from harness.spec.predicates import PREDICATES
 from harness.statement.markdown import as_code
@@ -259,7 +260,7 @@ class _Writer:
         if name == "index":
             ranks = [variables[one].rank for one in self.names_in(self.condition)]
             return _math(self.letters[2 in ranks]), _ATOM
-        if name in variables:
+        if name in variables and name not in LETTERS:
             return _math(_variable(name, [] if self.is_whole else self.subscripts(name))), _ATOM
         stem, _, subscript = name.rpartition("_")
         subscripts = list(subscript) if subscript in ("ij", "ji") else [_variable(subscript, [])]

@@ -32,7 +32,7 @@ from harness.statement.markdown import (
 from harness.statement.samples import Sample, sample_subtask
 from harness.statement.words import ENGLISH, Words, english, language_of
 
-MAX_BYTES = MIB
+MAX_BYTES = 256 * KIB
 MAX_PDF_BYTES = 100 * MIB
 _GIVEN = {"constraints": "", "subtasks": "table_open", "samples": "fence"}
 """The sections that the config gives, in order, each with the token that shows an author's copy."""
@@ -129,6 +129,8 @@ def compose(
     warnings = []
     for key, parts in zip(_GIVEN, (passage(constraints), passage(subtasks), tables), strict=True):
         own = next((one for name, one in sections if words.is_heading(key, name)), None)
+        if own and key == "subtasks" and problem.is_untrusted:
+            continue  # A package has no constraints, so its author's table says more.
         if own and parts:
             if line := _line_of(_GIVEN[key], own):
                 warnings.append(f"{place}:{line}: the config gives the {key}; is this a copy?")
@@ -290,6 +292,7 @@ def _tables(problem: Problem, words: Words, samples: Sequence[Sample]) -> Iterat
         for count, turns in enumerate(sample.passes, 1):
             run = f"{words('pass')} {count}" if sample.passes[1:] else ""
             sides = ("judge", "program") if problem.interactor else ("input", "output")
+            rows: tuple[tuple[str | None, ...], ...]
             rows = tuple((None, x.text) if x.is_solution else (x.text, None) for x in turns)
             if len(rows) == 2 and not problem.interactor:
                 rows = ((turns[0].text, turns[1].text),)

@@ -15,20 +15,28 @@ _RESPELLED = {
     **dict.fromkeys((r"\mbox", r"\hbox", r"\textnormal"), r"\text"),
     **dict.fromkeys((r"\dotsc", r"\dotso"), r"\ldots"),
     **dict.fromkeys((r"\dotsb", r"\dotsm"), r"\cdots"),
+    **dict.fromkeys((r"\bm", r"\pmb"), r"\boldsymbol"),
+    **dict.fromkeys((r"\ensuremath", r"\small", r"\large", r"\Large", r"\LARGE"), " "),
     **{rf"\{letter}": rf"\mathbb{{{letter}}}" for letter in "CNQRZ"},
     r"\lt": "<",
     r"\gt": ">",
     r"\t": r"\texttt",
-    r"\bm": r"\boldsymbol",
     r"\lcm": r"\operatorname{lcm}",
     "%": r"\%",  # as a comment, it would drop the rest of the formula
 }
 """What MathJax, Polygon or LaTeX takes, in a spelling that both math-core and LaTeX do."""
-_ENVIRONMENTS = {
-    **dict.fromkeys(("align", "split"), "aligned"),
-    **dict.fromkeys(("gather", "equation", "multline"), "gathered"),
-    "smallmatrix": "matrix",
+_PHRASES = {
+    r"(\\(?:begin|end)) ?\{(?:align|split)\*?\}": r"\1{aligned}",
+    r"(\\(?:begin|end)) ?\{(?:gather|equation|multline)\*?\}": r"\1{gathered}",
+    r"(\\(?:begin|end)) ?\{smallmatrix\}": r"\1{matrix}",
+    r"\\begin ?\{eqnarray\*?\}": r"\\begin{array}{rcl}",
+    r"\\end ?\{eqnarray\*?\}": r"\\end{array}",
+    r"\\left ?<": r"\\left\\langle ",
+    r"\\right ?>": r"\\right\\rangle ",
+    r"\\tag ?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
+    r"(?<!\\)\\$": "",  # what is left of a last `\ `
 }
+"""The same for more than one command, as regular expressions."""
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)|%", re.S)
 _TEXT = re.compile(r"(\\text[a-z]*)\s*\{([^{}]*)\}")
 _DEFINING = re.compile(
@@ -60,6 +68,8 @@ def read_formula(written: str, *, is_display: bool) -> Formula:
     latex = _respelled(" ".join(written.split()))
     if command := next(filter(_DEFINING.fullmatch, _COMMAND.findall(latex)), None):
         raise ValueError(f"{command} is not available: a formula can define nothing")
+    if command := next(filter(_is_unknown, re.findall(r"\\[A-Za-z]+|\^\^|\\.", latex)), None):
+        raise ValueError(f"{command} is no command of mathematics")
     try:
         mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=is_display)
         formula = Formula(latex, mathml, is_display)
@@ -73,13 +83,19 @@ def read_formula(written: str, *, is_display: bool) -> Formula:
     return formula
 
 
+def _is_unknown(command: str) -> bool:
+    """Asks of it alone, since math-core skips some arguments that TeX would read."""
+    try:
+        _CONVERTER.convert_with_local_state(command, displaystyle=False)
+    except LatexError as error:
+        return command == "^^" or "Unknown command" in str(error)  # TeX reads `^^5c` as `\`
+    return False
+
+
 def _respelled(latex: str) -> str:
     latex = _COMMAND.sub(lambda found: _RESPELLED.get(found[0], found[0]), latex)
-    latex = re.sub(
-        rf"(\\(?:begin|end)) ?\{{({'|'.join(_ENVIRONMENTS)})\*?\}}",
-        lambda found: f"{found[1]}{{{_ENVIRONMENTS[found[2]]}}}",
-        latex,
-    )
+    for pattern, respelled in _PHRASES.items():
+        latex = re.sub(pattern, respelled, latex)
     if "\\\\" in latex and not re.search(r"\\begin|\\substack", latex):
         latex = rf"\begin{{gathered}}{latex}\end{{gathered}}"
     return _TEXT.sub(_plain_text, latex)

@@ -34,10 +34,11 @@ _MATH = re.compile(
     | \\\[ (?P<display_spaced>\s.+?) \\\]
     | (?<![^\n]) \\\[ (?P<display_alone>.+?) \\\] (?![^\n])
     | (?P<display_environment> \\begin\{(?P<name>[a-zA-Z]+\*?)\} .+? \\end\{(?P=name)\} )
-    | \\\( (?P<parentheses>.+?) \\\)
+    | \\\( (?P<parentheses> (?:(?!\\\().)+? ) \\\)
     | \$ (?P<inline> (?!\s) (?:[^$\\]|\\.)+ (?<!\s) ) \$ (?![0-9])
-    | \$ (?P<spaced> [ ] (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ ) \$
-      (?![0-9\w\\])
+    | \$ (?P<spaced> (?!\s*\$) (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ ) \$
+      (?![\w\\])
+    | (?P<unclosed> \$\$+ (?=\s*\\[A-Za-z]) | (?<![^\n]) \$\$ (?=\n) )
     """,
     re.VERBOSE | re.DOTALL,
 )
@@ -122,6 +123,8 @@ def _spans(inline: Token, folder: Path, start: Place, faults: list[ConfigError])
         try:
             if span.type == "math":
                 what = f"the formula {excerpt(' '.join(span.markup.split()))}"
+                if span.info == "unclosed":
+                    raise ValueError("it does not end before the next empty line")
                 is_display = span.info.startswith("display")
                 span.meta["formula"] = read_formula(span.content, is_display=is_display)
             elif span.type == "image":

@@ -153,9 +153,10 @@ def test_text_stays_text(add, out):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (r"$\input{2.in}$", r'Unknown command "\input"'),
+        (r"$\input{2.in}$", r"\input is no command"),
         (r"$\def\a{b}$", "can define nothing"),
         (r"$\frac{1}{$", "the formula"),
+        (r"$$\frac 12", "does not end"),
         ("$" + r"\sqrt{" * 50 + "x" + "}" * 50 + "$", "nested too deeply"),
         ("![](../dot.png)", "must lie in the statement's folder"),
         ("![](link.png)", "must lie in the statement's folder"),
@@ -170,7 +171,7 @@ def test_text_stays_text(add, out):
         ("![](cut.png)", "cannot be set as a PDF"),
         ("\U000f1234", "no font on this machine has"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_what_cannot_be_shown_is_refused_at_its_line(add, line, cause):
     drawings = {
@@ -183,7 +184,7 @@ def test_what_cannot_be_shown_is_refused_at_its_line(add, line, cause):
     add.write({"dot.png": DOT, "text/dot.png": DOT, "text/cut.png": DOT[:20], "s.pdf": "old"})
     Path("text/link.png").symlink_to("../dot.png")
     ran = make(
-        add, "s.pdf", text=f"One\n\nThree $x\n+ y$\n{line.replace('HERE', str(add.folder))}\n"
+        add, "s.pdf", text=f"One\n\nThree $x +\ny$\n{line.replace('HERE', str(add.folder))}\n"
     )
     assert ran.code == 2 and "text/en.md:5: " in ran.err and cause in ran.err
     assert Path("s.pdf").read_text() == "old"
@@ -324,6 +325,14 @@ def test_exports_carry_each_translation_with_its_formulas_and_pdf(add):
     ]
     text = Path("dmoj/statement/statement.md").read_text()
     assert all(piece in text for piece in (r"$$f(x) = \begin{cases}", "~x~", "4321", "111 222"))
+
+
+def test_a_contest_of_packages_gives_a_booklet(add):
+    add.write({"text/en.md": f"Hello {CASES}\n", "icpc/problems.yaml": "- {id: add, label: Q}\n"})
+    export(add, "kattis", "icpc/add")
+    text = shown(add, problem="icpc/problems.yaml")
+    assert re.search(r"Q \. Adding up .*Hello .*is odd .*4321 .*111 222 333", text)
+    assert text.count("Subtask Points") == 1 and "555" not in text
 
 
 def test_without_the_extra(add, monkeypatch):

@@ -43,6 +43,7 @@ _ESCAPES = str.maketrans(
         '"': r"\textquotedbl{}",
     }
 )
+_GREEK_WORD = re.compile("([\u0386-\u03ce]{2,})")
 _PAGE_COLUMNS = 80
 _WRAPPERS = {
     "em": ("\\emph{", "}"),
@@ -68,7 +69,9 @@ def converted(passages: Iterable[Passage], title: str, pictures: Mapping[Path, s
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([-',])(?=\1)", r"\1{}", text.translate(_ESCAPES)).replace("$$", "${}$")
+    parts = _GREEK_WORD.split(text)  # whose letters are no symbols
+    parts[::2] = [part.translate(_ESCAPES) for part in parts[::2]]
+    return re.sub(r"([-',])(?=\1)", r"\1{}", "".join(parts)).replace("$$", "${}$")
 
 
 def _typed(text: str) -> str:
