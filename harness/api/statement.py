@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from harness.contest.reading import is_contest, read_contest
 from harness.contest.tasks import load_task
+from harness.execution.task_types import task_type_of
 from harness.formats.folder_scoring import FolderScoring
 from harness.formats.statements import write_statements
 from harness.model.errors import ConfigError, JudgeError, Place, suggestion
@@ -130,7 +131,8 @@ def _composed(entry: _Entry, language: str) -> tuple[Statement, Typeset]:
     warnings = [*(fault.message for fault in made.faults), *made.warnings]
     if not problem.statements:
         warnings.append(f"{problem.name} has no statement, so only its limits and tests are shown")
-    if problem.has_config and not (sample_subtask(problem) or made.ready):
+    needs_sample = problem.has_config and not (made.ready or task_type_of(problem).takes_outputs)
+    if needs_sample and not sample_subtask(problem):
         warnings.append("no sample is shown: they are the tests of a subtask `samples` of 0 points")
     for warning in warnings:
         session.listener(Notice(warning))

@@ -145,10 +145,17 @@ class _Writer:
 
     def write(self, expr: Expr, least: int = _OR) -> str:
         text, binding = self.piece(expr)
-        return text if binding >= least else _between("(", text, ")")
+        if binding >= least:
+            return text
+        return f"({text})" if binding < _SUM else _between("(", text, ")")
 
     def whole(self, expr: Expr) -> str:
         return replace(self, is_whole=expr.op == "name").write(expr)
+
+    def text(self, expr: Expr) -> str:
+        """A row of characters is one text, and a row of words is many."""
+        kinds = {self.layout.variables[name].kind for name in self.names_in(expr)}
+        return self.whole(expr) if kinds == {"char"} else self.write(expr)
 
     def piece(self, expr: Expr) -> _Piece:
         op, args = expr.op, expr.args
@@ -159,8 +166,8 @@ class _Writer:
                 latex
             ), _SUM if is_sum else _PRODUCT if "\\" in latex or "^" in latex else _ATOM
         if op == "text":
-            typed = re.sub("[_#&%]", r"\\\g<0>", expr.value)
-            is_plain = re.fullmatch(r"(?: ?[A-Za-z0-9_#&%.,:;!?+*/=()<>@-])+", expr.value)
+            typed = re.sub("[_#&%{}]", r"\\\g<0>", expr.value)
+            is_plain = re.fullmatch(r"(?: ?[\w#&%{}.,:;!?+*/=()<>@|\[\]-])+", expr.value)
             return _math(rf"\texttt{{{typed}}}") if is_plain else as_code(expr.value), _ATOM
         if op == "name":
             return self.name(expr.value)
@@ -199,10 +206,10 @@ class _Writer:
         if expr.op == "alphabet":
             letters, is_banned = expr.value
             key = "banned" if is_banned else "alphabet"
-            return self.words(key, s=self.whole(item), letters=as_code(letters))
+            return self.words(key, s=self.text(item), letters=as_code(letters))
         if expr.op == "matches":
             key = "mismatches" if is_negated else "matches"
-            return self.words(key, s=self.whole(item), pattern=as_code(expr.value))
+            return self.words(key, s=self.text(item), pattern=as_code(expr.value))
         options = _between(r"\{", _listed([self.write(one) for one in others]), r"\}")
         sign = _math(r"\notin" if is_negated else r"\in")
         return f"{self.write(item)} {sign} {options if expr.op == 'in' else self.whole(others[0])}"
@@ -246,8 +253,9 @@ class _Writer:
         predicate = PREDICATES[name]
         signature = predicate.signature_for(len(args))
         assert signature
-        is_row = sum(signature.are_columns(len(args)) or ()) == 1 or predicate.takes == "text"
-        texts = [self.whole(arg) if is_row else self.write(arg) for arg in args]
+        is_row = sum(signature.are_columns(len(args)) or ()) == 1
+        write = self.text if predicate.takes == "text" else self.whole if is_row else self.write
+        texts = list(map(write, args))
         *names, last = signature.names
         values = dict(zip(names, texts, strict=False)) | {last: ", ".join(texts[len(names) :])}
         key = predicate_key(name, predicate.signatures.index(signature))

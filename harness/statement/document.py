@@ -234,7 +234,7 @@ def _facts(problem: Problem, words: Words) -> Iterator[tuple[str, str]]:
     others = [f"{name}: {seconds(x)}" for name, x in problem.time_factors.items() if x != 1]
     yield words("time"), seconds(Fraction(1)) + f" ({', '.join(others)})" * bool(others)
     size = problem.limits.memory_bytes
-    units = ((MIB, "MiB"), (10**6, "MB"), (KIB, "KiB"), (1, "B"))
+    units = ((MIB, "MiB"), (KIB, "KiB"), (1, "B"))
     yield words("memory"), next(f"{size // x} {unit}" for x, unit in units if size % x == 0)
     for key, name in (("input", problem.input_name), ("output", problem.output_name)):
         if name:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from harness.problem.yaml_parser import read_document
@@ -46,13 +46,13 @@ class Words:
         forms = [*self.forms(key), *english()[key].split("|")]
         return bare in (re.sub(r"\W+$", "", form).casefold() for form in forms)
 
-    @property
+    @cached_property
     def _known(self) -> dict[str, str]:
         names = self.language, _SAME_AS.get(self.language), self.language.partition("-")[0]
         table = next((_tables()[name] for name in names if name in _tables()), {})
         return {**table, **self.own}
 
-    @property
+    @cached_property
     def _all(self) -> dict[str, str]:
         return english() | self._known
 

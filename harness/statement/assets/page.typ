@@ -28,7 +28,7 @@
   if ratio < 1 { scale(ratio * 100%, reflow: true, box(width: size.width, body)) } else { body }
 })
 
-#let formula(body) = isolated(body)
+#let formula(body) = context if measure(body).width < 3cm { box(body) } else { isolated(body) }
 #let display-formula(body) = block(width: 100%, align(center, fitted(text(dir: ltr, body))))
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 3pt), outset: (y: 4pt), $body$)
 
@@ -57,12 +57,14 @@
 
 #let ruled(sides, lines) = align(center, {
   set par(justify: false)
-  table(
+  let whole = table(
     columns: sides.len(),
     align: sides,
     table.header(..lines.first().map(strong)),
     ..lines.slice(1).flatten(),
   )
+  // Many columns leave no room to break lines, so the table shrinks.
+  if sides.len() > 8 { fitted(whole) } else { whole }
 })
 
 #let sample(caption, headings, lines) = {
@@ -72,7 +74,6 @@
   block(breakable: length > 15, table(
     columns: (1fr,) * headings.len(),
     align: left,
-    stroke: (x, y) => (x: stroke, top: if y < 2 { stroke }, bottom: stroke),
     inset: (x, y) => (x: 7pt, y: if y > 0 and lines.len() > 1 { 3.5pt } else { 6pt }),
     table.header(..headings.map(strong)),
     ..lines.flatten().map(lines => if lines != none { code-lines(lines) }),
@@ -123,6 +124,7 @@
   show heading.where(level: 1): set block(below: 0.8em)
   show heading.where(level: 2): set block(above: 1.3em, below: 0.8em)
   show heading: set par(justify: false)
+  show heading: it => { show regex("[!-~]{30,}"): word => breakable(word.text); it }
   show link: underline
   if title != none {
     in-language(first, page(numbering: none, {
