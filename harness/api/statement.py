@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable
-from fractions import Fraction
 from pathlib import Path
 
 from msgspec import Struct
@@ -50,12 +49,11 @@ class StatementFile(Struct, frozen=True):
 
 
 class _Entry(Struct, frozen=True):
-    """A problem to set, under its `label` in a contest, which multiplies its points by `scale`."""
+    """A problem to set, under its `label` in a contest."""
 
     session: Session
     problem: Problem
     label: str = ""
-    scale: Fraction = Fraction(1)
 
 
 def statement(session: Session, wanted: str, out: Path, language: str | None) -> StatementFile:
@@ -92,10 +90,7 @@ def _entries(session: Session, wanted: str) -> tuple[str | None, list[_Entry]]:
         return None, [_Entry(session, session.load(wanted))]
     contest = read_contest(wanted, session.store)
     tasks = [load_task(session, listed, FolderScoring.MIN) for listed in contest.problems]
-    return contest.title, [
-        _Entry(x.session, x.jury.problem, x.listed.label, x.column.max_score / (x.own_points or 1))
-        for x in tasks
-    ]
+    return contest.title, [_Entry(task.session, task.scaled, task.listed.label) for task in tasks]
 
 
 def _with_statements(entry: _Entry, folder: Path, out: Path) -> _Entry:
@@ -125,7 +120,7 @@ def _composed(entry: _Entry, language: str) -> tuple[Statement, Typeset]:
             samples = samples_of(session.jury(problem), scheduler)
     if language not in problem.statements:
         language = next(iter(problem.statements), language)
-    made = compose(problem, language, samples, entry.scale)
+    made = compose(problem, language, samples)
     if made.faults and problem.has_config:
         raise made.faults[0]
     warnings = [*(fault.message for fault in made.faults), *made.warnings]

@@ -99,10 +99,8 @@ class Statement(Struct, frozen=True):
         return [part for part in self.parts if isinstance(part, Passage)]
 
 
-def compose(
-    problem: Problem, language: str, samples: Sequence[Sample], scale: Fraction = Fraction(1)
-) -> Statement:
-    """The statement in one of the problem's languages. `scale` multiplies the subtasks' points."""
+def compose(problem: Problem, language: str, samples: Sequence[Sample]) -> Statement:
+    """The statement in one of the problem's languages. With none, it has the config's parts."""
     path = problem.statements.get(language)
     place = Place(problem.shown(path or problem.source))
     if path and path.suffix.lower() == ".pdf":
@@ -124,7 +122,7 @@ def compose(
         config = Place(problem.shown(problem.source))
         return [read_markdown(markdown, folder, config, faults)] if markdown else []
 
-    constraints, subtasks = _constraints_and_subtasks(problem, words, scale)
+    constraints, subtasks = _constraints_and_subtasks(problem, words)
     tables: list[_Part] = [*_tables(problem, words, samples)]
     warnings = []
     for key, parts in zip(_GIVEN, (passage(constraints), passage(subtasks), tables), strict=True):
@@ -246,7 +244,7 @@ def _facts(problem: Problem, words: Words) -> Iterator[tuple[str, str]]:
         )
 
 
-def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -> tuple[str, str]:
+def _constraints_and_subtasks(problem: Problem, words: Words) -> tuple[str, str]:
     """The Markdown of a list and of a table. A lone subtask's constraints are the problem's."""
     subtasks = [one for one in problem.subtasks if one is not sample_subtask(problem)]
     spec = (subtasks[0].spec if len(subtasks) == 1 else None) or problem.spec
@@ -256,7 +254,7 @@ def _constraints_and_subtasks(problem: Problem, words: Words, scale: Fraction) -
 
     def worth(subtask: Subtask) -> str:
         by_test = subtask.scoring is Scoring.SUM and subtask.points
-        return points(subtask.points * scale) + (f" ({words('by_test')})" if by_test else "")
+        return points(subtask.points) + (f" ({words('by_test')})" if by_test else "")
 
     def further(subtask: Subtask) -> str:
         items = constraints_of(subtask.spec, words, beyond=problem.spec)

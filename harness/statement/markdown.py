@@ -36,8 +36,8 @@ _MATH = re.compile(
     | (?P<display_environment> \\begin\{(?P<name>[a-zA-Z]+\*?)\} .+? \\end\{(?P=name)\} )
     | \\\( (?P<parentheses> (?:(?!\\\().)+? ) \\\)
     | \$ (?P<inline> (?!\s) (?:[^$\\]|\\.)+ (?<!\s) ) \$ (?![0-9])
-    | \$ (?P<spaced> (?!\s*\$) (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ ) \$
-      (?![\w\\])
+    | \$ (?P<spaced> (?!\s*\$) (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ )
+      \$ (?![\w\\])
     | (?P<unclosed> \$\$+ (?=\s*\\[A-Za-z]) | (?<![^\n]) \$\$ (?=\n) )
     """,
     re.VERBOSE | re.DOTALL,
