@@ -13,6 +13,10 @@ SCORES = {
     "refrain": {"matches.py": 100, "brute.py": 30, "overlapping.py": 0, "wrapping_hash.cpp": 30},
     "tolls": {"fenwick.cpp": 100, "brute.py": 20, "climbing.cpp": 20, "through_first.py": 0},
 }
+OTHER_TYPES = {
+    "lamps": {"greedy.py": 100, "first_dark.py": pytest.approx(65.95, abs=0.01), "by_hand": 50},
+    "pigeons": {"counts.py": 100, "unary.py": 50, "tagged.py": 30, "in_order.py": 0},
+}
 
 
 def scores(judged):
@@ -20,7 +24,19 @@ def scores(judged):
 
 
 def test_each_example_is_covered():
-    assert {path.stem for path in EXAMPLES.glob("configs/*.yaml")} == set(SCORES)
+    assert {path.stem for path in EXAMPLES.glob("configs/*.yaml")} == {*SCORES, *OTHER_TYPES}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", OTHER_TYPES)
+def test_an_example_of_another_type_verifies_and_comes_back_from_kattis(space, name):
+    shutil.copytree(EXAMPLES, space.folder, dirs_exist_ok=True)
+    ran = space.run("verify", name, "--strict", "--json", "-j1")
+    assert (ran.code, scores(ran.json["problems"][0])) == (0, OTHER_TYPES[name])
+    assert space.run("export", name, "--format", "kattis", "--out", f"kattis/{name}").code == 0
+    sources = [f"solutions/{name}/{source}" for source in OTHER_TYPES[name]]
+    judged = space.run("judge", f"kattis/{name}", *sources, "--json", "-j1")
+    assert scores(judged.json) == OTHER_TYPES[name]
 
 
 @pytest.mark.slow

@@ -148,6 +148,8 @@ def margins_of(
 ) -> Margins:
     """Only an expectation of exactly AC or exactly TLE that was met gives `right` or `slow`."""
     margins = Margins(auditor, [], [])
+    if auditor.jury.task_type.takes_outputs:  # Contestants have no time limit.
+        return margins
     for solution, launch, submission in results:
         if launch is None or launch.program.sanitize or not submission.tests:
             continue

@@ -26,8 +26,9 @@ from harness.formats.export.statement import add_markdown_statement
 from harness.formats.export.validator import add_validator
 from harness.judging.jury import Jury
 from harness.model.limits import KIB
-from harness.problem.definition import Problem, Scoring, Subtask
+from harness.problem.definition import MULTI_PASS, Problem, Scoring, Subtask
 
+TYPES = (MULTI_PASS,)
 _OPENING = """\
 sys.dont_write_bytecode = True
 for name in [*sys.modules]:  # The judge's process may have loaded another copy.
@@ -46,6 +47,9 @@ _GRADER = f"""{_OPENING}from dmoj.graders.interactive import InteractiveGrader
 class Grader(InteractiveGrader):
     def interact(self, case, interactor):
         return for_dmoj.interact(FOLDER, SETTINGS, case, interactor.process)"""
+_PASSES = """from dmoj.graders.{module} import {base}
+
+Grader = for_dmoj.with_passes({base}, FOLDER, SETTINGS)"""
 _HEADERS = (".h", ".hpp")
 
 _Node = dict[str, object]
@@ -70,7 +74,13 @@ def check(jury: Jury) -> None:
 def write(package: Package, _folder_name: str) -> None:
     problem = package.problem
     init: _Node = {"output_limit_length": problem.limits.output_bytes}
-    if problem.interactor:
+    if problem.passes > 1:
+        kind = (
+            "interactive" if problem.interactor else "signature" if problem.graders else "standard"
+        )
+        ending = _OPENING + _PASSES.format(module=kind, base=f"{kind.title()}Grader")
+        init["custom_judge"] = entry = "grader.py"
+    elif problem.interactor:
         init["custom_judge"], entry, ending = "grader.py", "grader.py", _GRADER
     else:
         # No checker of DMOJ's own agrees with one of ours on line breaks and blank lines.
@@ -172,7 +182,7 @@ def _test_cases(package: Package, paths: dict[str, dict[str, str]]) -> list[_Nod
         options: _Node = {"whole": True} if whole and is_partial else {}
         if key := arguments_key(problem, subtask):
             options["subtask"] = key
-        if options and not problem.interactor:
+        if options and not problem.interactor and problem.passes == 1:
             options = {"checker": {"name": "checker.py", "args": options}}
         return [{**paths[test.name], **options} for test in package.tests_of(subtask)]
 

@@ -1,4 +1,8 @@
-"""Writes the legacy version of the Kattis problem package format, with scoring."""
+"""Writes the legacy version of the Kattis problem package format, with scoring.
+
+That version lacks the `TYPES`. They go in the draft of the next one as Kattis's problemtools reads
+it, which has the same groups and graders.
+"""
 
 from __future__ import annotations
 
@@ -9,10 +13,12 @@ import uuid
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from harness.execution.task_types import unusual_type
 from harness.formats.export.checker import (
     arguments_key,
     check_tools,
     checker_bundle,
+    is_kattis_default,
     may_be_partial,
 )
 from harness.formats.export.package import (
@@ -21,6 +27,7 @@ from harness.formats.export.package import (
     numbered,
     plain,
     refuse,
+    require_plain_limits,
     require_standard_streams,
     required_by,
 )
@@ -29,12 +36,14 @@ from harness.formats.export.statement import add_latex_statement
 from harness.formats.export.validator import add_validator
 from harness.judging.jury import Jury
 from harness.judging.verification import solutions_of
-from harness.model.checkers import Comparison
 from harness.model.limits import KIB, MIB
 from harness.model.verdicts import Verdict
-from harness.problem.definition import Problem, Scoring, Subtask
+from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Problem, Scoring, Subtask
 from harness.statement.samples import sample_subtask
+from harness.statement.words import ENGLISH
 
+TYPES = {MULTI_PASS: "multi-pass", OUTPUT_ONLY: "submit-answer"}
+_DRAFT = "2023-07-draft"
 _ENDING = "from harness.portable.for_kattis import main\n\nmain(FOLDER, SETTINGS)"
 _FILE_NAME = re.compile(r"[a-zA-Z0-9_][a-zA-Z0-9_.-]{0,254}")
 _NAMESPACE = uuid.UUID("6f0d5c1e-3b7a-4e52-9a44-0c8f2d7b91e3")
@@ -45,12 +54,7 @@ _SCORE_STEP = Fraction(1, 10**6)  # Kattis's grader prints six decimals
 def check(jury: Jury) -> None:
     problem = jury.problem
     require_standard_streams(problem, "Kattis")
-    if any(factor != 1 for factor in problem.time_factors.values()):
-        refuse(problem, "limits.time_factor", "Kattis has one time limit for all languages")
-    sizes = {"memory": problem.limits.memory_bytes, "output": problem.limits.output_bytes}
-    for key, size_bytes in sizes.items():
-        if size_bytes % MIB:
-            refuse(problem, f"limits.{key}", "Kattis counts it in whole MiB")
+    require_plain_limits(problem, "Kattis", ("memory", "output"))
     if any(subtask.points % _SCORE_STEP for subtask in problem.subtasks):
         refuse(problem, "points", "Kattis keeps six decimals of a score")
     if others := sorted(problem.graders.keys() - {"c", "cpp"}):
@@ -64,27 +68,34 @@ def check(jury: Jury) -> None:
 
 
 def write(package: Package, folder_name: str) -> None:
-    problem = package.problem
+    problem, is_legacy = package.problem, not unusual_type(package.problem)
     data = _Data(package, may_be_partial(problem))
     scored = data.add_groups()
     add_validator(package, "input_validators/input")
     if not _is_default(problem):
         bundle = checker_bundle(package, "main.py", _ENDING)
-        bundle.add_to(package, "output_validators/output", scripts=True)
+        folder = "output_validators" if is_legacy else "output_validator"
+        bundle.add_to(package, f"{folder}/output", scripts=True)
     for language, paths in problem.graders.items():
         package.add_folder(f"include/{language}", {p.name: package.jury.stored(p) for p in paths})
     add_solutions(package, "submissions", scored, has_libraries=False)
     if not any(one.path.startswith(f"submissions/{ACCEPTED}/") for one in package.solutions):
         refuse(problem, "solutions", "Kattis needs the source of a solution that is accepted")
-    add_latex_statement(package, "problem_statement")
+    add_latex_statement(package, "problem_statement" if is_legacy else "statement")
     package.add_yaml("problem.yaml", _metadata(package, data.is_partial))
 
-    seconds = plain(Fraction(problem.limits.time_ms, 1000))
-    package.add_text(".timelimit", f"{seconds}\n")
-    package.warn(
-        f"this format has no key for the time limit. It is in .timelimit, but a judge that "
-        f"derives its own from the accepted solutions must be set to {seconds} s"
-    )
+    if is_legacy:
+        seconds = plain(Fraction(problem.limits.time_ms, 1000))
+        package.add_text(".timelimit", f"{seconds}\n")
+        package.warn(
+            f"this format has no key for the time limit. It is in .timelimit, but a judge that "
+            f"derives its own from the accepted solutions must be set to {seconds} s"
+        )
+    if package.jury.task_type.takes_outputs:
+        package.warn(
+            "the format does not say how the answers to a submit-answer problem are handed in, "
+            "and problemtools runs only programs on it; ask whether your judge takes it"
+        )
     if not re.fullmatch("[a-z0-9]+", folder_name):
         package.warn(f"Kattis wants only a-z and 0-9 in the folder's name, not '{folder_name}'")
     for name in package.files:
@@ -93,13 +104,13 @@ def write(package: Package, folder_name: str) -> None:
 
 
 def _is_default(problem: Problem) -> bool:
-    """Kattis's own comparison folds only ASCII, and reads more spellings as numbers than ours."""
-    return problem.checker == Comparison() and not problem.interactor
+    """The draft has no `validator_flags`, by which Kattis's own comparison would see case."""
+    return is_kattis_default(problem) and not unusual_type(problem)
 
 
 def _metadata(package: Package, is_partial: bool) -> dict[str, object]:
     problem, store = package.problem, package.jury.store
-    limits = {
+    limits: dict[str, float] = {
         "memory": problem.limits.memory_bytes // MIB,
         "output": problem.limits.output_bytes // MIB,
     }
@@ -115,13 +126,24 @@ def _metadata(package: Package, is_partial: bool) -> dict[str, object]:
     )
     if code_bytes > _USUAL_CODE_KIB * KIB:
         limits["code"] = math.ceil(code_bytes / KIB)
+    identity = str(uuid.uuid5(_NAMESPACE, ascii((problem.name, problem.title))))
+    if name := unusual_type(problem):
+        limits["time_limit"] = plain(Fraction(problem.limits.time_ms, 1000))
+        limits |= {"validation_passes": problem.passes} if problem.passes > 1 else {}
+        return {
+            "problem_format_version": _DRAFT,
+            "name": dict.fromkeys(problem.statements or [ENGLISH], problem.title),
+            "uuid": identity,
+            "type": ["scoring", TYPES[name], *["interactive"] * bool(problem.interactor)],
+            "limits": limits,
+        }
     validation = {"validation": "default", "validator_flags": "case_sensitive"}
     if not _is_default(problem):
         words = "custom" + " interactive" * bool(problem.interactor) + " score" * is_partial
         validation = {"validation": words}
     return {
         "name": problem.title,
-        "uuid": str(uuid.uuid5(_NAMESPACE, ascii((problem.name, problem.title)))),
+        "uuid": identity,
         "type": "scoring",
         **validation,
         "grading": {"objective": "max", "show_test_data_groups": True},
@@ -150,7 +172,7 @@ class _Data:
         else:
             self.package.warn(
                 "every test is secret. Kattis shows those of a subtask named samples, if it has "
-                "0 points and answers, and the problem is not interactive"
+                "0 points and answers, and the problem is neither interactive nor multi-pass"
             )
         keys = keys_of(problem)
         for subtask in secret:
@@ -170,7 +192,7 @@ class _Data:
         package = self.package
         return (
             subtask is sample_subtask(package.problem)
-            and not package.problem.interactor
+            and not (package.problem.interactor or package.problem.passes > 1)
             and len(package.problem.subtasks) > 1
             and all(package.tests.made[test.name].files.answer for test in subtask.tests)
         )

@@ -47,7 +47,9 @@ def add_solutions(
 ) -> None:
     """`scored` are the subtasks that decide the judge's verdict, in the order of judging."""
     jury, problem = package.jury, package.problem
-    solutions = solutions_of(problem)
+    solutions = [one for one in solutions_of(problem) if not jury.is_outputs(one.path)]
+    for path in filter(jury.is_outputs, (one.path for one in solutions_of(problem))):
+        package.warn(f"{problem.shown(path)} is left out: it is outputs, and not a program")
     programs = {one.path: jury.solution(one.path) for one in solutions}
     verdicts = _verdicts(package, solutions, scored)
     folders, reasons = {}, {}

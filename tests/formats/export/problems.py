@@ -186,6 +186,52 @@ EXAMPLES = {
     ),
 }
 
+_PASSES_CONFIG = """\
+    type: multi-pass
+    subtasks:
+      - {name: samples, points: 0, tests: ["random n=1"]}
+      - {name: low, points: 40, scoring: sum, args: {most: 2}, tests: ["random n=2,7"]}
+      - {name: high, points: 60, tests: ["random n=9"]}
+    """
+_PASSES_SOLUTIONS = {
+    "right.py": ("print(int(input()) ^ 1)", "AC", 100),
+    "long.py": ("n = int(input())\nprint(n // 100 if n > 99 else n * 100)", "PARTIAL", 80),
+    "same.py": ("n = int(input())\nprint(n if n == 7 else n ^ 1)", "WA", 80),
+    "late.py": ("n = int(input())\nassert n != 8\nprint(n ^ 1)", "RE", 40),
+}
+_PASSES_RULE = """\
+    if state is None:
+        return code != n and NextPass(f"{code}", (n, len(str(code))))
+    return code == state[0] and (1 if state[1] <= most else 0.5)
+"""
+PASSES = {
+    name: Example(
+        _PASSES_CONFIG,
+        _PASSES_SOLUTIONS,
+        {"checkers/p.py": f"from harness.authoring import NextPass\n\n{start}{_PASSES_RULE}"},
+    )
+    for name, start in {
+        "check": "def check(given, output, answer, state=None, most=9):\n"
+        "    n, code = given.integer(), output.integer()\n",
+        "interact": "def interact(given, solution, state=None, most=9):\n"
+        "    solution.send(n := given.integer())\n    code = solution.integer()\n",
+    }.items()
+}
+"""Multi-pass problems: the first pass gives a code that is not the number, the second undoes it."""
+PASSES["grader"] = Example(
+    textwrap.dedent(_PASSES_CONFIG) + "graders: {cpp: [grader.cpp, code.h]}\n",
+    {
+        "right.cpp": ('#include "code.h"\nint turn(int n) { return n ^ 1; }', "AC", 100),
+        "one.cpp": ('#include "code.h"\nint turn(int n) { return n == 7 ? n : n ^ 1; }', "WA", 80),
+    },
+    PASSES["check"].files
+    | {
+        "code.h": "int turn(int n);\n",
+        "grader.cpp": '#include <cstdio>\n#include "code.h"\n'
+        'int main() { int n; scanf("%d", &n); printf("%d\\n", turn(n)); }\n',
+    },
+)
+
 STATEMENT = """\
 # A title that Kattis sets itself
 

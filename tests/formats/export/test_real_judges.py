@@ -15,7 +15,7 @@ from tests.formats.export.judges import (
     needs_judges,
     verifyproblem,
 )
-from tests.formats.export.problems import EXAMPLES, add_statement
+from tests.formats.export.problems import EXAMPLES, PASSES, add_statement
 from tests.portable.test_comparisons import pair
 from tests.test_examples import EXAMPLES as WORKSPACE
 from tests.test_examples import SCORES
@@ -47,6 +47,17 @@ def test_dmoj_scores_each_kind_of_problem(space, tmp_path, name):
     EXAMPLES[name].write(space)
     filed = export(space, "p", "dmoj")
     assert dmoj_cli(Path("out/p"), tmp_path, [*filed.values()], 5) == EXAMPLES[name].scores
+
+
+@pytest.mark.parametrize("name", PASSES)
+def test_both_judges_run_the_passes(space, tmp_path, name):
+    PASSES[name].write(space)
+    export(space, "p", "kattis")
+    parts = "config", "validators", "data", "submissions"
+    assert verifyproblem(Path("out/p"), tmp_path, "-p", *parts) == PASSES[name].scores
+    shutil.rmtree("out")
+    filed = export(space, "p", "dmoj")
+    assert dmoj_cli(Path("out/p"), tmp_path, [*filed.values()], 5) == PASSES[name].scores
 
 
 def test_kattis_compiles_a_statement_full_of_special_characters(good, tmp_path):
