@@ -33,7 +33,7 @@ from harness.model.text import counted
 )
 @options.together(options.seed, options.running)
 def statement(problem: str, out: Path, language: str | None, as_json: bool, **shared: Any) -> Exit:
-    """Write a problem's statement, or a contest's booklet, as PDF or HTML.
+    """Write a statement or a booklet, as PDF or HTML.
 
     The text is the config's `statement`, in Markdown with LaTeX formulas. The limits, constraints,
     subtasks and samples come from the config.
