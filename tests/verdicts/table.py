@@ -46,11 +46,13 @@ class Row:
     verdict: str
     message: str = ""
     protection: str | None = None
+    short_time: str = SHORT_TIME
+    small_memory: str = SMALL_MEMORY
 
     @property
     def limits(self):
-        time_limit = SHORT_TIME if self.verdict == "TLE" else AMPLE_TIME
-        return time_limit, SMALL_MEMORY if self.verdict == "MLE" else MEMORY_LIMIT
+        time_limit = self.short_time if self.verdict == "TLE" else AMPLE_TIME
+        return time_limit, self.small_memory if self.verdict == "MLE" else MEMORY_LIMIT
 
     def input(self, language, surroundings):
         argument = str(self.argument).format(**surroundings)
