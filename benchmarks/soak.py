@@ -3,7 +3,7 @@
     python benchmarks/soak.py --runs 200000 --jobs 4
 
 The runs are rows of the table that the tests use. Every installed language runs the whole table
-once in each 50,000 runs. The rest are drawn in C and C++, the cheap kinds most often. The exit code
+once in each 100,000 runs. The rest are drawn in C and C++, the cheap kinds most often. The exit code
 is 1 if a verdict was wrong, or a process, descriptor or file was left behind.
 """
 
@@ -32,14 +32,16 @@ from tests.verdicts.surroundings import surroundings, survivors
 from tests.verdicts.table import SOURCES, judge_rows, protected_rows
 
 RUNS_A_BATCH = 2000
-RUNS_A_ROUND = 50_000
+RUNS_A_ROUND = 100_000
 # These are judged with the whole table, and are not counted.
 WELL_BEHAVED = {"plain", "crlf", "garbage", "reserved_memory", "memory_within_the_limit"}
 WELL_BEHAVED |= {"deep_recursion", "deep_recursion_in_thread"}
-BRIEF = "exit_code crash not_text reading_an_answer reading_the_cache writing_outside socket"
-WITH_A_SHELL = "child_left_behind detached_child signal signalling"
-# A row that is not named takes tens of milliseconds, and has the weight 1.
-WEIGHTS = dict.fromkeys(BRIEF.split(), 80) | dict.fromkeys(WITH_A_SHELL.split(), 15)
+# How often a row is drawn. One that is not named takes about 0.1 s, and has the weight 1.
+WEIGHTS = {
+    **dict.fromkeys(["reading_an_answer", "reading_the_cache", "writing_outside", "socket"], 180),
+    **dict.fromkeys(["exit_code", "crash", "not_text"], 100),
+    **dict.fromkeys(["child_left_behind", "detached_child", "signal", "signalling"], 20),
+}
 SMALL_ARGUMENTS = {
     "memory_over_children": "dd if=/dev/zero bs=12M count=1 2>/dev/null | sleep 20 &" * 4 + " wait",
     "much_stderr": 10,

@@ -1,25 +1,24 @@
 """The supervisor: the process that starts, watches and ends the runs of one `Sandbox`.
 
-    harness --orders--> supervisor --calls to make--> launcher --vfork--> program
-            <-replies--            <--------- stdout, stderr, notifications --'
+    harness --orders--> supervisor --orders--> launcher --vfork--> program
+            <-replies--            <-replies--                        |
+                                   <-- stdout, stderr, notifications -'
 
 Processes. The harness starts one supervisor for each `Sandbox`, at its first run. The supervisor
-copies itself once to make the launcher, which gives up its capabilities, installs the seccomp
-filter and frees Python's memory. For each run the launcher makes a process that takes a process
-group of its own, sets its resource limits and Landlock rules, and becomes the program. That
-process is the supervisor's child, and the supervisor adopts its orphans. Where there can be no
-launcher, as on macOS, the supervisor forks. Quick runs of a Python script are instead copies of a
-fork server, `../python_server.py`, that has already imported the script's modules.
+forks once, to start the launcher, `../launcher.c`, with no capabilities and under the seccomp
+filter. For each run the launcher makes a process that takes a process group of its own, sets its
+resource limits and Landlock rules, and becomes the program. Where there is no launcher, the
+supervisor forks for each run and takes the same steps in Python. Quick runs of a Python script are
+instead copies of a fork server, `../python_server.py`, that has already imported its modules.
 
 Pipes. The supervisor reads an order from its stdin, carries it out, and writes one reply to its
-stdout. The launcher finds the calls to make in shared memory; one pipe wakes it and another brings
-back the result. A program's stdin is a file. Its stdout and stderr are pipes to the supervisor,
-which counts and saves what comes. In an interactive run both programs read from pipes too, and
-the supervisor passes each one's output to the other. A `Service` has its stdin and stdout piped
-straight to the harness. System calls that the filter cannot decide, such as `fork`, wait for the
-supervisor's answer on a seccomp notification descriptor. Signals reach it as bytes on a pipe.
+stdout. A program's stdin is a file. Its stdout and stderr are pipes to the supervisor, which counts
+and saves what comes. In an interactive run both programs read from pipes too, and the supervisor
+passes each one's output to the other. A `Service` has its stdin and stdout piped straight to the
+harness. System calls that the filter cannot decide, such as `fork`, wait for the supervisor's
+answer on a seccomp notification descriptor. Signals reach it as bytes on a pipe.
 
-A run. One poll loop waits on all of these, and reads /proc every 10 ms for CPU time and memory.
+A run. One poll loop waits on all of these, and samples CPU time and memory from /proc.
 When the program exits or passes a bound, the supervisor kills its process group and replies with
 the measurements. When its own stdin closes, it ends any run, removes its folder and exits.
 
@@ -27,7 +26,7 @@ the measurements. When its own stdin closes, it ends any run, removes its folder
     run, process_group, dialogue    one run's bounds; its processes; an interactive run
     quick, fork_servers, affinity   runs that keep their set-up
     run_folder, folders, streams    the files that a run leaves; what is kept of its output
-    launcher, chain, forker         starting a program: the fast way, and the portable one
+    launcher, forker                starting a program: the fast way, and the portable one
     confine, landlock, seccomp, notifications, features     what a run may do
     libc, procfs, syscalls          the system underneath
 
