@@ -3,8 +3,8 @@
     python benchmarks/soak.py --runs 200000 --jobs 4
 
 The runs are rows of the table that the tests use. Every installed language runs the whole table
-once in each 100,000 runs. The rest are drawn in C and C++, the cheap kinds most often. The exit code
-is 1 if a verdict was wrong, or a process, descriptor or file was left behind.
+once in each 100,000 runs. The rest are drawn in C and C++, the cheap kinds most often. The exit
+code is 1 if a verdict was wrong, or a process, descriptor or file was left behind.
 """
 
 import argparse
