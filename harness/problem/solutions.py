@@ -55,7 +55,7 @@ def _expectation(node: Node, subtask: str | None, worth: Fraction) -> Expectatio
     expected = Expectation.of(subtask, tuple(x.as_choice(EXPECTABLE, "verdict") for x in named))
     if not is_open:
         return expected
-    others = (one for one in EXPECTABLE if one is not Verdict.CE)
+    others = (one for one in EXPECTABLE if one is not Verdict.CE or not expected.required)
     return replace(expected, permitted=tuple(dict.fromkeys((*expected.permitted, *others))))
 
 

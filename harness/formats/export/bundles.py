@@ -157,7 +157,7 @@ class Bundle:
             raise NotPortable("of the cms protocol, only a checker can be exported")
         if command.points is not Points.SHARE:
             raise NotPortable(
-                f"its `scores` are {command.points}, and only a share can be exported"
+                f"its `scores` are {command.points}, and not a share"
             )
         language = jury.language(command.path)
         program = jury.assemble(command.path, language, Assembly(), trusted=True)
