@@ -156,9 +156,7 @@ class Bundle:
         if protocol is Protocol.CMS and role != "check":
             raise NotPortable("of the cms protocol, only a checker can be exported")
         if command.points is not Points.SHARE:
-            raise NotPortable(
-                f"its `scores` are {command.points}, and not a share"
-            )
+            raise NotPortable(f"its `scores` are {command.points}, and not a share")
         language = jury.language(command.path)
         program = jury.assemble(command.path, language, Assembly(), trusted=True)
         program, data = jury.among_needs(command.path, program), jury.data(command.path, program)
