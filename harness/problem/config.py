@@ -18,7 +18,6 @@ from harness.problem import schema
 from harness.problem.building import read_build
 from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
-    MAX_PASSES,
     MULTI_PASS,
     OUTPUT_ONLY,
     Command,
@@ -31,6 +30,7 @@ from harness.problem.definition import (
 )
 from harness.problem.document import Node, Settings
 from harness.problem.outline import Outline, outline_of
+from harness.problem.passes import read_passes
 from harness.problem.solutions import read_solutions
 from harness.problem.subtasks import SubtaskReader
 from harness.problem.tools import read_checker, read_tool, read_validators
@@ -184,13 +184,11 @@ def _variants(
 
 
 def _passes(node: Node | None, task_type: Written | None) -> int:
-    if task_type is None or task_type.text != MULTI_PASS:
-        if node:
-            node.fail_at_key(f"it goes with `type: {MULTI_PASS}`")
-        return 1
-    if node and not 2 <= node.as_integer() <= MAX_PASSES:
-        node.fail(f"expected from 2 to {MAX_PASSES:,} passes")
-    return node.as_integer() if node else 2
+    if task_type and task_type.text == MULTI_PASS:
+        return read_passes(node)
+    if node:
+        node.fail_at_key(f"it goes with `type: {MULTI_PASS}`")
+    return 1
 
 
 def _check_special_judge_is_used(problem: Problem) -> None:

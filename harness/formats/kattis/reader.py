@@ -74,7 +74,8 @@ def read(package: Package) -> Problem:
     read_includes(package)
     data = read_data(package)
     problem = _legacy(package, keys, data) if is_legacy else _current(package, keys, data)
-    problem = _with_type(problem, keys, keys.get("validation" if is_legacy else "type"))
+    for key in ("type", "validation"):
+        problem = _with_type(problem, keys, keys.get(key))
     refuse_unread_settings(package, data)
     return problem
 
@@ -103,10 +104,10 @@ def _with_type(problem: Problem, keys: Settings, kinds: Node | None) -> Problem:
 
 
 def _legacy(package: Package, keys: Settings, data: Folder) -> Problem:
-    is_scoring = "scoring" in _kinds(keys.get("type"), ("pass-fail", "scoring"))
-    kinds = _kinds(
-        keys.get("validation"), ("default", "custom", "score", "interactive", MULTI_PASS)
-    )
+    ways = "interactive", MULTI_PASS  # DOMjudge reads them in either key.
+    types = _kinds(keys.get("type"), ("pass-fail", "scoring", *ways))
+    kinds = _kinds(keys.get("validation"), ("default", "custom", "score", *ways))
+    is_scoring, kinds = "scoring" in types, (*kinds, *(one for one in types if one in ways))
     grading = entries(keys.get("grading") or keys.get("scoring"))
     if text_of(grading.get("objective")) == "min":
         unsupported("a score to minimise", grading["objective"].place)

@@ -100,6 +100,15 @@ def test_a_contest_is_graded_on_the_cluster(good, cluster):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("name", "source"), [("lamps", "by_hand"), ("pigeons", "unary.py")])
+def test_outputs_and_passes_are_judged_on_the_cluster(space, cluster, name, source):
+    shutil.copytree(ROOT / "examples", space.folder, dirs_exist_ok=True)
+    words = "judge", name, f"solutions/{name}/{source}", "--scheduler", cluster.address, "--json"
+    result = space.run(*words).submission
+    assert (result["score"], {test["worker"] for test in result["tests"]}) == (50, {"first"})
+
+
+@pytest.mark.slow
 def test_a_worker_killed_mid_run_changes_no_result(good, own_cache, cluster):
     good.edit("count=2", "n=3 a=1..99 count=8")
     slow = "import time; time.sleep(0.1)\n"
