@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from harness.contest.reading import CONTEST_VERSION, Listed, is_contest, read_contest
 from harness.contest.tasks import session_for
 from harness.formats.statements import write_statements
-from harness.importing.draft import Draft, Yaml, number_text, yaml_item, yaml_lines
+from harness.importing.draft import Draft, Yaml, number_text, refuse, yaml_item, yaml_lines
 from harness.importing.expectations import expected_of
 from harness.importing.generated_tests import with_tests_settled
 from harness.importing.programs import Programs
@@ -147,6 +147,9 @@ def _drafted(session: Session, draft: Draft) -> Draft:
     draft.notes += _notes_on(draft.problem)
     tests = [test for subtask in draft.problem.subtasks for test in subtask.tests]
     draft.taken |= {one.source.input for one in tests if isinstance(one.source, FixedFiles)}
+    if own := [one.name for one in tests if one.limits not in (None, draft.problem.limits)]:
+        advice = "--time-limit and --memory-limit give all tests the same"
+        refuse(draft.problem, f"limits of single tests, as on {some_of(own)}; {advice}")
     if draft.problem.allows_streams:
         draft.problem = replace(draft.problem, input_name=None, output_name=None)
     programs = Programs(draft, session.jury(draft.problem))
@@ -191,20 +194,28 @@ def _config(programs: Programs, problem: Problem, has_shares: bool) -> Iterator[
     yield from ("", "subtasks:")
     for subtask in problem.subtasks:
         yield from yaml_item(writer.entries(subtask), "  ")
-    solutions: dict[str, Yaml] = {}
-    for one in problem.solutions:
-        expected = expected_of(
-            one, replace(problem, tree=draft.problem.tree), has_shares=has_shares
-        )
-        if isinstance(expected, dict):
-            expected = {subtask_name(name): own for name, own in expected.items()}
-        solutions[copies[one.path]] = expected
+    solutions = _solutions(draft, replace(problem, tree=draft.problem.tree), copies, has_shares)
     lines = [*yaml_lines({"solutions": solutions})] if solutions else []
     if any("...]" in line for line in lines):
         lines[0] += "  # `...` allows other failures besides"
     yield from ("", *lines) if lines else ()
     if build := by_language | programs.build:
         yield from ("", *yaml_lines({"build": build}))
+
+
+def _solutions(
+    draft: Draft, problem: Problem, copies: dict[Path, str], has_shares: bool
+) -> dict[str, Yaml]:
+    solutions, looser = {}, []
+    for one in problem.solutions:
+        expected, is_whole = expected_of(one, problem, has_shares=has_shares)
+        if isinstance(expected, dict):
+            expected = {subtask_name(name): own for name, own in expected.items()}
+        solutions[copies[one.path]] = expected
+        looser += [] if is_whole else [problem.shown(one.path)]
+    if looser:
+        draft.notes.append(f"a config cannot ask all that the package does of {some_of(looser)}")
+    return solutions
 
 
 def _statements(draft: Draft) -> Yaml:
@@ -249,8 +260,6 @@ def _notes_on(problem: Problem) -> Iterator[str]:
         yield f"left behind {counted(len(problem.probes), 'test')} of the validators themselves"
     if problem.source_limit_bytes:
         yield "left behind the limit on a source's size, which a config does not have"
-    if problem.assembling.languages:
-        yield f"left behind the rule that allows only {', '.join(problem.assembling.languages)}"
     if problem.allows_streams:
         names = f"{{input: {problem.input_name}, output: {problem.output_name}}}"
         yield f"solutions use stdin and stdout; for files in their place, add `files: {names}`"

@@ -16,17 +16,21 @@ _ANY = frozenset(EXPECTABLE) - {Verdict.CE}
 _LEAST_LOSS = Fraction(1, 10**4)
 
 
-def expected_of(solution: Solution, problem: Problem, *, has_shares: bool) -> Yaml:
-    """The value of its key in `solutions`. Only if the problem `has_shares` can PARTIAL occur."""
+def expected_of(solution: Solution, problem: Problem, *, has_shares: bool) -> tuple[Yaml, bool]:
+    """The value of its key in `solutions`, and whether that asks all that the package does.
+
+    Only if the problem `has_shares` can PARTIAL occur.
+    """
     possible = _ANY if has_shares else _ANY - {Verdict.PARTIAL}
     tests = {one.name: {test.name for test in one.tests} for one in problem.subtasks}
     every = set[str]().union(*tests.values())
     permitted = dict.fromkeys(tests, possible)
     required: dict[str | None, frozenset[Verdict]] = {}
     scores: dict[str | None, str] = {}
+    is_whole = True
     for one in solution.expectations:
         covered = tests[one.subtask] if one.subtask else every if one.tests is None else one.tests
-        scopes = [None] if covered == every else [n for n in tests if tests[n] == covered]
+        within = [name for name in tests if tests[name] and tests[name] <= covered]
         needed, allowed = one.required, one.permitted
         if one.is_below_full:
             scores[None] = _below_full(problem, has_shares=has_shares)
@@ -34,23 +38,31 @@ def expected_of(solution: Solution, problem: Problem, *, has_shares: bool) -> Ya
             allowed = one.overall
         elif one.overall:
             needed = one.overall
-        for name in tests:
-            if allowed and tests[name] <= covered:
-                permitted[name] = permitted[name].intersection(allowed)
-        if needed and scopes:
-            required[scopes[0]] = possible.intersection(needed) or frozenset(needed)
+        for name in within if allowed else ():
+            permitted[name] = permitted[name].intersection(allowed)
+        is_whole &= not one.message and covered == set().union(*map(tests.__getitem__, within))
+        if needed and (covered == every or [covered] == [tests[name] for name in within]):
+            scope = None if covered == every else within[0]
+            is_whole &= scope not in required
+            required[scope] = possible.intersection(needed) or frozenset(needed)
+        else:
+            is_whole &= not needed
         scores |= _scores(one, problem)
-    is_alike = len({*permitted.values()}) == 1 and required.keys() <= {None}
+    restricted = [name for name in tests if permitted[name] != possible]
     if None in scores:
-        return scores[None]
-    if is_alike and not scores:
-        return _verdicts(next(iter(permitted.values())), required.get(None), possible)
+        return scores[None], is_whole and len(scores) == 1 and not (required or restricted)
+    if len({*permitted.values()}) == 1 and required.keys() <= {None} and not scores:
+        return _verdicts(next(iter(permitted.values())), required.get(None), possible), is_whole
+    if anywhere := required.pop(None, None):  # Only one subtask may be left for it to occur in.
+        places = [name for name in tests if permitted[name] & anywhere]
+        is_whole &= len(places) == 1
+        required = dict.fromkeys(places if len(places) == 1 else (), anywhere) | required
     by_subtask: dict[str, Yaml] = {
         name: scores.get(name) or _verdicts(permitted[name], required.get(name), possible)
         for name in tests
-        if name in scores or name in required or permitted[name] != possible
+        if name in scores or name in required or name in restricted
     }
-    return by_subtask
+    return by_subtask, is_whole and scores.keys().isdisjoint((*required, *restricted))
 
 
 def _verdicts(

@@ -23,7 +23,7 @@ from harness.languages.programs import reached
 from harness.model.checkers import Arithmetic, Comparison, Points, Protocol
 from harness.model.errors import ConfigError, Place
 from harness.problem.assembly import ANY_LANGUAGE, Assembly, substituted
-from harness.problem.building import ONLINE_JUDGE
+from harness.problem.building import ONLINE_JUDGE, ONLY
 from harness.problem.definition import Command, PythonFile
 from harness.problem.files import files_below, plain_name
 from harness.problem.schema import BRIDGED_TYPES
@@ -65,7 +65,7 @@ class Programs:
             if tool.protocol is Protocol.TESTLIB and b"testlib.h" in text:
                 sign = _TESTLIB_POINTS
             self._gives_points[tool.path] = b"\0" in text or bool(re.search(sign, text))
-        return self._gives_points[tool.path]
+        return self._gives_points[tool.path] or any("score" in word for word in tool.arguments)
 
     def gives_shares(self, tool: Tool | None) -> bool:
         """Whether it gives points, and they count."""
@@ -233,7 +233,11 @@ class Programs:
                 build.setdefault(name, {}).update(entries)
         is_offline = any(known[x.name].online_judge > x.online_judge for x in rules.judge_languages)
         named: dict[str, Yaml] = {name: [*own.values()] for name, own in graders.items()}
-        return named, {**({ONLINE_JUDGE: False} if is_offline else {}), **build}
+        of_all: dict[str, Yaml] = {ONLINE_JUDGE: False} if is_offline else {}
+        if rules.languages:
+            allowed: Yaml = [name for name in dict.fromkeys(rules.languages) if name in known]
+            of_all[ONLY] = allowed or refuse(problem, "that no language known here is allowed")
+        return named, {**of_all, **build}
 
     def _additions(self) -> dict[str, Assembly]:
         """What goes with solutions, by the languages that are known here."""

@@ -51,9 +51,9 @@ def check_draft(
     def require_same(one: _Facts, other: _Facts, whose: str) -> None:
         for fact in one:
             if one[fact] != other.get(fact):
-                refuse(flat, f"the {fact} of {whose}")
+                refuse(flat, f"the {fact} ({whose})")
 
-    require_same(package.facts(), written.facts(), "this problem")
+    require_same(package.facts(), written.facts(), flat.name)
     for path in (one.path for one in flat.solutions):
         copy = draft.root / programs.copies[path]
         require_same(package.solution(path), written.solution(copy), flat.shown(path))
@@ -120,7 +120,6 @@ class _Side:
         validators = (*tools.validators, *subtask.validators)
         facts: _Facts = {
             "input": self.input(case),
-            "own limits": test.limits or problem.limits,
             "`args`": tools.arguments,
             "validators": frozenset((*self._tool(one, "").items(),) for one in validators),
         }

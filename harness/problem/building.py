@@ -23,7 +23,7 @@ from harness.problem.document import Node, Settings
 from harness.problem.files import files_below
 from harness.problem.schema import BUILD_OF_FILE, BUILD_OF_LANGUAGE
 
-ONLINE_JUDGE = "online_judge"
+ONLINE_JUDGE, ONLY = "online_judge", "only"
 
 
 def read_build(
@@ -31,10 +31,12 @@ def read_build(
 ) -> Assembling:
     """`tools` are the problem's programs, of which Checktestdata scripts need no entry."""
     programs = {one: checktestdata_assembly(one) for one in tools if one.suffix == CHECKTESTDATA}
-    additions, choices, online_judge = {}, {}, True
+    additions, choices, online_judge, allowed = {}, {}, True, []
     for key, entry in (node.as_map() if node else {}).items():
         if key == ONLINE_JUDGE:
             online_judge = entry.as_flag()
+        elif key == ONLY:
+            allowed = [item.as_choice(languages, "language") for item in entry.as_list()]
         elif key in languages:
             keys = entry.as_section(BUILD_OF_LANGUAGE)
             own = _assembly(keys, root, None, languages)
@@ -47,7 +49,9 @@ def read_build(
             path = entry.file_named(key, root, entry.key_place)
             known = [*languages, SCRIPTS.name]
             programs[path] = _assembly(entry.as_section(BUILD_OF_FILE), root, path, known)
-    return Assembling(programs, additions, choices=choices, online_judge=online_judge)
+    return Assembling(
+        programs, additions, tuple(allowed), choices=choices, online_judge=online_judge
+    )
 
 
 def _assembly(

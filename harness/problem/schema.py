@@ -216,6 +216,10 @@ BUILD_OF_FILE = _section(
 BUILD_OF_LANGUAGE = _section(
     **BUILD_OF_FILE["properties"], prelude=_key("Text to put before a solution's own.", _TEXT)
 )
+_BUILD_OF_ALL = {
+    "online_judge": _key("Define ONLINE_JUDGE, as by default.", _FLAG),
+    "only": _key("The only languages that a solution may be in.", *_FILES),
+}
 CONFIG = _section(
     *("version", "limits", "subtasks"),
     version=_key("The version of this format.", _choice(range(1, CONFIG_VERSION + 1))),
@@ -269,8 +273,7 @@ CONFIG = _section(
     ),
     build=_key(
         "How sources are built, by language or by file: {cpp: {standard: gnu++23}}.",
-        _map_of(BUILD_OF_LANGUAGE)
-        | {"properties": {"online_judge": _key("Define ONLINE_JUDGE, as by default.", _FLAG)}},
+        _map_of(BUILD_OF_LANGUAGE) | {"properties": _BUILD_OF_ALL},
     ),
     imported=_key(
         "Treat it as a package: saved answers are trusted, tests keep their spacing, and its "

@@ -223,9 +223,36 @@ def test_groups_that_subtasks_cannot_score_are_refused(space, files, cause):
 
 
 def test_what_reading_back_finds_is_refused(space):
+    space.write(PACKAGES["dmoj's own checker"])
+    space.edit("sorted", "linecount", "p/init.yml")
+    assert "the checker's points for a run that failed" in refusal(space)
+
+
+def test_a_groups_own_tag_is_kept(space):
+    extra = '<extra-tags><extra-tag group="1" tag="accepted"/></extra-tags>'
+    listed = (
+        f'<solution tag="time-limit-exceeded"><source path="solutions/d.py"/>{extra}</solution>'
+    )
+    space.write(POLYGON | {"p/solutions/d.py": RIGHT, "p/files/check.sh": "#!/bin/sh\n"})
+    space.edit("</solutions>", f"{listed}</solutions>", "p/problem.xml")
+    assert config_of(space)["solutions"]["solutions/p/d.py"] == {1: "AC", 2: "TLE"}
+
+
+@pytest.mark.slow
+def test_an_imported_problem_is_exported_unless_a_target_cannot_say_it(space):
+    space.write(
+        KATTIS | {name.replace("p/", "q/", 1): text for name, text in PACKAGES["hydro"].items()}
+    )
+    assert (imported(space).code, imported(space, package="q").code) == (0, 0)
+    assert space.run("export", "w/configs/p.yaml", "--format", "kattis", "--out", "k").code == 0
+    ran = space.run("export", "w/configs/q.yaml", "--format", "kattis", "--out", "l")
+    assert (ran.code, "differ in weight" in ran.err) == (2, True)
+
+
+def test_limits_of_single_tests_are_refused(space):
     space.write(PACKAGES["hydro"])
     space.edit("{score: 40,", "{score: 40, time: 300ms,", "p/config.yaml")
-    assert "the own limits of subtask1/1" in refusal(space)
+    assert "limits of single tests, as on subtask1/1" in refusal(space)
     assert config_of(space, "--time-limit", "3s")["limits"]["time"] == "3s"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -19,9 +19,10 @@ from harness.execution.scheduler import Scheduler
 from harness.execution.task_types import unusual_type
 from harness.judging.jury import Jury
 from harness.judging.testset import TestSet
+from harness.model.checkers import Comparison
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import MIB
-from harness.problem.definition import Problem, Subtask, Test
+from harness.problem.definition import Problem, Scoring, Subtask, Test
 from harness.statement.samples import sample_subtask
 
 
@@ -118,7 +119,7 @@ def refuse(problem: Problem, key: str, reason: str) -> NoReturn:
 
 def require_exportable(problem: Problem, types: Collection[str] = ()) -> None:
     """Refuses what no target can express, and an unusual task type that is not among `types`."""
-    if problem.is_untrusted:
+    if problem.is_package:
         fault = "export takes a config or a folder of tests, not another judge's package"
         advice = "`harness import` makes a config of it"
         raise ConfigError(f"{fault}; {advice}", Place(str(problem.source)))
@@ -126,6 +127,23 @@ def require_exportable(problem: Problem, types: Collection[str] = ()) -> None:
         refuse(problem, "type", f"this format does not have the type '{name}'")
     if any(test.limits for subtask in problem.subtasks for test in subtask.tests):
         refuse(problem, "limits", "some tests have limits of their own")
+    for key, reason in _kept_from_a_package(problem):
+        refuse(problem, key, reason)
+
+
+def _kept_from_a_package(problem: Problem) -> Iterator[tuple[str, str]]:
+    """The keys that `import` writes and no target has, each with what it says."""
+    if problem.variants:
+        yield "subtasks", "some tests have a checker, an interactor or a validator of their own"
+    if isinstance(problem.checker, Comparison) and problem.checker.spacing:
+        yield "checker.spacing", "it compares white space too"
+    if any(one.files or one.prelude for one in problem.assembling.additions.values()):
+        yield "build", "solutions are built with further files; name them under `graders`"
+    for subtask in problem.subtasks:
+        if subtask.scoring is Scoring.SUM and len({test.weight for test in subtask.tests}) > 1:
+            yield "subtasks.tests.weight", f"the tests of '{subtask.name}' differ in weight"
+        if subtask.requires and not subtask.requires_points:
+            yield "subtasks.requires_passing", "a judge requires full points; write `requires`"
 
 
 def require_standard_streams(problem: Problem, judge: str) -> None:
