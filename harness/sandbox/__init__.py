@@ -4,8 +4,8 @@
         measurement = sandbox.run(Request(("/bin/cat",), bounds, stdin=test))
         output = sandbox.stdout.read_bytes()
 
-The files here run in the harness. `supervisor/` is the process that starts and watches programs,
-and its opening comment explains how the two talk.
+The files here run in the harness. `supervisor/` is the process that watches programs,
+and its opening comment explains how the two talk. It starts them through `launcher.c`.
 """
 
 from harness.sandbox.client import Sandbox, Service, converse

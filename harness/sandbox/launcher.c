@@ -41,6 +41,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef __GLIBC__
+#error "only glibc's clone is known to pass the password on to the kernel"
+#endif
+
 enum { START, SERIES, REAP };
 enum { SOCKET, BELL };
 enum { MOST_DESCRIPTORS = 5, RESULTS_BYTES = 64 << 10 };

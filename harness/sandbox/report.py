@@ -10,7 +10,7 @@ from harness.sandbox.values import Protection
 
 def disabled_features() -> str:
     """The kernel features that the user has switched off, separated by commas."""
-    return os.environ.get("HARNESS_DISABLE_PROTECTION", "")
+    return os.environ.get("HARNESS_DISABLE_PROTECTION", "").lower()
 
 
 def protections() -> tuple[Protection, ...]:

@@ -13,7 +13,7 @@ import pytest
 from harness.model.errors import JudgeError
 from harness.sandbox import Sandbox, Stop, converse, launcher_build, protections
 from harness.store import Store
-from tests.sandbox.test_series import check_a_series
+from tests.sandbox.test_series import check_a_series, run_all
 
 pytestmark = [
     pytest.mark.needs("process count"),
@@ -84,6 +84,13 @@ def test_fork_has_the_same_protections(monkeypatch):
     with_launcher = protections()
     monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", "launcher")
     assert protections() == with_launcher
+
+
+@pytest.mark.parametrize(("disabled", "words"), [("", "the C launcher"), ("launcher", "fork")])
+def test_doctor_says_which_is_in_use(space, monkeypatch, disabled, words):
+    monkeypatch.setenv("HARNESS_DISABLE_PROTECTION", disabled)
+    monkeypatch.setattr("harness.session.session.Session.languages", ())
+    assert f"start  by {words}" in space.run("doctor").out
 
 
 @pytest.mark.parametrize(("option", "expected"), [("noexec", "7 True"), ("ro", "7 False")])
@@ -166,9 +173,7 @@ def give_every_order(sandbox, other, make):
     dialogue = converse((sandbox, make.command("/bin/cat")), (other, make.subject("ask", 9)))
     assert dialogue.interactor.exit_code == 42
 
-    plan, outputs = sandbox.plan(make.command("/bin/cat")), []
-    inputs = [b"%d" % number * (number % 5) ** 8 for number in range(60)]
-    while rest := inputs[len(outputs) :]:
-        outputs += [run.output for run in sandbox.run_quickly(plan, rest)]
-    assert outputs == inputs
+    inputs = [str(number) * (number % 5) ** 8 for number in range(60)]
+    runs = run_all(sandbox, make.command("/bin/cat"), inputs)
+    assert [run.output.decode() for run in runs] == inputs
     check_a_series(sandbox, make)

@@ -173,12 +173,14 @@ def test_awkward_names(make, tmp_path, monkeypatch):
 
 
 def test_runs_leak_no_descriptors(sandbox, make, eventually):
-    sandbox.run(make.shell("true"))
+    plan = sandbox.plan(make.shell("read code; exit $code"))
+    sandbox.run_quickly(plan, [b"0"])
     supervisor = psutil.Process(sandbox._connection._process.pid)
     ours = [psutil.Process(), supervisor, *supervisor.children()]
     before = sum(each.num_fds() for each in ours)
     for _ in range(20):
         sandbox.run(make.shell("touch a; chmod 600 a; sleep 9 &", readable=(Path("/bin"),)))
+        sandbox.run_quickly(plan, [b"0", b"0", b"0", b"1"])
     eventually(lambda: sum(each.num_fds() for each in ours) <= before)
     assert supervisor.children(recursive=True) == ours[2:]
 

@@ -4,8 +4,10 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from harness.sandbox import Stop
 
@@ -30,6 +32,8 @@ def run_all(sandbox, request, inputs):
     plan, runs = sandbox.plan(request), []
     while rest := inputs[len(runs) :]:
         runs += sandbox.run_quickly(plan, [text.encode() for text in rest])
+        if isinstance(runs[-1].output, Path):
+            runs[-1] = replace(runs[-1], output=runs[-1].output.read_bytes())
     return runs
 
 

@@ -25,4 +25,4 @@ class Features:
 
 
 def probe(disabled: str) -> Features:
-    return Features({name.strip() for name in disabled.lower().split(",")})
+    return Features({name.strip() for name in disabled.split(",")})
