@@ -16,6 +16,7 @@ from harness.formats.export.folder import write_package, write_zip
 from harness.formats.export.package import Filed, Package, Slot, require_exportable
 from harness.judging.jury import Jury
 from harness.judging.testset import build_tests
+from harness.model.errors import ConfigError, Place
 from harness.model.events import Notice
 from harness.problem.cases import plan_of
 from harness.session.session import Session
@@ -67,6 +68,8 @@ def export(session: Session, wanted: str, format_name: str, out: Path) -> Export
 
 def export_contest(session: Session, wanted: str, format_name: str, out: Path) -> ContestExport:
     """Writes all of a contest's problems into `out`, with its limits and points, or else none."""
+    if out.suffix.lower() == ".zip":
+        raise ConfigError("a contest is written into a folder, not a zip", Place(str(out)))
     contest = read_contest(wanted, session.store)
     tasks = [load_task(session, listed, is_timed=False) for listed in contest.problems]
     juries = [task.session.jury(task.scaled) for task in tasks]

@@ -5,6 +5,7 @@ The flags are `points=N`, the worth of a test; `args=SUBTASK`, whose `args` appl
 
 from __future__ import annotations
 
+import base64
 import os
 import pickle
 import sys
@@ -14,7 +15,7 @@ from typing import NoReturn
 from harness.portable import feedback
 from harness.portable.checker import Case, PassFollows, Settings, check, interact
 
-_HISTORY = "history.pickle"
+_HISTORY = "history.txt"  # BAPCtools wants text in the feedback folder
 
 
 def main(folder: str, settings: Settings) -> NoReturn:
@@ -23,14 +24,14 @@ def main(folder: str, settings: Settings) -> NoReturn:
     flags = dict(flag.partition("=")[::2] for flag in sys.argv[4:])
     case = Case(folder, flags.get("args", ""), given, answer, "whole" in flags)
     if history := feedback.kept_file(feedback_folder, _HISTORY):
-        case = case._replace(history=pickle.loads(history))
+        case = case._replace(history=pickle.loads(base64.b64decode(history)))
     try:
         if settings["interactor"]:
             share, message = interact(settings, case, feedback.take_pipes())
         else:
             share, message = check(settings, case, sys.stdin.buffer.read())
     except PassFollows as follows:
-        kept = {_HISTORY: pickle.dumps(follows.case.history)}
+        kept = {_HISTORY: base64.b64encode(pickle.dumps(follows.case.history))}
         feedback.hand_over(feedback_folder, follows.case.given, kept)
     files = {feedback.JUDGE_MESSAGE: message}
     if share and "points" in flags:

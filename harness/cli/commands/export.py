@@ -20,7 +20,13 @@ from harness.model.text import counted, points
 @click.command()
 @options.problem
 @click.option("--format", required=True, type=click.Choice(TARGETS), help="The judge to write for.")
-@options.out_option("The package's folder; for DOMjudge, also a .zip.", required=True)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The package's folder; for DOMjudge, also a .zip.",
+)
 @options.together(options.seed, options.running)
 def export(problem: str, format: str, out: Path, as_json: bool, **shared: Any) -> Exit:
     """Write a problem or a contest for a real judge.

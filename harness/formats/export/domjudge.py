@@ -54,8 +54,9 @@ def write(package: Package, _folder_name: str) -> None:
     table = _add_tests(package)
     if not is_kattis_default(problem):
         bundle = checker_bundle(package, "main.py", _ENDING, more=table.settings)
-        bundle.add_flat(package, "output_validators/output")
-    add_validator(package, "input_validators/input")
+        folder = "output_validator" if problem.passes > 1 else "output_validators/output"
+        bundle.add_flat(package, folder)
+    add_validator(package, "input_validators/input", is_flat=True)
     samples = samples_of(package)
     in_order = sorted(problem.subtasks, key=lambda subtask: subtask != samples)
     add_solutions(package, "submissions", in_order, has_libraries=False, has_points=False)
@@ -69,11 +70,15 @@ def write(package: Package, _folder_name: str) -> None:
     )
 
 
+def _seconds(problem: Problem) -> float:
+    return plain(Fraction(problem.limits.time_ms, 1000))
+
+
 def _ini(problem: Problem, slot: Slot) -> str:
     if re.search(r'["$\\]', slot.label):  # PHP gives them a meaning, even between quotes
         refuse(problem, "label", f"DOMjudge cannot read \", $ or \\ in the label '{slot.label}'")
     lines = [f'externalid = "{slot.code}"', f'short-name = "{slot.label}"']
-    lines.append(f"timelimit = {plain(Fraction(problem.limits.time_ms, 1000))}")
+    lines.append(f"timelimit = {_seconds(problem)}")
     if slot.points is not None:
         if slot.points.denominator != 1:
             refuse(problem, "points", f"DOMjudge gives whole points, not {points(slot.points)}")
@@ -82,21 +87,20 @@ def _ini(problem: Problem, slot: Slot) -> str:
 
 
 def _metadata(problem: Problem) -> dict[str, object]:
-    """DOMjudge compares `validation` with three texts, and has a `type` for the fourth case."""
-    limits = {
+    """In the legacy version of the format, which every DOMjudge reads, if that has the type."""
+    limits: dict[str, float] = {
         "memory": problem.limits.memory_bytes // MIB,
         "output": problem.limits.output_bytes // MIB,
     }
-    kinds = ["interactive"] * bool(problem.interactor)
+    interactive = " interactive" * bool(problem.interactor)
+    kind = {"validation": f"custom{interactive}"}
     if problem.passes > 1:
-        kinds.append(MULTI_PASS)
-        limits["validation_passes"] = problem.passes
-    validation = {"validation": " ".join(["custom", *kinds])}
-    if len(kinds) > 1:
-        validation["type"] = " ".join(kinds)
-    if is_kattis_default(problem):
-        validation = {"validation": "default", "validator_flags": "case_sensitive"}
-    return {"name": problem.title, **validation, "limits": limits}
+        # The format has a list here, and DOMjudge reads only a text.
+        kind = {"problem_format_version": "2025-09", "type": f"multi-pass{interactive}"}
+        limits |= {"time_limit": _seconds(problem), "validation_passes": problem.passes}
+    elif is_kattis_default(problem):
+        kind = {"validation": "default", "validator_flags": "case_sensitive"}
+    return {"name": problem.title, **kind, "limits": limits}
 
 
 def _add_tests(package: Package) -> CaseTable:

@@ -29,7 +29,7 @@ _TRIED_TESTS = 3
 _Source = PythonFile | Command
 
 
-def add_validator(package: Package, folder: str) -> None:
+def add_validator(package: Package, folder: str, *, is_flat: bool = False) -> None:
     """A validator that cannot run there is left out with a warning, as it decides no verdict."""
     problem = package.problem
     sources = [*problem.validators, *(one for sub in problem.subtasks for one in sub.validators)]
@@ -44,7 +44,11 @@ def add_validator(package: Package, folder: str) -> None:
             package.warn(f"the validator {problem.shown(source.path)} is left out: {reason}")
     if problem.spec is None and not fit:
         package.warn("with no `input` description, the package's validator accepts any input")
-    _bundle(package.jury, fit).add_to(package, folder, scripts=True)
+    bundle = _bundle(package.jury, fit)
+    if is_flat:
+        bundle.add_flat(package, folder)
+    else:
+        bundle.add_to(package, folder, scripts=True)
 
 
 def _bundle(jury: Jury, sources: Sequence[_Source]) -> Bundle:

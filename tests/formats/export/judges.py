@@ -1,4 +1,4 @@
-"""Runs Kattis's and DMOJ's own tools, from the environment that HARNESS_TEST_JUDGES names."""
+"""Runs problemtools, BAPCtools and DMOJ's judge, from the environment that HARNESS_TEST_JUDGES names."""
 
 import json
 import os
@@ -13,7 +13,7 @@ import yaml
 
 ENVIRONMENT = os.environ.get("HARNESS_TEST_JUDGES")
 needs_judges = pytest.mark.skipif(
-    not ENVIRONMENT, reason="set HARNESS_TEST_JUDGES to an environment with problemtools and dmoj"
+    not ENVIRONMENT, reason="set HARNESS_TEST_JUDGES to an environment with the real judges"
 )
 
 # dmoj-cli prints no points. It hands each case's to a stand-in for the site, which here prints them.
@@ -41,7 +41,7 @@ json.dump([ruling(*call) for call in json.load(sys.stdin)], sys.stdout)
 EXECUTORS = {".py": "PY3", ".cpp": "CPP17"}
 
 
-def _run(tool, *arguments, scratch, **options):
+def _run(tool, *arguments, scratch, codes=(0,), **options):
     """With the tool's defaults, whatever this user has configured."""
     settings = {"XDG_CONFIG_HOME": str(scratch), "TMPDIR": str(scratch)}
     settings["PATH"] = f"{ENVIRONMENT}/bin:{os.environ['PATH']}"
@@ -56,7 +56,7 @@ def _run(tool, *arguments, scratch, **options):
         start_new_session=True,
         **options,
     )
-    assert ended.returncode == 0, ended.stdout
+    assert ended.returncode in codes, ended.stdout
     return ended.stdout
 
 
@@ -66,6 +66,12 @@ def verifyproblem(package, scratch, *arguments):
     assert re.search(r"tested: 0 errors", printed), printed
     found = re.findall(r"^ +\w+/(\S+) \(.*\) OK[^:]*: (?:AC \((\S+)\)|[A-Z]+)", printed, re.M)
     return {name: float(score or 0) for name, score in found}
+
+
+def bapctools(package, scratch, *commands):
+    """What `bt` prints for each command. A mere warning makes it exit with 1."""
+    options = ["--problem", package.absolute(), "--no-bar"]
+    return [_run("bt", one, *options, scratch=scratch, codes=(0, 1)) for one in commands]
 
 
 def dmoj_cli(package, scratch, sources, time_factor=1):
