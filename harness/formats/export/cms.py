@@ -106,7 +106,8 @@ def write(package: Package, _folder_name: str) -> None:
         "score_type_parameters": [[plain(one.points), _pattern(one.tests)] for one in groups],
         "subtask_names": [group.name for group in groups],
         "score_precision": 2,
-        "score_mode": "max_subtask",
+        # A contestant must not collect the tests of a `sum` from several submissions.
+        "score_mode": "max_subtask" if len(groups) == len(problem.subtasks) else "max",
         "token_mode": "disabled",
         "public_testcases": "all",
     }

@@ -30,6 +30,7 @@ from harness.formats.export.package import (
     require_plain_limits,
     require_standard_streams,
     required_by,
+    samples_of,
 )
 from harness.formats.export.solutions import ACCEPTED, add_solutions
 from harness.formats.export.statement import add_latex_statement
@@ -39,7 +40,6 @@ from harness.judging.verification import solutions_of
 from harness.model.limits import KIB, MIB
 from harness.model.verdicts import Verdict
 from harness.problem.definition import MULTI_PASS, OUTPUT_ONLY, Problem, Scoring, Subtask
-from harness.statement.samples import sample_subtask
 from harness.statement.words import ENGLISH
 
 TYPES = {MULTI_PASS: "multi-pass", OUTPUT_ONLY: "submit-answer"}
@@ -162,7 +162,7 @@ class _Data:
     def add_groups(self) -> list[Subtask]:
         """Returns the subtasks that are secret."""
         problem = self.package.problem
-        sample = next(filter(self._is_sample, problem.subtasks), None)
+        sample = samples_of(self.package)
         secret = [subtask for subtask in problem.subtasks if subtask is not sample]
         total = sum((subtask.points for subtask in secret), Fraction())
         self._configure("data", total, "continue", "ignore_sample")
@@ -187,15 +187,6 @@ class _Data:
                 folder += "/" + numbered(count, count, subtask.name)
             self._add_tests(folder, subtask, subtask.points)
         return secret
-
-    def _is_sample(self, subtask: Subtask) -> bool:
-        package = self.package
-        return (
-            subtask is sample_subtask(package.problem)
-            and not (package.problem.interactor or package.problem.passes > 1)
-            and len(package.problem.subtasks) > 1
-            and all(package.tests.made[test.name].files.answer for test in subtask.tests)
-        )
 
     def _prerequisites(self, subtask: Subtask) -> list[Subtask]:
         """The required subtasks, but for those whose failure is sure to fail this one anyway."""

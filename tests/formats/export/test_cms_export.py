@@ -56,6 +56,7 @@ def test_a_sum_is_a_group_for_each_test_and_requires_adds_tests(space):
         ("each", [16, "(002|003|005)$"]),
         ("needs samples", [44, "(000|006)$"]),
     ]
+    assert task["score_mode"] == "max"
     assert sorted(os.listdir("out/att")) == ["p.input0.txt", "p.output0.txt"]
 
 
@@ -117,7 +118,7 @@ def test_an_interactor_runs_in_the_managers_one_process(space, file):
 @pytest.mark.slow
 def test_a_stub_is_built_as_cms_builds_it_and_contestants_get_only_their_header(space):
     task = export(space, OLYMPIAD["stub"])
-    assert (task["user_io"], task["num_processes"]) == ("std_io", 1)
+    assert (task["user_io"], task["score_mode"]) == ("std_io", "max_subtask")
     assert os.listdir("out/att") == ["task.h"]
     with zipfile.ZipFile("p.pyz", "w") as packed:
         packed.write("out/sol/stub.py", "__main__.py")
