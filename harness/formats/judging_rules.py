@@ -41,6 +41,7 @@ from harness.portable.comparisons import METHODS
 from harness.problem.assembly import Assembling, Assembly
 from harness.problem.definition import (
     MAX_PASSES,
+    MULTI_PASS,
     Blame,
     Combining,
     Command,
@@ -210,8 +211,9 @@ class StoredRules(_Stored, frozen=True):
         users: list[StoredSubtask | StoredTest] = [*self.subtasks.values(), *self.tests.values()]
         if not {0, *(one.tools or 0 for one in users)} <= {*range(len(self.tools))}:
             raise ValueError("it names `tools` that it does not have")
-        if not 1 <= self.passes <= MAX_PASSES:
-            raise ValueError(f"`passes` must be from 1 to {MAX_PASSES:,}")
+        least, most = (2, MAX_PASSES) if self.task_type == MULTI_PASS else (1, 1)
+        if not least <= self.passes <= most:
+            raise ValueError("its `passes` do not fit its `type`")
         parse_duration_ms(f"{self.jury_time_ms}ms")
 
 
