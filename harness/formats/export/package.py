@@ -113,7 +113,8 @@ def yaml_text(content: object) -> str:
 
 def refuse(problem: Problem, key: str, reason: str) -> NoReturn:
     """Stops the export, since leaving out the config's `key` could change a verdict or a score."""
-    place = Place(problem.shown(problem.source), key=key)
+    file = problem.source.name if problem.source.is_dir() else problem.shown(problem.source)
+    place = Place(file, key=key)
     raise ConfigError(f"cannot be exported: {reason}", place)
 
 
@@ -185,7 +186,7 @@ def samples_of(package: Package) -> Subtask | None:
     """The subtask whose inputs and answers contestants may see."""
     problem, made = package.problem, package.tests.made
     samples = sample_subtask(problem)
-    if samples is None or problem.interactor or len(problem.subtasks) == 1:
+    if samples is None or problem.interactor or problem.passes > 1 or len(problem.subtasks) == 1:
         return None
     return samples if all(made[test.name].files.answer for test in samples.tests) else None
 
