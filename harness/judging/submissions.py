@@ -11,10 +11,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from harness.execution.calls import Call
 from harness.execution.crashes import ExplainCrash, is_crash
 from harness.execution.jobs import Compile, GradeGroup, Outcome, Standing
 from harness.execution.runs import Launch
 from harness.execution.scheduler import Scheduler
+from harness.execution.worker import Worker
 from harness.judging.failure_files import keep_failure
 from harness.judging.grading import Grading, grade
 from harness.judging.jury import Jury
@@ -59,9 +61,22 @@ def compiled(
 
     A fault of the machine is raised, or with `admits_faults` becomes that entry's JE.
     """
-    jobs = [Compile(entry.launch.program, admits_faults) for entry in entries if entry.launch]
-    refusals = iter(list(scheduler.in_order(jobs, f"{stage}: compile")))
-    return [replace(entry, refusal=next(refusals)) if entry.launch else entry for entry in entries]
+    programs = {at: entry.launch.program for at, entry in enumerate(entries) if entry.launch}
+    is_queued = len(programs) > scheduler.workers > 1
+    order = scheduler.run(Call(_build_order, programs)) if is_queued else [*programs]
+    jobs = [Compile(programs[at], admits_faults) for at in order]
+    refusals = dict(zip(order, scheduler.in_order(jobs, f"{stage}: compile"), strict=True))
+    return [replace(one, refusal=refusals.get(at, one.refusal)) for at, one in enumerate(entries)]
+
+
+def _build_order(worker: Worker, programs: dict[int, Program]) -> list[int]:
+    """While one build precompiles a header, the other workers get builds that need not wait."""
+    sharing = [
+        at
+        for at, program in programs.items()
+        if program.language.shares_header(worker.store.path(one) for _, one in program.files)
+    ]
+    return [*sharing[:1], *sorted(programs.keys() - sharing), *sharing[1:]]
 
 
 def judge_entries(

@@ -143,6 +143,10 @@ class Language(Struct, frozen=True):
 
     # Building and starting.
 
+    def shares_header(self, sources: Iterable[Path]) -> bool:
+        """Whether these files use a header that their first build precompiles for all others."""
+        return False
+
     def build(self, compilation: Compilation) -> str:
         """Fills the build's folder and returns the entry point. Raises CompileFailed."""
         compilation.keep_sources()

@@ -1,11 +1,17 @@
 """Brief runs go to a worker in batches, which must change no result and add no run."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from harness.execution.jobs import Outcome, RunTest, RunTests
 from harness.execution.quick_runs import QuickRunner
 from harness.judging.grading import _Submission
+from harness.judging.submissions import _build_order
+from harness.languages import Program
+from harness.languages.families.c import CPP
 from harness.model.verdicts import ACCEPTED, Check, Verdict
+from harness.store import Store
 
 COUNT, WRONG = 60, (25, 26, 41)
 
@@ -100,3 +106,12 @@ def test_a_series_gives_the_results_of_single_runs(space, monkeypatch):
         assert one["verdict"] == other["verdict"]
         assert one["verdict"] == "TLE" or one["message"] == other["message"]
         assert one["verdict"] == "OLE" or one["output_bytes"] == other["output_bytes"]
+
+
+def test_builds_that_need_no_precompiled_header_go_while_it_is_made(tmp_path):
+    header, pragma = "#include <bits/stdc++.h>\n", '#pragma GCC optimize("O3")\n'
+    texts = ["#include <cstdio>\n", header, f"//{pragma}{header}", pragma + header, header + pragma]
+    with Store(tmp_path) as store:
+        files = [(("a.cpp", store.add_bytes(text.encode())),) for text in texts]
+        programs = {at: Program(CPP, "a.cpp", own) for at, own in enumerate(files)}
+        assert _build_order(SimpleNamespace(store=store), programs) == [1, 0, 3, 2, 4]

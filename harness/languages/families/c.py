@@ -35,6 +35,11 @@ _INCLUDE = r'(?m)^[ \t]*#[ \t]*include[ \t]*(?:"([^"\n\0]{1,250})"|<([^>\n\0]{1,
 _LIBRARY = r'#[ \t]*include[ \t]*[<"](\w[\w.+-]{0,200})'
 _INCLUDE_FOLDERS = ("/usr/local/include", "/usr/include")
 _UNIVERSAL_HEADER = "bits/stdc++.h"
+# After one of these pragmas, GCC would not use the precompiled header.
+_HEADER_OR_PRAGMA = (
+    rb'(?m)^[^\w/\n]{0,20}#\s*(?:(?P<header>include\s*[<"]bits/stdc\+\+\.h[>"])'
+    rb"|pragma\s+GCC\s+(?:optimize|target))"
+)
 _SANITIZE = (
     "-O1",
     "-g",
@@ -223,11 +228,14 @@ class CppFamily(CFamily, frozen=True):
     static_archives = (*CFamily.static_archives, "libstdc++.a")
     standard_pattern = r"(c|gnu)\+\+\w\w|(?!89|9[09]|18)\d\d"
 
+    def shares_header(self, sources: Iterable[Path]) -> bool:
+        firsts = (re.search(_HEADER_OR_PRAGMA, source.read_bytes()) for source in sources)
+        return any(first and first["header"] for first in firsts)
+
     def _precompiled(self, compilation: Compilation) -> list[Path]:
         """The folder with <bits/stdc++.h> precompiled for these flags, if the program uses it."""
         toolchain = compilation.toolchain
-        include = rb'(?m)^[^\w/\n]{0,20}#\s*include\s*[<"]bits/stdc\+\+\.h[>"]'
-        if not toolchain.facts["gcc"] or not compilation.mentions(include):
+        if not toolchain.facts["gcc"] or not self.shares_header(compilation.files.values()):
             return []
         flags = self.header_flags(compilation.program)
 
