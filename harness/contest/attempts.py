@@ -74,7 +74,9 @@ def read_roster(
 ) -> Roster:
     """`juries` are the problems', by label. The programs come in the order of their names."""
     for_outputs = {label: jury for label, jury in juries.items() if jury.task_type.takes_outputs}
-    placed, students = place_files([with_outputs(one, for_outputs) for one in downloads], names)
+    placed, students = place_files(
+        [with_outputs(one, names, for_outputs) for one in downloads], names
+    )
     roster = Roster(students)
     sets, placed = sets_of_outputs(placed, names, juries)
     for own in sets:

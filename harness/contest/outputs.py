@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from harness.contest.downloads import Download
+from harness.contest.downloads import Download, File
 from harness.contest.layouts import Placed
 from harness.contest.names import ProblemNames
 from harness.judging.jury import Jury
@@ -25,15 +26,28 @@ class OutputSet(Struct, frozen=True):
     home: Path
 
 
-def with_outputs(download: Download, juries: Mapping[str, Jury]) -> Download:
-    """The download, with the files marked that may be outputs for one of these problems."""
-    files = (
-        replace(file, is_output=True)
-        if any(jury.output_names.is_output(PurePath(file.parts[-1])) for jury in juries.values())
-        else file
-        for file in download.files
-    )
+def with_outputs(download: Download, names: ProblemNames, juries: Mapping[str, Jury]) -> Download:
+    """The download, with the files marked that may be outputs for one of these problems.
+
+    A misnamed `.out` is marked too, so that its student hears of it.
+    """
+
+    def is_output(file: File) -> bool:
+        name = PurePath(file.parts[-1])
+        is_marked = name.suffix.lower() == ".out" and name.stem != "a"
+        return any(
+            is_marked or jury.output_names.is_output(_without_label(name, label, names))
+            for label, jury in juries.items()
+        )
+
+    files = (replace(file, is_output=is_output(file)) for file in download.files)
     return replace(download, files=tuple(files))
+
+
+def _without_label(file: PurePath, label: str, names: ProblemNames) -> PurePath:
+    """`A_1.out` as `1.out`, where `A` is what the contest calls the problem."""
+    start, *rest = re.split("[-_. ](?=[0-9])", file.name, maxsplit=1)
+    return file.with_name(rest[0]) if rest and label in names.called(start) else file
 
 
 def sets_of_outputs(
@@ -57,15 +71,19 @@ def sets_of_outputs(
         else:
             others.append(one)
     tried = {(student, label) for student, label, _ in groups}
-    sets = [_output_set(student, label, own) for (student, label, _), own in groups.items()]
+    sets = [_output_set(student, label, own, names) for (student, label, _), own in groups.items()]
     return sets, [_as_other(one, labels, tried) for one in others]
 
 
-def _output_set(student: str, label: str, group: Sequence[Placed]) -> OutputSet:
+def _output_set(
+    student: str, label: str, group: Sequence[Placed], names: ProblemNames
+) -> OutputSet:
     top = os.path.commonpath([os.path.dirname(one.file.source) for one in group])
-    files = {
-        PurePath(one.file.source).relative_to(os.path.dirname(top)): one.file.path for one in group
-    }
+    files: dict[PurePath, Path] = {}
+    for one in group:
+        name = PurePath(one.file.source).relative_to(os.path.dirname(top))
+        short = _without_label(name, label, names)
+        files[name if short in files else short] = one.file.path
     return OutputSet(student, label, top, files, group[0].home or group[0].file.root)
 
 

@@ -178,3 +178,13 @@ def test_grade_takes_a_classs_outputs_beside_its_programs(sums, by_problem):
     assert [one["reason"] for one in standings["unmatched"]] == [
         "1 takes outputs, and not a program"
     ]
+
+
+def test_grade_takes_a_label_in_an_outputs_name_and_reports_a_misnamed_one(sums):
+    contest = "version: 1\nproblems: {A: sums, B: add}\n"
+    sums.write({"round.yaml": contest, "add/1.in": "1 2\n", "add/1.ans": "3\n"})
+    sums.write({"class/ann/A_2.txt": "7", "class/ann/a.out": "", "class/bob/A/first.out": "3"})
+    standings = sums.run("grade", "round.yaml", "class", "--json").json
+    ann, bob = standings["students"]
+    assert (ann["total"], standings["unmatched"]) == (50, [])
+    assert "it holds no test's output" in bob["problems"]["A"]["message"]
