@@ -155,8 +155,8 @@ class _Evaluator:
             letters = frozenset(value[0])
             fits = letters.isdisjoint if value[1] else letters.issuperset
             return _apply(fits, self.value(args[0])[0])
-        if op in ("matches", "member", "pairs"):
-            return getattr(self, op)(expr)
+        if op in ("matches", "member", "pairs", "any"):
+            return getattr(self, "pairs" if op == "any" else op)(expr)
         return self.value(expr)[0] if op in ("name", "at", "side") else self.predicate(expr)
 
     def matches(self, expr: Expr) -> Any:
@@ -177,7 +177,10 @@ class _Evaluator:
         return _compare("==", _apply(operator.contains, pools, values), True)
 
     def pairs(self, expr: Expr) -> bool:
-        _, (condition, *sides), forms = expr
+        """The witnesses of an `any` are the pairs that break its negation."""
+        op, (condition, *sides), forms = expr
+        condition = ("not", (condition,), None) if op == "any" else condition
+        witnessed: set[int] = set()
         level = sides[-1][2]
         outer, other = self.table.levels[level][0], _Evaluator(self.table, level, self.checks)
         firsts = [side for side in sides if side[0] != "second"]
@@ -190,18 +193,20 @@ class _Evaluator:
             columns.append([Side(top, *values[k][1:]) for k, top in enumerate(flat)])
             ends = list(accumulate(map(len, runs[0])))
             ranges.append(map(range, [0, *ends], ends))
-        blocks = (near_pairs(condition, columns, both, 8) for both in zip(*ranges))
+        blocks = (near_pairs(condition, columns, both, 8, witnessed) for both in zip(*ranges))
         remaining, batch = chain.from_iterable(blocks), _Evaluator(self.table, level, self.checks)
-        while pairs := [(i, j) for x, y in islice(remaining, 4096) for i in x for j in y]:
+        while pairs := [(i, j) for x, y in islice(remaining, 256) for i in x for j in y]:
             batch.count = len(pairs)
             batch.sides = [
                 ([side.values[pair[k]] for pair in pairs], side.bottom)
                 for k in (0, 1)
                 for side in columns[k]
             ]
-            if not all(batch.spread(batch.condition(condition))):
+            verdicts = batch.spread(batch.condition(condition))
+            witnessed.update(i for (i, _), verdict in zip(pairs, verdicts) if not verdict)
+            if witnessed and op == "pairs":
                 return False
-        return True
+        return op == "pairs" or len(witnessed) == len(columns[0][0].values)
 
     def shapes(self, level: int) -> list[tuple[int, int]]:
         """The height and the width of each of a level's grids, rows or runs of a block."""

@@ -247,8 +247,9 @@ class _Reader:
                 if name in self.needed:
                     self.know_row(name, length)
             elif kind == "line":
-                if at == len(tokens) and name in table.allowances:
-                    self.spaced.discard(self.position)
+                if name in table.allowances and self.position in self.spaced:
+                    self.spaced.remove(self.position)
+                    tokens.append("")
                 self.keep(name, " ".join(tokens[at:]))
                 at = len(tokens)
             elif at == len(tokens):

@@ -7,7 +7,7 @@ their pairs are skipped. A condition that ranges cannot prove, such as one on `%
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -49,11 +49,12 @@ class _Group:
 
 
 def near_pairs(
-    condition: Expr, sides: Sequence[Sequence[Side]], runs: Sequence[Sequence[int]], few: int
+    condition: Expr, sides: Sequence[Sequence[Side]], runs: Sequence[Sequence[int]], few: int, settled: Container[int],
 ) -> Iterator[tuple[Sequence[int], Sequence[int]]]:
     """Two lists of at most `few` positions at a time, any pair of which may break the condition.
 
-    `sides` and `runs` each have two items: for the first subscript and for the second.
+    `sides` and `runs` each have two items: for the first subscript and for the second. A group of
+    first positions is skipped once they are all in `settled`, which may grow meanwhile.
     """
     if not all(runs):
         return
@@ -63,7 +64,8 @@ def near_pairs(
     pending = [(_Group(sides[0], runs[0]), _Group(sides[1], runs[1]))]
     while pending:
         one, other = pending.pop()
-        if _is_sure(condition, one.ranges + other.ranges, True):
+        is_settled = all(map(settled.__contains__, one.positions))
+        if is_settled or _is_sure(condition, one.ranges + other.ranges, True):
             continue
         if len(one.positions) > max(few, len(other.positions)):
             pending += [(half, other) for half in one.halves]

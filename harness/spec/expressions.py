@@ -34,7 +34,7 @@ class Expr(NamedTuple):
     `at` is a name with its subscripts, and its value says which of them count from 0. `row` is
     `index` for the rows of a grid. `member` tests its first argument against the `values` of a
     level. `pairs` has a condition on `side`s and then those sides; the `second` ones run over a
-    level of their own.
+    level of their own. `any` is the same, but the condition need hold for just one of those.
     """
 
     op: str
@@ -62,7 +62,7 @@ def names_in(expr: Expr) -> list[str]:
 
 
 def has_subscripts(expr: Expr) -> bool:
-    return any(node.op in ("at", "row", "pairs") for node in walk(expr))
+    return any(node.op in ("at", "row", "pairs", "any") for node in walk(expr))
 
 
 def show(expr: Expr) -> str:

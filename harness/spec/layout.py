@@ -43,7 +43,7 @@ class Variable(Struct, frozen=True):
     block: int  # the level of its line; that of a scalar itself
     rank: int = 0
     forms: tuple[str, ...] = ()  # the forms of its block that have it, or none if all passes do
-    allows: str = ""  # `space` before an empty line, or `minus0` for a real
+    allows: str = ""  # `space` at the end of a line, or `minus0` for a real
 
 
 class Fixed(Struct, frozen=True):

@@ -18,6 +18,7 @@ from harness.slowest.edits import edited
 from harness.slowest.moves import FILLS, ORDERS
 from harness.spec import InvalidInput
 from harness.spec.auto.draw import draw_input
+from harness.spec.generate.draw import draw_table
 from harness.spec.predicates import PREDICATES
 from tests.formats.export.test_validator import exported, values_here, values_there
 from tests.spec.formats import pins, spec_of
@@ -100,6 +101,34 @@ PROMISES = {
                       "1 <= q <= 10^4; 1 <= len(x), len(y) <= 9; present(y, x)", "2|1 ab|2 ab",
                       "2|1 ab|2 a", "q=max"),
 }  # fmt: skip
+FIRST_PROMISES = list(PROMISES)
+CYCLES, WORDS = "n; repeat n: u v", "n k; repeat n: s:word"
+PROMISES |= {
+    "cliques": (GRAPH, EDGES + "cliques(n, u, v)", "6 4|1 2|4 5|3 1|2 3", "3 2|1 2|2 3",
+                "n=max m=max"),
+    "small cliques": (GRAPH, EDGES + "u < v; cliques(n, u, v); degree(u, v) <= 4", "4 2|1 2|3 4",
+                      "3 3|1 2|1 2|2 3", "n=max m=max"),
+    "unicyclic": (CYCLES, "2 <= n <= 10^5; u != v; unicyclic(n, u, v)", "4|1 2|2 1|3 4|4 3",
+                  "4|1 2|2 1|1 2|4 3", "n=max"),
+    "simple unicyclic": (GRAPH, EDGES + "simple(u, v); unicyclic(n, u, v)", "4 4|1 2|2 3|3 1|4 1",
+                         "4 3|1 2|2 3|3 1", "n=max"),
+    "one more edge": (CYCLES, "1 <= n <= 10^5; unicyclic(n, u, v); connected(n, u, v)",
+                      "2|1 1|2 1", "2|1 1|2 2", "n=max"),
+    "occurrences": (WORDS, '1 <= n <= 999; 0 <= k <= 40; 1 <= len(s) <= 99; s in "ab"; '
+                    'occurrences(s, "aba") == k', "1 2|ababa", "1 2|abaa", "n=max k=max"),
+    "as many parts": ("n; repeat n: s:line", '1 <= n <= 100; s matches "[a-z]{1,3}(, [a-z]{1,3})*"; '
+                      'len(s) <= 300; occurrences(s, ",") == occurrences(s[1], ",")', "2|a, b|cd, e",
+                      "2|a, b|c", "n=max s=200..max"),
+    "in some range": ("n q; repeat n: l r; x[q]", "1 <= n, q <= 2e4; 1 <= l <= r <= 10^9; "
+                      "r - l <= 9; 1 <= x <= 10^9; any(l[j] <= x <= r[j])", "2 2|1 2|5 6|6 1",
+                      "2 2|1 2|5 6|6 3", "n=max q=max"),
+    "in some circle": ("T; repeat T:;   n q;   repeat q: a:real b:real;   repeat n: x y r",
+                       "1 <= T <= 9; 1 <= n, q <= 999; |a|, |b|, |x|, |y| <= 10^6; 1 <= r <= 99; "
+                       "any((a - x[j])^2 + (b - y[j])^2 < r[j]^2)", "1|1 1|0.5 0|0 0 1",
+                       "2|1 1|0 0|0 0 1|1 1|0 0|1 0 1", "n=max q=max"),
+    "near some value": ("n k; a[n]", VALUES + "1 <= k <= 10^9; any(abs(a[j] - k) == 1)", "2 4|9 5",
+                        "2 4|9 4", "n=max"),
+}  # fmt: skip
 each_promise = pytest.mark.parametrize("key", PROMISES)
 
 
@@ -177,11 +206,15 @@ def test_auto_draws_each_of_its_tests(key):
     assert len(tests) >= 4 and all(map(spec.read, tests))
 
 
-def test_the_bytes_are_fixed():
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [(FIRST_PROMISES, "196cb4da61a410af"), (list(PROMISES)[len(FIRST_PROMISES) :], "xx")],
+)
+def test_the_bytes_are_fixed(keys, expected):
     digest = hashlib.sha256()
-    for spec, seed in itertools.product(map(spec_for, PROMISES), range(3)):
+    for spec, seed in itertools.product(map(spec_for, keys), range(3)):
         digest.update(spec.draw_input(Rng(seed), small_keys(spec, 30)))
-    assert digest.hexdigest()[:16] == "196cb4da61a410af"
+    assert digest.hexdigest()[:16] == expected
 
 
 def turn(a, b, c):
@@ -247,6 +280,11 @@ def is_forest(n, edges):
 GRAPH_DEFINITIONS = {
     "dag": lambda n, edges: all(a != b for a, b in closure(n, edges)),
     "forest": is_forest,
+    "cliques": lambda n, edges: sorted(both := edges + [edge[::-1] for edge in edges])
+    == sorted((a, b) for a, b in closure(n, both) if a != b),
+    "unicyclic": lambda n, edges: any(
+        sorted(owners) == [*range(1, n + 1)] for owners in itertools.product(*edges)
+    ),
     "reaches": lambda n, edges: n == 1 or (1, n) in closure(n, edges),
     "bipartite": lambda n, edges: any(
         all((sides >> a ^ sides >> b) & 1 for a, b in edges) for sides in range(2 << n)
@@ -261,13 +299,52 @@ GRAPH_DEFINITIONS = {
 @pytest.mark.parametrize("key", GRAPH_DEFINITIONS)
 def test_graphs_are_checked_as_defined(key):
     chance, seen = random.Random(key), Counter()
-    for _ in range(1500):
+    for _ in range(3000):
         n = chance.randint(1, 5)
         u, v = (chance.choices(range(1, n + 1), k=m) for m in [n - chance.choice([0, 1, 1])] * 2)
         expected, ends = GRAPH_DEFINITIONS[key](n, list(zip(u, v, strict=True))), (1, n)
         assert PREDICATES[key].check(n, u, v, *ends * (key == "reaches"), first=1) == expected
         seen[expected] += n > 2
     assert min(seen[True], seen[False]) > 20
+
+
+def test_cliques_are_found_for_every_number_of_edges_that_some_have():
+    spec, possible = spec_for("cliques"), [{0}]
+    for n in range(1, 13):
+        possible.append({m + k * (k - 1) // 2 for k in range(1, n + 1) for m in possible[n - k]})
+    for m in possible[12]:
+        assert spec.read(spec.draw_input(Rng(m), pins(f"n=12 m={m}")))
+    with pytest.raises(ConfigError, match="exactly one edge between"):
+        spec.draw_input(Rng(0), pins("n=12 m=65"))
+
+
+def test_lines_that_fail_a_product_are_drawn_nearer_to_zero():
+    spec = spec_of(
+        "n; repeat n: x a b c",
+        "n == 50; 1 <= x <= 999; |a|, |b|, |c| <= 10^7; 0 <= a*x^2 + b*x + c <= 99; "
+        "0 <= a*b + c <= 10^4",
+    )
+    table = draw_table(spec.plan(), Rng(0), most_work=10**5)
+    assert len(set(table.columns["c"].tolist())) > 20
+
+
+@pytest.mark.parametrize(
+    ("constraint", "message"),
+    [
+        ("any(a == k)", "needs the subscript j"),
+        ("any(a[j] == 5)", "a value without j"),
+        ("k == 1 or any(a[j] == k)", "a whole constraint"),
+        ('occurrences(c, "x") == 1', "for characters, count"),
+    ],
+)
+def test_a_misplaced_search_is_refused(constraint, message):
+    with pytest.raises(ConfigError, match=message):
+        spec_of("n k; a[n]; c[n]:char", constraint)
+
+
+def test_a_value_with_no_witness_is_named():
+    with pytest.raises(InvalidInput, match=r"line 4, column 3: x\[2\] = 3 breaks 'any"):
+        spec_for("in some range").read(as_input(PROMISES["in some range"][3]))
 
 
 def test_primes_are_checked_as_defined():

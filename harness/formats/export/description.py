@@ -85,7 +85,7 @@ def _expr(layout: Layout, expr: Expr) -> tuple[str, list[Any], Any]:
         value = int(value)
     elif op in (*AGGREGATES, "values"):
         value = value, scope_of(layout, *args)[1]
-    elif op == "pairs":
+    elif op in ("pairs", "any"):
         value = (
             scope_of(layout, expr)[1],
             scope_of(layout, *(x.args[0] for x in args if x.op == "second"))[1],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from harness.spec.runs import Runs
 MAX_PAIRS = 200_000_000  # that are compared one by one
 _FEW = 32
 _BATCH = 1 << 18
+_SHORT_BATCH = 1 << 14  # where each may settle some values
 
 _Block = tuple[Sequence[int], Sequence[int]]
 
@@ -28,17 +29,25 @@ class Operands(NamedTuple):
     exprs: Sequence[Expr]
     runs: Runs
     columns: list[Any]
+    places: Array  # the position of each value on its level
+
+    def at(self, picks: Array) -> list[Any]:
+        return [
+            Ratio(x.top[picks], x.bottom) if isinstance(x, Ratio) else x[picks]
+            for x in self.columns
+        ]
 
 
 def broken_pairs(
-    rule: Rule, both: Sequence[Operands], verdicts: Callable[[list[Any], int], Any]
+    rule: Rule, both: Sequence[Operands], verdicts: Callable[[list[Any], int], Array], settled: Container[int] | None = None,
 ) -> Iterator[tuple[Array, Array]]:
     """The two positions of pairs that break the rule. Raises ConfigError if too many are left.
 
     `verdicts` evaluates the rule's condition, given each column's values and their number.
+    The caller may add first positions to `settled`, whose further pairs are then mostly skipped.
     """
     compared = 0
-    for blocks in _batches(rule, both):
+    for blocks in _batches(rule, both, settled):
         ones, others = (np.concatenate([block[k] for block in blocks]) for k in (0, 1))
         heights, widths = (np.array([len(block[k]) for block in blocks]) for k in (0, 1))
         rows = Runs(widths.repeat(heights))
@@ -46,12 +55,7 @@ def broken_pairs(
             rows.each(ones),
             others[rows.each(Runs(widths).starts.repeat(heights)) + rows.offsets],
         )
-        values = [
-            Ratio(x.top[at], x.bottom) if isinstance(x, Ratio) else x[at]
-            for operands, at in zip(both, picks, strict=True)
-            for x in operands.columns
-        ]
-        broken = ~exact.spread(verdicts(values, rows.size), rows.size)
+        broken = ~verdicts(both[0].at(picks[0]) + both[1].at(picks[1]), rows.size)
         if broken.any():
             yield picks[0][broken], picks[1][broken]
         if (compared := compared + rows.size) > MAX_PAIRS:
@@ -76,19 +80,20 @@ def _runs(rule: Rule, both: Sequence[Operands]) -> Iterator[tuple[Sequence[int],
     return ((places[start:end],) * 2 for start, end in spans.tolist())
 
 
-def _batches(rule: Rule, both: Sequence[Operands]) -> Iterator[list[_Block]]:
+def _batches(rule: Rule, both: Sequence[Operands], settled: Container[int] | None) -> Iterator[list[_Block]]:
     sides = [
         [
             Side(top.tolist(), bottom, expr.op == "index")
             for expr, (top, bottom) in zip(exprs, map(exact.as_ratio, columns), strict=True)
         ]
-        for exprs, _, columns in both
+        for exprs, _, columns, _ in both
     ]
+    skipped, most = ((), _BATCH) if settled is None else (settled, _SHORT_BATCH)
     batch, size = [], 0
     for runs in _runs(rule, both):
-        for block in near_pairs(rule.expr.args[0], sides, runs, _FEW):
+        for block in near_pairs(rule.expr.args[0], sides, runs, _FEW, skipped):
             batch.append(block)
-            if (size := size + len(block[0]) * len(block[1])) > _BATCH:
+            if (size := size + len(block[0]) * len(block[1])) > most:
                 yield batch
                 batch, size = [], 0
     if batch:

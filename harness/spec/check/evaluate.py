@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from harness.portable.patterns import start_of
 from harness.spec import exact
@@ -40,6 +41,8 @@ def holds(table: Table, rule: Rule) -> Any:
             if table.is_draft and (broken := broken + len(ones)) > 4 * len(result):
                 return result & False  # It is hopeless, so all must be drawn again.
         return result
+    if rule.expr.op == "any":
+        return _has_witness(table, rule)
     evaluator = Evaluator(table, rule.level)
     result = evaluator.condition(rule.expr)
     result = result if evaluator.outside is False else result | evaluator.outside
@@ -48,22 +51,40 @@ def holds(table: Table, rule: Rule) -> Any:
 
 def pairs_breaking(table: Table, rule: Rule) -> Iterator[tuple[Array, Array]]:
     """For a rule on all pairs, positions on its own level and on that of its second subscript."""
-    condition, *sides = rule.expr.args
-    inner, both, places = sides[-1].value, [], []
+    first, second = operands_of(table, rule)
+    for ones, others in broken_pairs(rule, (first, second), partial(on_sides, table, rule)):
+        yield first.places[ones], second.places[others]
+
+
+def _has_witness(table: Table, rule: Rule) -> Any:
+    """Marks where an `any` holds. Its witnesses are the pairs that break its negation."""
+    (condition, *sides), both = rule.expr.args, operands_of(table, rule)
+    negation = replace(rule, expr=Expr("pairs", (Expr("not", (condition,)), *sides)))
+    found: set[int] = set()
+    for ones, _ in broken_pairs(negation, both, partial(on_sides, table, negation), found):
+        found.update(ones.tolist())
+    result = np.ones(table.positions[rule.level], dtype=bool)
+    result[np.delete(both[0].places, list(found))] = False
+    return settle(result, rule.level)
+
+
+def operands_of(table: Table, rule: Rule) -> list[Operands]:
+    """What the first and the second subscript of a rule on pairs run over."""
+    sides = rule.expr.args[1:]
+    inner, both = sides[-1].value, []
     firsts = tuple(side for side in sides if side.op != "second")
     seconds = tuple(side.args[0] for side in sides[len(firsts) :])
     for exprs, level in ((firsts, rule.level), (seconds, inner)):
         runs, columns, kept, _ = gather(table, exprs, level, table.layout.parent(inner))
-        both.append(Operands(exprs, runs, columns))
-        places.append(np.arange(runs.size) if kept is None else kept)
+        both.append(Operands(exprs, runs, columns, np.arange(runs.size) if kept is None else kept))
+    return both
 
-    def verdicts(columns: list[Any], count: int) -> Any:
-        evaluator = Evaluator(copy.copy(table), rule.level)
-        evaluator.table.positions, evaluator.sides = {rule.level: count}, columns
-        return evaluator.condition(condition)
 
-    for ones, others in broken_pairs(rule, both, verdicts):
-        yield places[0][ones], places[1][others]
+def on_sides(table: Table, rule: Rule, columns: list[Any], count: int) -> Array:
+    """The verdicts of a rule's condition on `count` pairs, given a column for each of its sides."""
+    evaluator = Evaluator(copy.copy(table), rule.level)
+    evaluator.table.positions, evaluator.sides = {rule.level: count}, columns
+    return exact.spread(evaluator.condition(rule.expr.args[0]), count)
 
 
 def sizes_of(table: Table, level: int) -> tuple[tuple[Ints, ...], Any]:

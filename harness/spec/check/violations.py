@@ -55,7 +55,7 @@ def _explain(reading: Reading, rule: Rule, position: int) -> tuple[int, InvalidI
     """The byte offset and the message for a rule that is broken at this position."""
     table, expr = reading.table, rule.expr
     level, reason = rule.level, ""
-    if expr.op == "pairs":
+    if expr.op in ("pairs", "any"):
         return _explain_pair(reading, rule, position)
     expr = expr if call_of(expr) else spelled_out(table.layout, expr)
     parts = list(dict.fromkeys(_parts(expr)))
@@ -106,7 +106,10 @@ def _explain_pair(reading: Reading, rule: Rule, position: int) -> tuple[int, Inv
     """Shows a pair that has the value at this position, each value with its own subscript."""
     table, sides = reading.table, rule.expr.args[1:]
     is_one_row = sides[-1].value == rule.level
-    for ones, others in pairs_breaking(table, rule):
+    pair = position, 0
+    if rule.expr.op == "any":  # No second value is more to blame than another.
+        sides = tuple(side for side in sides if side.op != "second")
+    for ones, others in pairs_breaking(table, rule) if rule.expr.op == "pairs" else ():
         if (found := (np.maximum(ones, others) if is_one_row else ones) == position).any():
             pair = int(ones[found][0]), int(others[found][0])
             break
@@ -116,7 +119,7 @@ def _explain_pair(reading: Reading, rule: Rule, position: int) -> tuple[int, Inv
         part, level = (side.args[0], side.value) if is_second else (side, rule.level)
         if names := names_in(part):
             place, label = pair[is_second], _label_at(table, part, level, pair[is_second])
-            if part.op == "name" and table.layout.variables[part.value].level == level:
+            if part.op == "name" and table.layout.variables[part.value].level == level > 0:
                 label += f"[{table.runs(level).offsets[place] + 1}]"
             value = _shown(_pick(Evaluator(table, level).value(part), place))
             shown.append((_offset_of(reading, names[0], level, place), names[0], label, value))

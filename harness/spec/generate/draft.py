@@ -40,6 +40,7 @@ class Draft:
         self.rng = rng
         self.most_values = most_values
         self.shrink_bits = shrink_bits  # how often the ranges of free sizes are halved
+        self.narrow_bits = 0  # likewise those of the values that are being drawn again
         self.table = Table(plan.layout, is_draft=True)
         self.values: dict[str, Any] = {}  # the column of each atom and each text
         self.sizes: dict[str, float] = {}  # the bytes that each variable may take in the file

@@ -98,10 +98,12 @@ def take_step(draft: Draft, position: int) -> None:
     chain, work = _repairable_steps(draft.plan, position), draft.work
     for repair in range(_REPAIRS):
         steps = chain if repair >= 2 else chain[-1:]
+        draft.narrow_bits = repair * draft.plan.narrows
         failing, sources = _draw_steps(draft, steps, _widened(draft, position, failing), plain=True)
+        draft.narrow_bits = 0
         if failing is False:
             return
-        hopeless = repair >= 10 and exact.everywhere(failing)
+        hopeless = repair >= 10 and exact.everywhere(failing) and not draft.plan.narrows
         if hopeless or draft.work - work > _MAX_WORK // 4:
             break
     raise Stuck(sources)

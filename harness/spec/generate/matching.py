@@ -14,12 +14,12 @@ import numpy as np
 from harness.authoring import Rng
 from harness.portable.patterns import Pattern, admits, start_of
 from harness.spec.errors import Mistake
-from harness.spec.exact import Array
 from harness.spec.parse.patterns import letter_sets
 
 Wanted = tuple[tuple[Pattern, bool], ...]  # each with whether a text must match it, or must not
 
-_MAX_STATES = 5000
+_MAX_STATES = 20_000
+_MAX_MARKS = 100_000_000  # states times the distances to a match
 _MAX_COUNT = 1000  # a repeat of more is left to the bounds on the text's length
 
 
@@ -41,19 +41,19 @@ class Automaton:
                     states.append(after)
             if len(states) > _MAX_STATES:
                 raise Mistake("the regular expression is too intricate to draw; write a generator")
-        self.moves = np.array(rows).reshape(len(states), -1)
+        by_kind = np.array(rows).reshape(len(states), -1).T.copy()
+        self.moves: list[list[int]] = by_kind.T.tolist()
         verdicts = [is_wanted for _, is_wanted in wanted]
         ends = np.array([[one.accepts for one in state] == verdicts for state in states])
         # `ready[k]` marks the states that are k letters from a match. From `cycle` on it repeats.
-        self.ready, seen = list[Array](), dict[bytes, int]()
-        while ends.tobytes() not in seen:
-            if len(seen) > 2 * _MAX_STATES:
+        seen = dict[bytes, int]()
+        while (marks := ends.tobytes()) not in seen:
+            if len(seen) * len(states) > _MAX_MARKS:
                 raise Mistake("the regular expression is too intricate to draw; write a generator")
-            seen[ends.tobytes()] = len(self.ready)
-            self.ready.append(ends)
-            ends = ends[self.moves].any(axis=1)
-        self.cycle = seen[ends.tobytes()]
-        self._choices: dict[tuple[int, int], tuple[dict[str, int], str]] = {}
+            seen[marks] = len(seen)
+            ends = ends[by_kind].any(axis=0)
+        self.ready, self.cycle = list(seen), seen[marks]
+        self._choices: dict[bytes, tuple[dict[str, int], str]] = {}
 
     def phase(self, length: int) -> int:
         period = len(self.ready) - self.cycle
@@ -73,20 +73,21 @@ class Automaton:
     def respelled(self, text: str, length: int, dice: Iterator[int]) -> str:
         state, letters = 0, []
         for left, letter in zip(range(length - 1, -1, -1), text.ljust(length, "\n"), strict=False):
-            key = state, self.phase(left)
-            moves, options = self._choices.get(key) or self._choose(*key)
-            letters.append(letter if letter in moves else options[next(dice) % len(options)])
-            state = moves[letters[-1]]
+            moves = self.moves[state]
+            usable = bytes(map(self.ready[self.phase(left)].__getitem__, moves))
+            kinds, options = self._choices.get(usable) or self._choose(usable)
+            letters.append(letter if letter in kinds else options[next(dice) % len(options)])
+            state = moves[kinds[letters[-1]]]
         return "".join(letters)
 
-    def _choose(self, state: int, phase: int) -> tuple[dict[str, int], str]:
-        pairs = zip(self.kinds, self.moves[state].tolist(), strict=True)
-        moves = {x: after for kind, after in pairs if self.ready[phase][after] for x in kind}
-        self._choices[state, phase] = moves, "".join(moves)
-        return self._choices[state, phase]
+    def _choose(self, usable: bytes) -> tuple[dict[str, int], str]:
+        """The letters of the kinds that are marked, each with the number of its kind."""
+        kinds = {x: at for at, kind in enumerate(self.kinds) if usable[at] for x in kind}
+        self._choices[usable] = kinds, "".join(kinds)
+        return self._choices[usable]
 
 
-_automaton = lru_cache(maxsize=8)(Automaton)
+_automaton = lru_cache(maxsize=6)(Automaton)
 
 
 def matching(

@@ -1,4 +1,4 @@
-"""Mends freshly drawn values that break a pattern, a membership or a rule with subscripts."""
+"""Mends freshly drawn values that break a pattern, a count, a membership or a rule with subscripts."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ from harness.spec.exact import Array, Ints
 from harness.spec.expressions import Expr, names_in, walk
 from harness.spec.generate import sampling
 from harness.spec.generate.draft import Draft, Stuck
+from harness.spec.generate.fits import limits_of
 from harness.spec.generate.matching import Wanted, can_match, matching
+from harness.spec.generate.planting import planted, with_so_many
 from harness.spec.generate.steps import (
     Domain,
     NumberStep,
@@ -28,13 +30,15 @@ from harness.spec.generate.steps import (
     keys_of,
 )
 from harness.spec.generate.texts import lengths_of
+from harness.spec.generate.witnesses import find_witnesses
 from harness.spec.parse.patterns import parse_pattern
 from harness.spec.parse.rules import Rule
+from harness.spec.predicates import Call, Trait, calls_in
 from harness.spec.solve import polynomials as P
 from harness.spec.solve.links import Link, variable_of
 from harness.spec.solve.members import pattern_of, tests_in
 from harness.spec.solve.weaves import Weave
-from harness.spec.table import chars, settle
+from harness.spec.table import chars, joined, settle
 
 _TRIMMED = parse_pattern(r"(\S(.*\S)?)?")
 _WEAVE_WORK = 30  # for each line, in values drawn
@@ -51,7 +55,13 @@ def mend(draft: Draft, position: int) -> None:
             if not isinstance(step, PairStep) and [test.args[0].value] == keys_of(step):
                 _pick_members(draft, step, rule, test)
     if isinstance(step, TextStep):
-        _match(draft, step, rules)
+        wanted = _match(draft, step, rules)
+        for call in calls_in(rule.expr for rule in rules) if step.options is None else ():
+            if Trait.COUNTS_TEXT in call.predicate.traits:
+                _recount(draft, step, call, wanted)
+    for rule in rules:
+        if rule.expr.op == "any":
+            find_witnesses(draft, rule)
     if weave := draft.plan.weaves.get(position):
         _weave(draft, weave)
 
@@ -113,8 +123,11 @@ def _pick_members(draft: Draft, step: NumberStep | TextStep, rule: Rule, test: E
     _store(draft, step, key, values)
 
 
-def _match(draft: Draft, step: TextStep, rules: tuple[Rule, ...]) -> None:
-    """Under an `or`, a pattern applies only where the rest of the rule is false."""
+def _match(draft: Draft, step: TextStep, rules: tuple[Rule, ...]) -> Wanted:
+    """Under an `or`, a pattern applies only where the rest of the rule is false.
+
+    Returns those that apply to every text, if the rules have any.
+    """
     name, level = step.variable.name, step.level
     always: Wanted = ((_TRIMMED, True),) * (step.variable.kind == "line")
     own: list[tuple[Rule, Wanted]] = []
@@ -145,6 +158,34 @@ def _match(draft: Draft, step: TextStep, rules: tuple[Rule, ...]) -> None:
             )
         if step.ascending and step.length and not step.forms:
             values = values[draft.table.runs(level).order(values)]
+        _store(draft, step, name, values)
+    return always if own else ()
+
+
+def _recount(draft: Draft, step: TextStep, call: Call, wanted: Wanted) -> None:
+    """Makes a text occur as often as the limits allow. Those that name the variable come last."""
+    name, rng, count = step.variable.name, draft.rng, draft.table.positions[step.level]
+    part = call.args[1].value if call.args[1].op == "text" else ""
+    is_writable = part.isprintable() and (" " not in part or step.variable.kind == "line")
+    if not (call.args[0] == Expr("name", (), name) and step.length and part and is_writable):
+        return
+    plain = [limit for limit in call.limits if name not in names_in(limit[1])]
+    filler = chars(step.letters.replace(" ", ""))
+    for limits in (plain, call.limits):
+        least, most = limits_of(draft.table, limits, step.level)
+        values, (lows, highs) = _column(draft, name, step.level), _ends(draft, step.length)
+        counts = np.array([call.predicate.check(text, part) for text in values])
+        least = exact.smaller(least, highs + 1)
+        most = exact.larger(highs if most is None else exact.smaller(most, highs), least)
+        room = sampling.clamped(lengths_of(values) // len(part), least, most)
+        targets = sampling.many(rng, least, room, count, plain=False).tolist()
+        for at in np.flatnonzero((counts < least) | (counts > most)).tolist():
+            text, low, high = values[at], lows.item(at), highs.item(at)
+            text += joined(rng.choice(filler, max(min(targets[at] * len(part), high) - len(text), 0)))
+            values[at] = planted(rng, text, part, targets[at], step.letters)
+            if wanted:
+                both = wanted + (((with_so_many(part, targets[at]), True),) if not part[1:] else ())
+                (values[at],) = matching(rng, both, step.letters, [values[at]], [low], [high])
         _store(draft, step, name, values)
 
 

@@ -20,8 +20,8 @@ from harness.spec.solve import polynomials as P
 from harness.spec.solve.intervals import Box, is_finite
 from harness.spec.solve.polynomials import TooComplex
 
-_RESTRICTING = Trait.UNBRANCHED | Trait.TWO_SIDED | Trait.FORWARD | Trait.ROUTE | Trait.DEGREE
-_BEYOND_SIDES = Trait.TREE | Trait.ROUTE | Trait.DEGREE
+_BEYOND_SIDES = Trait.TREE | Trait.ROUTE | Trait.DEGREE | Trait.CLIQUES | Trait.UNICYCLIC
+_RESTRICTING = Trait.UNBRANCHED | Trait.TWO_SIDED | Trait.FORWARD | _BEYOND_SIDES & ~Trait.TREE
 
 
 def _restricts(call: Call) -> bool:

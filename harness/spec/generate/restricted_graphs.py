@@ -4,6 +4,8 @@ One construction serves every mixture of traits. It grows a tree, in which a rou
 from one vertex to another and the sides are the odd and even depths. It adds the further edges
 that the traits allow, directs them, and numbers the vertices. A shape supplies the tree and the
 first further edges to try. A graph that could not be completed fails its rules and is drawn again.
+
+Only cliques, and several components with a cycle each, come from `components.py` instead.
 """
 
 from __future__ import annotations
@@ -19,8 +21,8 @@ from harness.authoring import Rng
 from harness.authoring._graph import pairs_of
 from harness.spec import exact
 from harness.spec.exact import Array
-from harness.spec.generate import pairs, sampling, shaped_graphs
-from harness.spec.generate.draft import Drawn, Part
+from harness.spec.generate import components, pairs, sampling, shaped_graphs
+from harness.spec.generate.draft import Drawn, Part, Stuck
 from harness.spec.generate.fits import limits_of
 from harness.spec.generate.steps import PairStep, Shaping, keys_of
 from harness.spec.predicates import Trait
@@ -28,6 +30,7 @@ from harness.spec.runs import Runs
 
 _Edge = tuple[int, int]
 _TRAIT_OF_SHAPE = {"connected": Trait.CONNECTED, "dag": Trait.FORWARD, "bipartite": Trait.TWO_SIDED}
+_ONE_CYCLE = Trait.TWO_SIDED | Trait.ROUTE | Trait.DEGREE  # these are met in a single component
 _ROUNDS = 8
 _SWITCH_TRIES = 300
 
@@ -50,6 +53,8 @@ def draw_restricted_graph(
     if plain and not shaping and part.rng.chance(0.1):  # for a rule such as `v == index + 1`
         order = "ordered"
     traits = step.traits | _TRAIT_OF_SHAPE.get(content, Trait(0))
+    if Trait.UNICYCLIC in traits and (content or traits & _ONE_CYCLE or part.rng.chance(0.25)):
+        traits |= Trait.CONNECTED
     demands = _Demands(step, traits, "" if content in _TRAIT_OF_SHAPE else content, order)
     runs, outer = part.runs, part.draft.plan.layout.parent(part.level)
     limits = [x for call in step.demands for x in call.limits]
@@ -92,16 +97,31 @@ def _edge_table(
         table = shaped_graphs.edge_table(rng, step, demands.content, m, count, *lengths)
         route = [0, int(table[:, 1].max())][: 1 + (s != t)]
     else:
-        graph = _Graph(rng, demands, m, count, most)
-        longest = min(m, abs(s - t)) if step.is_ordered or s == t else m
-        route = graph.build(least, longest)
-        table = np.array(graph.edges)
+        if Trait.CLIQUES in traits or Trait.UNICYCLIC in traits and Trait.CONNECTED not in traits:
+            table, route = _components(rng, demands, m, count, most), []
+        else:
+            graph = _Graph(rng, demands, m, count, most)
+            longest = min(m, abs(s - t)) if step.is_ordered or s == t else m
+            route = graph.build(least, longest)
+            table = np.array(graph.edges)
         if demands.order == "ordered":
             table = table[np.argsort(table.max(axis=1), kind="stable")]
         if Trait.FORWARD in traits:
             table = _forward(rng, table, count, route, is_shaped=bool(demands.order))
     labels = _labels(rng, demands, n, count, route if Trait.ROUTE in traits else [], (s, t))
     return np.column_stack([labels[table[:, :2].astype(np.int64)], table[:, 2:]])
+
+
+def _components(rng: Rng, demands: _Demands, m: int, n: int, most: int) -> Array:
+    step, table = demands.step, None
+    if Trait.CLIQUES in demands.traits:
+        table = components.cliques(rng, n, m, most + 1, is_dense=demands.content == "dense")
+    elif m == n >= (shortest := 1 if step.loops else 2 if step.shape == "links" else 3):
+        table = components.cycles(rng, n, shortest)
+    if table is None:
+        raise Stuck(frozenset(call.in_words() for call in step.demands if call.vertices))
+    turns = rng.chance(0.5 * (demands.order != "ordered"), m)
+    return np.column_stack(pairs.swapped(table[:, 0], table[:, 1], turns))
 
 
 class _Graph:

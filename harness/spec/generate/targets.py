@@ -35,7 +35,8 @@ SHAPES = (*ORDERS, *COPIES, "partition", *KEYS, *GRIDS, *STRINGS, *TREES, *GRAPH
 
 _MISFITS = {  # the shapes that a graph with any of these traits cannot have
     Trait.UNBRANCHED: ("uniform", *TREES[2:]),
-    Trait.ACYCLIC: ("grid", "dense", "anti_spfa"),
+    Trait.ACYCLIC | Trait.UNICYCLIC: ("grid", "dense", "anti_spfa"),
+    Trait.CLIQUES: (*TREES, "connected", "bipartite", "grid", "anti_spfa"),
     Trait.TWO_SIDED | Trait.FORWARD | Trait.DEGREE: ("anti_spfa",),
 }
 _FEWEST_KEYS = 1000  # among fewer values, no bucket gets long

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
 from harness.spec.expressions import Expr, has_subscripts, names_in, walk
 from harness.spec.generate.steps import PairStep, Plan, keys_of
+from harness.spec.generate.witnesses import anchors_of
 from harness.spec.layout import Layout
 from harness.spec.parse.rules import Rule, scope_of
 from harness.spec.predicates import call_of
@@ -24,9 +26,14 @@ def subscripted(layout: Layout, rules: Sequence[Rule]) -> list[str]:
 
 
 def rows_of_members(rules: Sequence[Rule]) -> list[tuple[str, str]]:
-    """Each `who` and `names` of `who in names`."""
+    """Each `who` and `names` of `who in names`, and likewise of `any(who <= names[j])`."""
     tests = (test for rule in rules for test in tests_in(rule, "member"))
-    return [(test.args[0].value, row) for test in tests for row in names_in(test.args[1])]
+    found = [(test.args[0].value, row) for test in tests for row in names_in(test.args[1])]
+    for sides in (rule.expr.args[1:] for rule in rules if rule.expr.op == "any"):
+        rows = [row for side in sides if side.op == "second" for row in names_in(side)]
+        own = [side.value for side in sides if side.op == "name" and side.value not in rows]
+        found += product(own, rows)
+    return found
 
 
 def with_weaves(plan: Plan, box: Box) -> Plan:
@@ -44,6 +51,10 @@ def with_weaves(plan: Plan, box: Box) -> Plan:
                     has_subscripts(rule.expr) and (rule.text, rule.place) in woven
                 ):
                     rules.remove(rule)
+    for turn, due in enumerate(plan.checks):  # What moves for an `any` is checked again.
+        moved = {x for rule in due if rule.expr.op == "any" for x in anchors_of(plan.layout, rule)}
+        earlier = (rule for rules in plan.checks[:turn] for rule in rules)
+        checks[turn] += [rule for rule in earlier if moved.intersection(names_in(rule.expr))]
     strict = [names_in(rule.expr) for rule in add_chains(box, plan.rules)]
     steps = tuple(
         replace(step, distinct=True)
@@ -59,7 +70,8 @@ def with_second_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) ->
     keeps its bytes.
 
     There `sorted(a)` is a chain, which is mended with all else on its lines, and an `or` is its
-    first remainder or predicate.
+    first remainder or predicate. Lines that fail a product of their own values are drawn again
+    ever nearer to 0.
     """
     built = []
     for rule in plan.rules:
@@ -69,9 +81,23 @@ def with_second_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) ->
         built.append(rule)
     rules = tuple(as_chain(plan.layout, rule, built) or rule for rule in built)
     has_remainder = any(node.op == "%" for rule in rules for node in walk(rule.expr))
-    if rules == plan.rules and not (plan.shapings and has_remainder):
-        return plan
-    return replace(plan, second_try=lambda: replace(plan_for(rules), sifts=True))
+    if rules != plan.rules or (plan.shapings and has_remainder):
+        return replace(plan, second_try=lambda: replace(plan_for(rules), sifts=True))
+    if any(_has_product(plan.layout, rule) for rule in rules):
+        return replace(plan, second_try=lambda: replace(plan, narrows=True))
+    return plan
+
+
+def _has_product(layout: Layout, rule: Rule) -> bool:
+    """Whether the rule multiplies values of its own line."""
+
+    def is_on_line(expr: Expr) -> bool:
+        levels = [layout.variables[name].level for name in names_in(expr)]
+        return rule.level in levels or any(node.op == "side" for node in walk(expr))
+
+    products = [node.args for node in walk(rule.expr) if node.op == "*"]
+    products += [node.args[:1] for node in walk(rule.expr) if node.op == "^"]
+    return bool(rule.level) and any(all(map(is_on_line, factors)) for factors in products)
 
 
 def _is_built(expr: Expr) -> bool:

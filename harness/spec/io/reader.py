@@ -315,8 +315,8 @@ class _Cursor:
             claimed = exact.where(self.active, claimed, 0)
         if variable.kind == "line":
             if variable.allows:
-                is_empty = (left == 0) & self.active
-                self.tokens.spaced[np.minimum(self.lines[is_empty], self.tokens.line_count)] = False
+                lines = self.lines[exact.spread(self.active, len(left))]
+                self.tokens.spaced[np.minimum(lines, self.tokens.line_count)] = False
             self.next = np.where(self.active, self.stops, self.next)
             return firsts, np.minimum(left, claimed)
         wanted = exact.smaller(claimed, 1) if variable.kind == "char" else claimed

@@ -53,6 +53,7 @@ _ARGUMENTS = {
     "total": (1, 1, "total(n)"),
     "count": (1, 1, 'count(form) or count(g == "#")'),
 }
+_ANY = "any(l[j] <= x <= r[j])"
 _NOUNS = {"number": "a number", "text": "text", "condition": "a condition"}
 
 
@@ -94,7 +95,9 @@ def _rules_of(layout: Layout, text: str, place: Place) -> Iterator[Rule]:
     _check_whole_bounds(layout, as_typed(text))
     for condition, own in conditions:
         for part in _conjuncts(condition):
-            expr = _indexed(layout, _Resolver(layout, part).typed(part, "condition"), True)
+            is_any = (part.op, part.value, len(part.args)) == ("call", "any", 1)
+            expr = _Resolver(layout, part).typed(part.args[0] if is_any else part, "condition")
+            expr = _on_any(layout, expr) if is_any else _indexed(layout, expr, True)
             yield Rule(expr, *scope_of(layout, expr), own, place, text)
 
 
@@ -217,6 +220,16 @@ def key_of_pairs(expr: Expr) -> Expr | None:
     return compared.get(("!=", False)) if ("==", True) in compared else None
 
 
+def _on_any(layout: Layout, expr: Expr) -> Expr:
+    """The rule that the condition holds for some `j`, at each position of its other values."""
+    if "j" not in letters_in(expr):
+        raise Mistake(f"any needs the subscript j, as in {_ANY}")
+    rule = _indexed(layout, tied(layout, expr, may_shift=False, free="j"), True)
+    if rule.op != "pairs" or rule.args[1].op == "second":
+        raise Mistake(f"any needs a value without j, as in {_ANY}; or write count(...) >= 1")
+    return rule._replace(op="any")
+
+
 def _on_pairs(expr: Expr) -> Expr:
     """A `pairs` of the condition and of the columns that it reads, the `second` ones last."""
     if expr.op in ("!=", "<", ">"):
@@ -269,7 +282,7 @@ def type_of(layout: Layout, expr: Expr) -> str:
     if expr.op == "name":
         kind = layout.variables[expr.value].kind
         return "text" if kind in TEXT_KINDS else "condition" if kind == "flag" else "number"
-    if expr.op in (*COMPARISONS, *PREDICATES, *TESTS, "pairs") and not is_function(expr):
+    if expr.op in (*COMPARISONS, *PREDICATES, *TESTS, "pairs", "any") and not is_function(expr):
         return "condition"
     return "text" if expr.op == "text" else "number"
 
@@ -361,6 +374,8 @@ class _Resolver:
             function = "len" if type_of(self.layout, args[0]) == "text" else "abs"
         if function in PREDICATES:
             return self.predicate(function, args)
+        if function == "any":
+            raise Mistake(f"any takes one condition and is a whole constraint, as in {_ANY}")
         if function not in _ARGUMENTS:
             hint = suggestion(function, [*_ARGUMENTS, *PREDICATES])
             raise Mistake(f"unknown function '{function}'{hint}")
@@ -404,6 +419,8 @@ class _Resolver:
             raise Mistake(f"{function} is written {usage}")
         first = layout.variables.get(args[0].value) if args[0].op == "name" else None
         is_letters = predicate.takes == "text" and first and first.kind == "char"
+        if is_letters and len(args) > 1:
+            raise Mistake(f'{function} needs a word or a line; for characters, count(g == "#")')
         if is_letters and first and first.rank == 2:
             raise Mistake(f"{function} needs a word, a line or a row of characters, not a grid")
         call = Call(predicate, tuple(args), first.level if is_letters and first else 0)

@@ -78,12 +78,13 @@ def as_names(expr: Expr) -> Expr | None:
     return plain if is_plain else None
 
 
-def tied(layout: Layout, expr: Expr, *, may_shift: bool) -> Expr:
+def tied(layout: Layout, expr: Expr, *, may_shift: bool, free: str = "") -> Expr:
     """`expr` without letters. Unless it `may_shift`, `i` is the position at which the rule holds.
 
-    What belongs to a second, independent letter is put inside a `second`.
+    What belongs to a second, independent letter, or to the `free` one, is put inside a `second`.
     """
-    meanings = _meanings(layout, expr, letters_in(expr), may_shift)
+    letters = [letter for letter in letters_in(expr) if letter != free]
+    meanings = _meanings(layout, expr, letters, may_shift) if letters else {}
     further = [letter for letter in letters_in(expr) if letter not in meanings]
     second = _meanings(layout, expr, further, True) if further else {}
 

@@ -45,6 +45,8 @@ _NAMES = (
     "forest",
     "dag",
     "bipartite",
+    "cliques",
+    "unicyclic",
     "degree",
     "reaches",
     "convex",
@@ -54,6 +56,7 @@ _NAMES = (
     "gcd",
     "kinds",
     "brackets",
+    "occurrences",
     "present",
 )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 from typing import TYPE_CHECKING
 
 from harness.spec.predicates.predicate import Predicate, Signature, Trait
@@ -21,6 +22,18 @@ def root_of(above: dict[int, int], vertex: int) -> int:
         above[vertex] = above.get(above[vertex], above[vertex])
         vertex = above[vertex]
     return vertex
+
+
+def component_sizes(u: list[int], v: list[int]) -> list[tuple[int, int]]:
+    """The numbers of vertices and of edges in each component that has an edge."""
+    above: dict[int, int] = {}
+    for index, start in enumerate(u):
+        one, other = root_of(above, start), root_of(above, v[index])
+        if one != other:
+            above[one] = other
+    vertices = collections.Counter(root_of(above, vertex) for vertex in {*u, *v})
+    edges = collections.Counter(root_of(above, vertex) for vertex in u)
+    return [(vertices[root], edges[root]) for root in vertices]
 
 
 def is_forest(n: int, u: list[int], v: list[int], *, first: int) -> bool:

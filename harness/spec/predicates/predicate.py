@@ -36,9 +36,12 @@ class Trait(Flag):
     ACYCLIC = auto()  # the edges make no cycle
     UNBRANCHED = auto()  # no vertex has more than two edges
     TWO_SIDED = auto()  # the edges make no cycle of odd length
+    CLIQUES = auto()  # each component has an edge between every two of its vertices
+    UNICYCLIC = auto()  # each component has exactly one cycle
     FORWARD = auto()  # the edges lead from the first column to the second, and never round a cycle
     ROUTE = auto()  # such edges lead from the last argument but one to the last
     DEGREE = auto()  # the function's value is the most edges at one vertex
+    COUNTS_TEXT = auto()  # its value is how often the second argument occurs in the first
     TREE = CONNECTED | ACYCLIC
 
 

@@ -101,7 +101,7 @@ def add_predicates(box: Box, rules: tuple[Rule, ...]) -> None:
             if not call.predicate.implies or numbered != (Trait.NUMBERED in call.predicate.traits):
                 continue
             keys = column_keys(system, call)
-            if keys or call.predicate.fit:
+            if keys or call.predicate.fit or not call.columns:
                 with suppress(TooComplex):
                     forms = scope_of(system.layout, *call.columns[:1])[1]
                     length = system.count("sum", call.level, forms) if call.level else {}

@@ -1,0 +1,77 @@
+"""Meets a rule such as `any(l[j] <= x <= r[j])`, by moving each value near some line `j`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from harness.spec import exact
+from harness.spec.check.evaluate import holds, on_sides, operands_of
+from harness.spec.exact import Ratio
+from harness.spec.expressions import Expr, walk
+from harness.spec.generate import sampling
+from harness.spec.generate.draft import Draft
+from harness.spec.generate.steps import domains_of
+from harness.spec.layout import Layout
+from harness.spec.parse.rules import Rule
+from harness.spec.table import settle
+
+_TURN_WORK = 10_000  # in values drawn
+
+
+def anchors_of(layout: Layout, rule: Rule) -> dict[str, int]:
+    """The numbers that may move, each with the side of line `j` that is closest in the rule."""
+    condition, *sides = rule.expr.args
+    found: dict[str, int] = {}
+    for numbers in sorted(_sides_by_node(condition), key=len):
+        if seconds := [k for k in numbers if sides[k].op == "second"]:
+            for name in (sides[k].value for k in numbers if sides[k].op == "name"):
+                variable = layout.variables[name]
+                is_free = name not in layout.sizes | layout.deciders and not variable.forms
+                if is_free and variable.kind in ("int", "real") and variable.level == rule.level:
+                    found.setdefault(name, seconds[0])
+    return found
+
+
+def _sides_by_node(condition: Expr) -> Iterator[list[int]]:
+    return ([x.value for x in walk(node) if x.op == "side"] for node in walk(condition))
+
+
+def find_witnesses(draft: Draft, rule: Rule) -> None:
+    """Picks a line for each position that lacks one, and tries ever nearer to that line's values."""
+    table, rng, sides = draft.table, draft.rng, rule.expr.args[1:]
+    anchors, count = anchors_of(table.layout, rule), table.positions[rule.level]
+    domains = {one.key: one for step in draft.plan.steps for one in domains_of(step)}
+    anchors = {name: at for name, at in anchors.items() if not domains[name].extreme}
+    if not anchors or exact.everywhere(verdicts := holds(table, rule)):
+        return
+    own, lines = operands_of(table, rule)
+    lacking = ~exact.spread(verdicts, count)[own.places] & own.runs.each(lines.runs.lengths > 0)
+    if not len(places := own.places[lacking]):
+        return
+    starts, stops = (own.runs.each(x)[lacking] for x in (lines.runs.starts, lines.runs.ends))
+    picks = sampling.many(rng, starts, stops - 1, len(places), plain=draft.plan.is_plain)
+    trial = own.at(lacking) + lines.at(picks)
+    values = {name: exact.spread(draft.values[name], count).astype(object) for name in anchors}
+    bounds = {
+        name: [exact.spread(end, count)[places] for end in draft.bounds(domains[name])]
+        for name in anchors
+    }
+    width = max(exact.magnitude(exact.subtract(high, low)) for low, high in bounds.values())
+    is_open = np.ones(len(places), dtype=bool)
+    for turn in range(width.bit_length() + 1):
+        draft.work += _TURN_WORK + len(places)
+        for name, anchor in anchors.items():
+            scale, reach = 10 ** draft.plan.scales.get(name, 0), width >> turn
+            top, bottom = exact.as_ratio(trial[anchor])
+            middle = exact.divide(exact.multiply(top, scale), bottom)
+            ends = (sampling.clamped(exact.add(middle, x), *bounds[name]) for x in (-reach, reach))
+            near = sampling.uniform(rng, *ends, len(places))
+            values[name][places[is_open]] = near[is_open]
+            trial[sides.index(Expr("name", (), name))] = Ratio(near, scale)
+        is_open &= ~on_sides(table, rule, trial, len(places))
+        if not is_open.any():
+            break
+    for name, column in values.items():
+        draft.put(name, settle(exact.compact(column), rule.level))
