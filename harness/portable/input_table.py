@@ -38,6 +38,7 @@ class Table:
         self.levels: Sequence[tuple[int, tuple[Expr, ...]]] = description["levels"]
         self.variables: Mapping[str, tuple[str, int, int]] = description["variables"]
         self.allowances: Mapping[str, str] = description["allowances"]
+        self.counters: Mapping[str, str] = description["counters"]  # of rows `until end`
         self.columns: dict[str, list[Any]] = {name: [] for name in self.variables}
         self.bottoms: dict[str, int] = {}
         self.decimals: dict[str, list[int]] = {}
@@ -239,6 +240,9 @@ class _Reader:
                 at += 1
                 continue
             kind, level, rank = table.variables[name]
+            if name in table.counters:
+                rest = "".join(tokens[at : at + 1]) if kind == "char" else tokens[at:]
+                self.keep(table.counters[name], str(len(rest)))
             if rank:
                 length = self.size(table.levels[level][1][0])
                 at = self.row(name, length, tokens, at)

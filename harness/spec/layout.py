@@ -44,6 +44,7 @@ class Variable(Struct, frozen=True):
     rank: int = 0
     forms: tuple[str, ...] = ()  # the forms of its block that have it, or none if all passes do
     allows: str = ""  # `space` at the end of a line, or `minus0` for a real
+    counter: str = ""  # the unwritten length of a row that runs until the end of its line
 
 
 class Fixed(Struct, frozen=True):
@@ -144,9 +145,10 @@ class Layout:
 
     @cached_property
     def unwritten(self) -> tuple[str, ...]:
-        """The counters of the blocks that run `until`."""
+        """The counters of the blocks and the rows that run `until`."""
         blocks = (one for one in statements(self.body) if isinstance(one, Repeat))
-        return tuple(block.until.counter for block in blocks if block.until)
+        rows = (one.counter for one in self.variables.values() if one.counter)
+        return *(block.until.counter for block in blocks if block.until), *rows
 
     def sizes_around(self, level: int) -> list[str]:
         """The variables that decide how many positions a level has, outermost first."""

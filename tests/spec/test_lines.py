@@ -58,6 +58,9 @@ CASES = {
     "fixed": Case('t; repeat t:;   "CASE" id "of" n;   "";   repeat n: "* *"; a[2]', "1 <= t <= 4; id == index; 0 <= n <= 3", "2|CASE 1 of 1||* *|CASE 2 of 0||3 4", "1|CASE 1 of 0||0 0"),
     "sizes in a row": Case("n; s[n]; repeat n: h[s[index]]", "1 <= n <= 5; s <= 9; 1 <= h <= 4; distinct(h)", "3|2 0 1|1 2||4", "1|0|"),
     "sizes in a block": Case("t; repeat t:;   n;   repeat n: s;   repeat n:;     p;     repeat s[p]: x", "1 <= t, n <= 3; 0 <= s <= 3; 1 <= p <= n; 0 <= x <= 9", "1|2|0|2|2|5|6|1", "1|1|0|1"),
+    "rest of the line": Case("t; repeat t:;   k a[n until end];   repeat n: x", "1 <= t <= 3; 0 <= n <= 4; 0 <= k, a, x <= n; distinct(a)", "2|1 0 2|1|2|0", "1|0"),
+    "letters in a form": Case("q; repeat q:;   one of:;     a = A s[n until end]:char;     b = B", '1 <= q <= 4; 1 <= n <= 5; s in "ab"; s[i] != s[i+1]', "2|A bab|B", "1|B"),
+    "spaces at the end": Case("n; repeat n: s:line+space", "1 <= n <= 5; len(s) <= 3", "3|a  | |b", "1|"),
     "allowances": Case("n; repeat n: x:real+minus0 s:line+space", "1 <= n <= 5; -1 <= x <= 1; decimals(x) == 2; len(s) <= 3", "2|-0.00 |0.50 a b", "1|0.00 "),
 }  # fmt: skip
 each_case = pytest.mark.parametrize("case", CASES.values(), ids=CASES)
@@ -87,6 +90,13 @@ def test_the_exported_validator_agrees(case):
 def test_what_always_fails_becomes_the_smallest_input(case):
     result = shrunk(case.spec, data_of(case.sample), lambda values, text: True)
     assert result.text.encode() == data_of(case.smallest)
+
+
+def test_a_generator_may_leave_out_the_length_of_a_row_until_the_end():
+    spec = CASES["rest of the line"].spec
+    values = {"t": 2, "k": [1, 0], "a": [[0, 2], []], "x": [[1, 2], []]}
+    assert spec.write(values) == data_of("2|1 0 2|1|2|0")
+    assert spec_of("s[n until end]:char").write({"s": "abc"}) == b"abc\n"
 
 
 def test_shrinking_a_size_cannot_bring_a_row_from_nowhere():
@@ -188,6 +198,8 @@ def test_an_allowance_must_be_asked_for(description, text, hint):
         ("if k == 1: x; k", "unknown name 'k'"),
         ("n; s[n]:word; repeat n: h[s[index]]", "not a row of integers"),
         ('"a  b" n', "single spaces"),
+        ("a[n until end] b", "put it last"),
+        ('a[n until "0"]', r"a\[n until end\]"),
         ("n:int+minus0", "unknown type"),
     ],
 )

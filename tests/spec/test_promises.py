@@ -342,6 +342,13 @@ def test_a_misplaced_search_is_refused(constraint, message):
         spec_of("n k; a[n]; c[n]:char", constraint)
 
 
+@pytest.mark.parametrize("most", [1, 50])
+def test_a_long_row_has_some_of_the_exceptions_that_it_may_have(most):
+    spec = spec_of(ROW, f"n == 500; 1 <= a <= 10^9; count(a[i] > a[i+1]) <= {most}")
+    a = draw_table(spec.plan(), Rng(0), most_work=10**5).columns["a"]
+    assert most / 10 < (a[:-1] > a[1:]).sum() <= most
+
+
 def test_a_value_with_no_witness_is_named():
     with pytest.raises(InvalidInput, match=r"line 4, column 3: x\[2\] = 3 breaks 'any"):
         spec_for("in some range").read(as_input(PROMISES["in some range"][3]))

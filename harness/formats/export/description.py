@@ -25,6 +25,7 @@ def plain_layout(layout: Layout) -> dict[str, Any]:
         "allowances": {
             name: f"{one.kind}+{one.allows}" for name, one in layout.variables.items() if one.allows
         },
+        "counters": {name: one.counter for name, one in layout.variables.items() if one.counter},
         "needed": sorted(layout.sizes | layout.deciders),
     }
 

@@ -22,6 +22,7 @@ from harness.spec.errors import Mistake
 from harness.spec.generate import shaped_graphs, shaped_values
 from harness.spec.generate.columns import draw_numbers
 from harness.spec.generate.draft import Draft, Drawn, Part, Stuck, TooLarge
+from harness.spec.generate.exceptions import add_exceptions
 from harness.spec.generate.fits import fitted
 from harness.spec.generate.mend import mend
 from harness.spec.generate.output_size import check_bytes
@@ -67,6 +68,7 @@ def draw_table(plan: Plan, rng: Rng, most_work: int = _MAX_WORK) -> Table:
         try:
             for position in range(len(plan.steps)):
                 take_step(draft, position)
+            add_exceptions(draft, plan.lenient)
             _finish(draft)
             return draft.table
         except TooLarge:

@@ -141,6 +141,7 @@ class Plan(Struct, frozen=True):
     weaves: Mapping[int, Weave] = {}  # likewise
     second_try: Callable[[], Plan] | None = None  # for when this plan finds no input
     sifts: bool = False  # a shape starts from values that each meet the rules
+    lenient: tuple[Rule, ...] = ()  # the rules as written, where `rules` allow no exceptions
     narrows: bool = False  # failing positions are drawn again in ever smaller ranges
     is_plain: bool = False  # even a first draw is uniform
 

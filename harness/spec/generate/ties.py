@@ -8,6 +8,7 @@ from itertools import product
 from msgspec.structs import replace
 
 from harness.spec.expressions import Expr, has_subscripts, names_in, walk
+from harness.spec.generate.exceptions import without_exceptions
 from harness.spec.generate.steps import PairStep, Plan, keys_of
 from harness.spec.generate.witnesses import anchors_of
 from harness.spec.layout import Layout
@@ -70,8 +71,7 @@ def with_second_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) ->
     keeps its bytes.
 
     There `sorted(a)` is a chain, which is mended with all else on its lines, and an `or` is its
-    first remainder or predicate. Lines that fail a product of their own values are drawn again
-    ever nearer to 0.
+    first remainder or predicate.
     """
     built = []
     for rule in plan.rules:
@@ -81,11 +81,21 @@ def with_second_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) ->
         built.append(rule)
     rules = tuple(as_chain(plan.layout, rule, built) or rule for rule in built)
     has_remainder = any(node.op == "%" for rule in rules for node in walk(rule.expr))
-    if rules != plan.rules or (plan.shapings and has_remainder):
-        return replace(plan, second_try=lambda: replace(plan_for(rules), sifts=True))
-    if any(_has_product(plan.layout, rule) for rule in rules):
-        return replace(plan, second_try=lambda: replace(plan, narrows=True))
-    return plan
+    last = _last_try(plan, plan_for)
+    if rules == plan.rules and not (plan.shapings and has_remainder):
+        return replace(plan, second_try=last)
+    return replace(plan, second_try=lambda: replace(plan_for(rules), sifts=True, second_try=last))
+
+
+def _last_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) -> Callable[[], Plan] | None:
+    """Builds a row that may have a few exceptions with none at first, or else draws the lines that
+    fail a product of their own values ever nearer to 0."""
+    strict = tuple(without_exceptions(plan.layout, rule) or rule for rule in plan.rules)
+    if strict != plan.rules:
+        return lambda: replace(plan_for(strict), lenient=plan.rules)
+    if any(_has_product(plan.layout, rule) for rule in plan.rules):
+        return lambda: replace(plan, narrows=True)
+    return None
 
 
 def _has_product(layout: Layout, rule: Rule) -> bool:

@@ -43,7 +43,8 @@ class PassFinder:
     def __init__(self, layout: Layout, tokens: Tokens) -> None:
         self.layout = layout
         self.tokens = tokens
-        self.needed = layout.sizes | layout.deciders
+        unsized = {one.name for one in layout.variables.values() if one.counter}
+        self.needed = layout.sizes | layout.deciders | unsized
         exprs = [size for level in layout.levels for size in level.sizes]
         exprs += [condition.expr for condition in layout.conditions.values()]
         nodes = [node for expr in exprs for node in walk(expr)]
@@ -153,6 +154,8 @@ class PassFinder:
             count = 1
             if isinstance(field, str):
                 variable = self.layout.variables[field]
+                if variable.counter:
+                    self.known[variable.counter] = self.rest(variable.kind, token, line)
                 if variable.rank:
                     count = self.count(self.layout.levels[variable.level].sizes[0])
                     count = min(count, 1) if variable.kind == "char" else count
@@ -167,6 +170,11 @@ class PassFinder:
                     self.known[field] = self.value(variable.kind, token, line)
             token += count
         return line + 1
+
+    def rest(self, kind: str, token: int, line: int) -> int:
+        """The length of a row that runs from this token to the end of the line."""
+        left = self.first(line) + self.tokens.counts.item(min(line, self.tokens.line_count)) - token
+        return int(self.tokens.lengths.item(token) if kind == "char" and left > 0 else max(left, 0))
 
     def value(self, kind: str, token: int, line: int) -> str | Fraction:
         """A real or a text, or some other one if the line lacks it."""

@@ -56,6 +56,9 @@ def table_of(
         for name in names:
             if name not in table.columns:  # forms may share it
                 variable = layout.variables[name]
+                if counter := variable.counter:
+                    lengths = columns.get(counter, _passes(layout, variable.level, columns))
+                    _take(table, layout.variables[counter], lengths, (0, None))
                 _take(table, variable, columns.get(name), decimals.get(name, (0, None)))
     for level, about in enumerate(layout.levels):
         _open_blocks(table, level if about.is_block else 0)
@@ -63,7 +66,7 @@ def table_of(
 
 
 def _passes(layout: Layout, block: int, columns: Mapping[str, Any]) -> Any:
-    """The number of a block's passes in each run, told from the lengths of its variables."""
+    """The number of a block's passes or a row's values in each run, told from its variables."""
 
     def lengths(value: Any, depth: int) -> Any:
         if not (isinstance(value, Sequence) or np.ndim(value)):

@@ -203,6 +203,12 @@ class Reading:
     def field(self, variable: Variable, cursor: _Cursor) -> tuple[Array, Array]:
         if not variable.rank:
             return cursor.take(variable, 1)
+        if variable.counter:
+            firsts = np.minimum(cursor.next, cursor.lasts)
+            left = (cursor.stops - cursor.next) * cursor.active
+            counts = self.tokens.lengths[firsts] * (left > 0) if variable.kind == "char" else left
+            self.table.store(self.variables[variable.counter], counts)
+            self.rows[variable.counter] = firsts, None
         offsets = self.tokens.starts[np.minimum(cursor.next, cursor.lasts)]
         (claimed,) = self.sizes(variable.level, cursor.lines, offsets, cursor.active)
         return cursor.take(variable, claimed)

@@ -265,6 +265,8 @@ class _Builder:
                 raise Mistake(
                     f"'{variable.name}' takes the rest of its line: put it last, with no size"
                 )
+            if variable.counter and text:
+                raise Mistake(f"'{variable.name}' takes the rest of its line: put it last")
             earlier = self.variables.get(variable.name)
             siblings = self.siblings.get(variable.forms[0], ()) if variable.forms else ()
             if earlier and earlier.forms and earlier.forms[-1] in siblings and variable.rank < 2:
@@ -282,19 +284,23 @@ class _Builder:
         if allows and allows != _ALLOWANCES.get(kind):
             known = " and ".join(f"'{one}+{extra}'" for one, extra in _ALLOWANCES.items())
             raise Mistake(f"unknown type '{kind}+{excerpt(allows)}'; there are {known}")
-        sizes = tuple(self.size(size, block) for size in _SIZE.findall(field[2]))
+        forms, texts, counter = self.forms(block), _SIZE.findall(field[2]), ""
+        if until := next(filter(None, map(_UNTIL.fullmatch, texts)), None):
+            if not (counter := until[1]) or until[2] != "end" or texts[1:]:
+                raise Mistake(f"a row of unwritten length is written {name}[n until end]")
+            self.declare(Variable(counter, "int", block, block, 0, forms))
+        sizes = tuple(self.size(counter or size, block) for size in texts)
         if len(sizes) > 2:
             raise Mistake(f"'{name}' has more than two sizes; put a grid under 'repeat'")
-        forms = self.forms(block)
         level = self.array_level(block, sizes, forms) if sizes else block
-        return Variable(name, cast(Kind, kind), level, block, len(sizes), forms, allows)
+        return Variable(name, cast(Kind, kind), level, block, len(sizes), forms, allows, counter)
 
     def share(self, earlier: Variable, again: Variable) -> None:
         shapes = {
             (v.kind, v.allows, v.rank, v.rank and self.levels[v.level].sizes)
             for v in (earlier, again)
         }
-        if len(shapes) > 1:
+        if len(shapes) > 1 or earlier.counter != again.counter:
             raise Mistake(f"'{again.name}' has another type or size in an earlier form")
         self.variables[again.name] = replace(earlier, forms=earlier.forms + again.forms)
 

@@ -37,7 +37,7 @@ def check_cell(layout: Layout, cell: Expr) -> None:
     name = variable.name
     if len(axes) < len(cell.args) - 1:
         fault = f"has too many subscripts for '{name}'" if axes else f"subscripts a single '{name}'"
-        hint = f"; to pick letters, describe it as {name}[n]:char or use 'matches'"
+        hint = f"; to pick letters, describe it as {name}[n until end]:char or use 'matches'"
         raise Mistake(f"this {fault}{hint * (variable.kind in ('word', 'line'))}")
     if axes[0].op == "index" and len(layout.levels[axes[0].value].sizes) == 2:
         raise Mistake(f"'{name}' is a grid, so it takes two subscripts, as in {name}[i][j]")
