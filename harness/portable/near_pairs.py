@@ -49,7 +49,11 @@ class _Group:
 
 
 def near_pairs(
-    condition: Expr, sides: Sequence[Sequence[Side]], runs: Sequence[Sequence[int]], few: int, settled: Container[int],
+    condition: Expr,
+    sides: Sequence[Sequence[Side]],
+    runs: Sequence[Sequence[int]],
+    few: int,
+    settled: Container[int],
 ) -> Iterator[tuple[Sequence[int], Sequence[int]]]:
     """Two lists of at most `few` positions at a time, any pair of which may break the condition.
 

@@ -230,6 +230,8 @@ class _Writer:
         first = args[0]
         if function in PREDICATES:
             return self.predicate(function, args)
+        if function == "any":
+            return self.words("any", x=self.write(first), j=_math("j")), _WORDS
         if function in ("|", "abs", "len"):
             return _between(r"\lvert", self.write(first), r"\rvert"), _ATOM
         if function == "decimals":

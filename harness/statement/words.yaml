@@ -34,6 +34,7 @@ en:
   lines: the number of {tag} lines
   line: the line starts with {tag}
   count: the number of places where {x}
+  any: "{x} for some {j}"
   total: the sum of {x} over the whole input
   overall: summed over the whole input
   at_most: "{x} is at most {y}"
@@ -73,6 +74,7 @@ ar:
   lines: عدد الأسطر من النوع {tag}
   line: يبدأ السطر بالرمز {tag}
   count: عدد المواضع التي فيها {x}
+  any: "{x} لقيمة ما لـ {j}"
   total: مجموع {x} في الإدخال كله
   overall: المجموع في الإدخال كله
   at_most: "{x} لا يزيد على {y}"
@@ -90,6 +92,8 @@ ar:
   forest: الحواف ({u}, {v}) تشكل غابة من {n} رأسًا
   dag: الحواف من {u} إلى {v} لا تشكل أي دورة
   bipartite: الحواف ({u}, {v}) تشكل بيانًا ثنائي التجزئة من {n} رأسًا
+  cliques: الحواف ({u}, {v}) تقسم الرؤوس الـ {n} إلى بيانات تامة منفصلة
+  unicyclic: الحواف ({u}, {v}) تشكل دورة واحدة بالضبط في كل مركبة من الرؤوس الـ {n}
   degree: أكبر عدد من الحواف ({u}, {v}) عند رأس واحد
   reaches: الحواف من {u} إلى {v} توصل من الرأس {s} إلى الرأس {t}
   convex: النقاط ({x}, {y}) تشكل بهذا الترتيب مضلعًا محدبًا تمامًا
@@ -100,6 +104,7 @@ ar:
   gcd2: القاسم المشترك الأكبر لجميع قيم {a}
   kinds: عدد القيم المختلفة في {a}
   brackets: "{s} متتالية أقواس متوازنة"
+  occurrences: عدد مرات ظهور {t} في {s}
   present: كل {y} يزيل {x} أُضيف سابقًا ولم يُزل بعد
 
 bg:
@@ -213,6 +218,7 @@ de:
   lines: die Anzahl der Zeilen vom Typ {tag}
   line: die Zeile beginnt mit {tag}
   count: die Anzahl der Stellen mit {x}
+  any: "{x} für ein {j}"
   total: die Summe von {x} über die ganze Eingabe
   overall: summiert über die ganze Eingabe
   at_most: "{x} ist höchstens {y}"
@@ -230,6 +236,8 @@ de:
   forest: die Kanten ({u}, {v}) bilden einen Wald mit {n} Knoten
   dag: die Kanten von {u} nach {v} bilden keinen Zyklus unter den {n} Knoten
   bipartite: die Kanten ({u}, {v}) bilden einen bipartiten Graphen mit {n} Knoten
+  cliques: die Kanten ({u}, {v}) teilen die {n} Knoten in getrennte vollständige Graphen
+  unicyclic: die Kanten ({u}, {v}) bilden in jeder Komponente der {n} Knoten genau einen Kreis
   degree: die größte Anzahl von Kanten ({u}, {v}) an einem Knoten
   reaches: die Kanten von {u} nach {v} führen von Knoten {s} zu Knoten {t}
   convex: die Punkte ({x}, {y}) bilden in dieser Reihenfolge ein streng konvexes Polygon
@@ -240,6 +248,7 @@ de:
   gcd2: der größte gemeinsame Teiler aller Werte von {a}
   kinds: die Anzahl verschiedener Werte von {a}
   brackets: "{s} ist eine korrekte Klammerfolge"
+  occurrences: die Anzahl der Vorkommen von {t} in {s}
   present: jedes {y} entfernt ein {x}, das zuvor hinzugefügt und noch nicht entfernt wurde
 
 el:
@@ -301,6 +310,7 @@ es:
   lines: el número de líneas de tipo {tag}
   line: la línea empieza por {tag}
   count: el número de posiciones donde {x}
+  any: "{x} para algún {j}"
   total: la suma de {x} en toda la entrada
   overall: sumando en toda la entrada
   at_most: "{x} es como máximo {y}"
@@ -318,6 +328,8 @@ es:
   forest: las aristas ({u}, {v}) forman un bosque de {n} vértices
   dag: las aristas de {u} a {v} no forman ningún ciclo entre los {n} vértices
   bipartite: las aristas ({u}, {v}) forman un grafo bipartito de {n} vértices
+  cliques: las aristas ({u}, {v}) dividen los {n} vértices en grafos completos disjuntos
+  unicyclic: las aristas ({u}, {v}) forman exactamente un ciclo en cada componente de los {n} vértices
   degree: el mayor número de aristas ({u}, {v}) en un vértice
   reaches: las aristas de {u} a {v} llevan del vértice {s} al vértice {t}
   convex: los puntos ({x}, {y}) forman, en este orden, un polígono estrictamente convexo
@@ -328,6 +340,7 @@ es:
   gcd2: el máximo común divisor de todos los valores de {a}
   kinds: el número de valores distintos de {a}
   brackets: "{s} es una secuencia equilibrada de paréntesis"
+  occurrences: el número de apariciones de {t} en {s}
   present: cada {y} quita un {x} añadido antes y aún no quitado
 
 fa:
@@ -363,6 +376,7 @@ fa:
   lines: تعداد خط‌های نوع {tag}
   line: خط با {tag} شروع می‌شود
   count: تعداد جاهایی که {x}
+  any: "{x} برای دست‌کم یک {j}"
   total: مجموع {x} در کل ورودی
   overall: مجموع در کل ورودی
   at_most: "{x} حداکثر {y} است"
@@ -380,6 +394,8 @@ fa:
   forest: یال‌های ({u}, {v}) جنگلی با {n} رأس می‌سازند
   dag: یال‌های از {u} به {v} هیچ دوری نمی‌سازند
   bipartite: یال‌های ({u}, {v}) گرافی دوبخشی با {n} رأس می‌سازند
+  cliques: یال‌های ({u}, {v}) این {n} رأس را به گراف‌های کامل مجزا تقسیم می‌کنند
+  unicyclic: یال‌های ({u}, {v}) در هر مؤلفه از {n} رأس دقیقاً یک دور می‌سازند
   degree: بیشترین تعداد یال‌های ({u}, {v}) در یک رأس
   reaches: با یال‌های از {u} به {v} می‌توان از رأس {s} به رأس {t} رسید
   convex: نقطه‌های ({x}, {y}) به همین ترتیب چندضلعی اکیداً محدبی می‌سازند
@@ -390,6 +406,7 @@ fa:
   gcd2: بزرگ‌ترین مقسوم‌علیه مشترک همه مقدارهای {a}
   kinds: تعداد مقدارهای متمایز {a}
   brackets: "{s} یک پرانتزگذاری معتبر است"
+  occurrences: تعداد تکرارهای {t} در {s}
   present: هر {y} یک {x} را که پیش‌تر اضافه شده و هنوز مانده است برمی‌دارد
 
 fi:
@@ -451,6 +468,7 @@ fr:
   lines: le nombre de lignes de type {tag}
   line: la ligne commence par {tag}
   count: le nombre de positions où {x}
+  any: "{x} pour au moins un {j}"
   total: la somme des {x} sur toute l’entrée
   overall: somme sur toute l’entrée
   at_most: "{x} vaut au plus {y}"
@@ -468,6 +486,8 @@ fr:
   forest: les arêtes ({u}, {v}) forment une forêt à {n} sommets
   dag: les arcs de {u} vers {v} ne forment aucun cycle parmi les {n} sommets
   bipartite: les arêtes ({u}, {v}) forment un graphe biparti à {n} sommets
+  cliques: les arêtes ({u}, {v}) répartissent les {n} sommets en graphes complets disjoints
+  unicyclic: les arêtes ({u}, {v}) forment exactement un cycle dans chaque composante des {n} sommets
   degree: le plus grand nombre d’arêtes ({u}, {v}) en un sommet
   reaches: les arcs de {u} vers {v} mènent du sommet {s} au sommet {t}
   convex: les points ({x}, {y}) forment, dans cet ordre, un polygone strictement convexe
@@ -478,6 +498,7 @@ fr:
   gcd2: le PGCD de toutes les valeurs de {a}
   kinds: le nombre de valeurs distinctes de {a}
   brackets: "{s} est bien parenthésée"
+  occurrences: le nombre d'occurrences de {t} dans {s}
   present: chaque {y} retire un {x} ajouté auparavant et pas encore retiré
 
 he:
@@ -513,6 +534,7 @@ he:
   lines: מספר השורות מסוג {tag}
   line: השורה מתחילה בסימן {tag}
   count: מספר המקומות שבהם {x}
+  any: "{x} עבור {j} כלשהו"
   total: הסכום של {x} בכל הקלט
   overall: סכום על כל הקלט
   at_most: "{x} הוא לכל היותר {y}"
@@ -530,6 +552,8 @@ he:
   forest: הקשתות ({u}, {v}) יוצרות יער עם {n} צמתים
   dag: הקשתות מן {u} אל {v} אינן יוצרות מעגל
   bipartite: הקשתות ({u}, {v}) יוצרות גרף דו־צדדי עם {n} צמתים
+  cliques: הקשתות ({u}, {v}) מחלקות את {n} הצמתים לגרפים שלמים זרים
+  unicyclic: הקשתות ({u}, {v}) יוצרות בדיוק מעגל אחד בכל רכיב של {n} הצמתים
   degree: המספר המרבי של קשתות ({u}, {v}) בצומת אחד
   reaches: הקשתות מן {u} אל {v} מובילות מצומת {s} לצומת {t}
   convex: הנקודות ({x}, {y}) יוצרות בסדר זה מצולע קמור ממש
@@ -540,6 +564,7 @@ he:
   gcd2: המחלק המשותף המרבי של כל ערכי {a}
   kinds: מספר הערכים השונים של {a}
   brackets: "{s} היא סדרת סוגריים מאוזנת"
+  occurrences: מספר המופעים של {t} בתוך {s}
   present: כל {y} מסיר {x} שנוסף קודם וטרם הוסר
 
 hi:
@@ -679,6 +704,7 @@ it:
   lines: il numero di righe di tipo {tag}
   line: la riga inizia con {tag}
   count: il numero di posizioni in cui {x}
+  any: "{x} per qualche {j}"
   total: la somma di {x} su tutto l’input
   overall: sommando su tutto l’input
   at_most: "{x} è al massimo {y}"
@@ -696,6 +722,8 @@ it:
   forest: gli archi ({u}, {v}) formano una foresta di {n} nodi
   dag: gli archi da {u} a {v} non formano cicli tra gli {n} nodi
   bipartite: gli archi ({u}, {v}) formano un grafo bipartito di {n} nodi
+  cliques: gli archi ({u}, {v}) dividono gli {n} nodi in grafi completi disgiunti
+  unicyclic: gli archi ({u}, {v}) formano esattamente un ciclo in ogni componente degli {n} nodi
   degree: il massimo numero di archi ({u}, {v}) in un nodo
   reaches: gli archi da {u} a {v} portano dal nodo {s} al nodo {t}
   convex: i punti ({x}, {y}) formano, in quest’ordine, un poligono strettamente convesso
@@ -706,6 +734,7 @@ it:
   gcd2: il massimo comun divisore di tutti i valori di {a}
   kinds: il numero di valori distinti di {a}
   brackets: "{s} è una sequenza di parentesi bilanciata"
+  occurrences: il numero di occorrenze di {t} in {s}
   present: ogni {y} toglie un {x} aggiunto prima e non ancora tolto
 
 ja:
@@ -741,6 +770,7 @@ ja:
   lines: 種類 {tag} の行の数
   line: 行は {tag} で始まる
   count: "{x} となる箇所の数"
+  any: ある {j} について {x}
   total: 入力全体での {x} の総和
   overall: 入力全体での総和
   at_most: "{x}は {y} 以下である"
@@ -758,6 +788,8 @@ ja:
   forest: 辺 ({u}, {v}) は {n} 頂点の森をなす
   dag: "{u} から {v} への辺は {n} 頂点の間に閉路を作らない"
   bipartite: 辺 ({u}, {v}) は {n} 頂点の二部グラフをなす
+  cliques: 辺 ({u}, {v}) は {n} 頂点を互いに素な完全グラフに分ける
+  unicyclic: 辺 ({u}, {v}) は {n} 頂点の各連結成分にちょうど一つの閉路をなす
   degree: 辺 ({u}, {v}) による頂点の最大次数
   reaches: "{u} から {v} への辺をたどって頂点 {s} から頂点 {t} へ到達できる"
   convex: 点 ({x}, {y}) はこの順に狭義の凸多角形をなす
@@ -768,6 +800,7 @@ ja:
   gcd2: "{a} のすべての値の最大公約数"
   kinds: "{a} の値の種類数"
   brackets: "{s} は正しい括弧列である"
+  occurrences: "{s} に {t} が現れる回数"
   present: 各 {y} は、それ以前に追加されて残っている {x} を 1 つ取り除く
 
 ko:
@@ -803,6 +836,7 @@ ko:
   lines: 종류가 {tag}인 줄의 개수
   line: 줄이 {tag}로 시작한다
   count: "{x}인 위치의 개수"
+  any: 어떤 {j}에 대해 {x}
   total: 입력 전체에서 {x}의 합
   overall: 입력 전체에서의 합
   at_most: "{x}: {y} 이하"
@@ -820,6 +854,8 @@ ko:
   forest: 간선 ({u}, {v})는 정점 {n}개의 포레스트를 이룬다
   dag: "{u}에서 {v}로 가는 간선은 사이클을 만들지 않는다"
   bipartite: 간선 ({u}, {v})는 정점 {n}개의 이분 그래프를 이룬다
+  cliques: 간선 ({u}, {v})는 정점 {n}개를 서로소인 완전 그래프들로 나눈다
+  unicyclic: 간선 ({u}, {v})는 정점 {n}개의 각 연결 요소에서 정확히 하나의 사이클을 이룬다
   degree: 간선 ({u}, {v})에 의한 정점의 최대 차수
   reaches: "{u}에서 {v}로 가는 간선을 따라 정점 {s}에서 정점 {t}로 갈 수 있다"
   convex: 점 ({x}, {y})는 이 순서대로 엄격한 볼록 다각형을 이룬다
@@ -830,6 +866,7 @@ ko:
   gcd2: "{a}의 모든 값의 최대공약수"
   kinds: "{a}의 서로 다른 값의 개수"
   brackets: "{s}는 올바른 괄호 문자열이다"
+  occurrences: "{s}에서 {t}가 나타나는 횟수"
   present: 각 {y}는 앞서 추가되어 남아 있는 {x} 하나를 제거한다
 
 nl:
@@ -917,6 +954,7 @@ pl:
   lines: liczba wierszy typu {tag}
   line: wiersz zaczyna się od {tag}
   count: liczba pozycji, na których {x}
+  any: "{x} dla pewnego {j}"
   total: suma {x} w całym wejściu
   overall: suma po całym wejściu
   at_most: "{x} wynosi co najwyżej {y}"
@@ -934,6 +972,8 @@ pl:
   forest: krawędzie ({u}, {v}) tworzą las o {n} wierzchołkach
   dag: krawędzie z {u} do {v} tworzą graf acykliczny o {n} wierzchołkach
   bipartite: krawędzie ({u}, {v}) tworzą graf dwudzielny o {n} wierzchołkach
+  cliques: krawędzie ({u}, {v}) dzielą {n} wierzchołków na rozłączne kliki
+  unicyclic: krawędzie ({u}, {v}) tworzą dokładnie jeden cykl w każdej składowej grafu o {n} wierzchołkach
   degree: największa liczba krawędzi ({u}, {v}) przy jednym wierzchołku
   reaches: krawędzie z {u} do {v} prowadzą z wierzchołka {s} do wierzchołka {t}
   convex: punkty ({x}, {y}) tworzą w tej kolejności wielokąt ściśle wypukły
@@ -944,6 +984,7 @@ pl:
   gcd2: największy wspólny dzielnik wszystkich wartości {a}
   kinds: liczba różnych wartości {a}
   brackets: "{s} jest poprawnym nawiasowaniem"
+  occurrences: liczba wystąpień {t} w {s}
   present: każde {y} usuwa {x} dodane wcześniej i jeszcze nieusunięte
 
 pt:
@@ -979,6 +1020,7 @@ pt:
   lines: o número de linhas do tipo {tag}
   line: a linha começa com {tag}
   count: o número de posições em que {x}
+  any: "{x} para algum {j}"
   total: a soma de {x} em toda a entrada
   overall: somando em toda a entrada
   at_most: "{x} é no máximo {y}"
@@ -996,6 +1038,8 @@ pt:
   forest: as arestas ({u}, {v}) formam uma floresta de {n} vértices
   dag: as arestas de {u} para {v} não formam ciclo entre os {n} vértices
   bipartite: as arestas ({u}, {v}) formam um grafo bipartido de {n} vértices
+  cliques: as arestas ({u}, {v}) dividem os {n} vértices em grafos completos disjuntos
+  unicyclic: as arestas ({u}, {v}) formam exatamente um ciclo em cada componente dos {n} vértices
   degree: o maior número de arestas ({u}, {v}) em um vértice
   reaches: as arestas de {u} para {v} levam do vértice {s} ao vértice {t}
   convex: os pontos ({x}, {y}) formam, nesta ordem, um polígono estritamente convexo
@@ -1006,6 +1050,7 @@ pt:
   gcd2: o máximo divisor comum de todos os valores de {a}
   kinds: o número de valores distintos de {a}
   brackets: "{s} é uma sequência balanceada de parênteses"
+  occurrences: o número de ocorrências de {t} em {s}
   present: cada {y} remove um {x} adicionado antes e ainda não removido
 
 ro:
@@ -1067,6 +1112,7 @@ ru:
   lines: число строк типа {tag}
   line: строка начинается с {tag}
   count: число позиций, где {x}
+  any: "{x} для некоторого {j}"
   total: сумма {x} по всем входным данным
   overall: сумма по всем входным данным
   at_most: "{x} — не более {y}"
@@ -1084,6 +1130,8 @@ ru:
   forest: рёбра ({u}, {v}) образуют лес из {n} вершин
   dag: рёбра из {u} в {v} образуют ациклический граф из {n} вершин
   bipartite: рёбра ({u}, {v}) образуют двудольный граф из {n} вершин
+  cliques: рёбра ({u}, {v}) разбивают {n} вершин на непересекающиеся полные графы
+  unicyclic: рёбра ({u}, {v}) образуют ровно один цикл в каждой компоненте графа из {n} вершин
   degree: наибольшее число рёбер ({u}, {v}) у одной вершины
   reaches: по рёбрам из {u} в {v} можно дойти от вершины {s} до вершины {t}
   convex: точки ({x}, {y}) в данном порядке образуют строго выпуклый многоугольник
@@ -1094,6 +1142,7 @@ ru:
   gcd2: наибольший общий делитель всех значений {a}
   kinds: число различных значений {a}
   brackets: "{s} является правильной скобочной последовательностью"
+  occurrences: число вхождений {t} в {s}
   present: каждое {y} удаляет ранее добавленное и ещё не удалённое {x}
 
 sv:
@@ -1129,6 +1178,7 @@ sv:
   lines: antalet rader av typen {tag}
   line: raden börjar med {tag}
   count: antalet platser där {x}
+  any: "{x} för något {j}"
   total: summan av {x} över all indata
   overall: summerat över all indata
   at_most: "{x} är högst {y}"
@@ -1146,6 +1196,8 @@ sv:
   forest: kanterna ({u}, {v}) bildar en skog med {n} noder
   dag: kanterna från {u} till {v} bildar ingen cykel bland de {n} noderna
   bipartite: kanterna ({u}, {v}) bildar en bipartit graf med {n} noder
+  cliques: kanterna ({u}, {v}) delar de {n} noderna i skilda kompletta grafer
+  unicyclic: kanterna ({u}, {v}) bildar exakt en cykel i varje komponent av de {n} noderna
   degree: det största antalet kanter ({u}, {v}) vid en nod
   reaches: kanterna från {u} till {v} leder från nod {s} till nod {t}
   convex: punkterna ({x}, {y}) bildar i denna ordning en strikt konvex polygon
@@ -1156,6 +1208,7 @@ sv:
   gcd2: största gemensamma delaren till alla värden i {a}
   kinds: antalet olika värden i {a}
   brackets: "{s} är en balanserad parentesföljd"
+  occurrences: antalet förekomster av {t} i {s}
   present: varje {y} tar bort ett {x} som lagts till tidigare och finns kvar
 
 th:
@@ -1243,6 +1296,7 @@ uk:
   lines: кількість рядків типу {tag}
   line: рядок починається з {tag}
   count: кількість позицій, де {x}
+  any: "{x} для деякого {j}"
   total: сума {x} за всіма вхідними даними
   overall: сума за всіма вхідними даними
   at_most: "{x} — не більше {y}"
@@ -1260,6 +1314,8 @@ uk:
   forest: ребра ({u}, {v}) утворюють ліс із {n} вершин
   dag: ребра з {u} у {v} утворюють ациклічний граф із {n} вершин
   bipartite: ребра ({u}, {v}) утворюють дводольний граф із {n} вершин
+  cliques: ребра ({u}, {v}) розбивають {n} вершин на неперетинні повні графи
+  unicyclic: ребра ({u}, {v}) утворюють рівно один цикл у кожній компоненті графа з {n} вершин
   degree: найбільша кількість ребер ({u}, {v}) в однієї вершини
   reaches: ребрами з {u} у {v} можна дістатися від вершини {s} до вершини {t}
   convex: точки ({x}, {y}) у цьому порядку утворюють строго опуклий многокутник
@@ -1270,6 +1326,7 @@ uk:
   gcd2: найбільший спільний дільник усіх значень {a}
   kinds: кількість різних значень {a}
   brackets: "{s} є правильною дужковою послідовністю"
+  occurrences: кількість входжень {t} у {s}
   present: кожне {y} вилучає раніше додане й ще не вилучене {x}
 
 vi:
@@ -1305,6 +1362,7 @@ vi:
   lines: số dòng loại {tag}
   line: dòng bắt đầu bằng {tag}
   count: số vị trí mà {x}
+  any: "{x} với ít nhất một {j}"
   total: tổng {x} trên toàn bộ dữ liệu vào
   overall: tổng trên toàn bộ dữ liệu vào
   at_most: "{x} không quá {y}"
@@ -1322,6 +1380,8 @@ vi:
   forest: các cạnh ({u}, {v}) tạo thành một rừng {n} đỉnh
   dag: các cung từ {u} đến {v} không tạo thành chu trình
   bipartite: các cạnh ({u}, {v}) tạo thành đồ thị hai phía {n} đỉnh
+  cliques: các cạnh ({u}, {v}) chia {n} đỉnh thành các đồ thị đầy đủ rời nhau
+  unicyclic: các cạnh ({u}, {v}) tạo đúng một chu trình trong mỗi thành phần liên thông của {n} đỉnh
   degree: số cạnh ({u}, {v}) lớn nhất tại một đỉnh
   reaches: theo các cung từ {u} đến {v} có thể đi từ đỉnh {s} đến đỉnh {t}
   convex: các điểm ({x}, {y}) theo thứ tự tạo thành đa giác lồi chặt
@@ -1332,6 +1392,7 @@ vi:
   gcd2: ước chung lớn nhất của mọi giá trị của {a}
   kinds: số giá trị khác nhau của {a}
   brackets: "{s} là một dãy ngoặc đúng"
+  occurrences: số lần {t} xuất hiện trong {s}
   present: mỗi {y} xóa một {x} đã thêm trước đó và chưa bị xóa
 
 zh:
@@ -1367,6 +1428,7 @@ zh:
   lines: 类型为 {tag} 的行数
   line: 该行以 {tag} 开头
   count: 满足 {x} 的位置数
+  any: 存在 {j} 使得 {x}
   total: 整个输入中 {x} 的总和
   overall: 对整个输入求和
   at_most: "{x} 不超过 {y}"
@@ -1384,6 +1446,8 @@ zh:
   forest: 边 ({u}, {v}) 构成 {n} 个点的森林
   dag: 从 {u} 到 {v} 的边构成 {n} 个点的有向无环图
   bipartite: 边 ({u}, {v}) 构成 {n} 个点的二分图
+  cliques: 边 ({u}, {v}) 把 {n} 个点分成互不相交的完全图
+  unicyclic: 边 ({u}, {v}) 在 {n} 个点的每个连通块中恰好构成一个环
   degree: 边 ({u}, {v}) 构成的图的最大度数
   reaches: 沿从 {u} 到 {v} 的边可以从点 {s} 到达点 {t}
   convex: 点 ({x}, {y}) 依次构成严格凸多边形
@@ -1394,6 +1458,7 @@ zh:
   gcd2: "{a} 所有值的最大公约数"
   kinds: "{a} 中不同值的个数"
   brackets: "{s} 是合法括号序列"
+  occurrences: "{t} 在 {s} 中出现的次数"
   present: 每个 {y} 删除一个此前加入且尚未删除的 {x}
 
 zh-TW:

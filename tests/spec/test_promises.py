@@ -7,6 +7,7 @@ import random
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from harness.authoring import Rng
 from harness.model.errors import ConfigError, Place
@@ -208,7 +209,7 @@ def test_auto_draws_each_of_its_tests(key):
 
 @pytest.mark.parametrize(
     ("keys", "expected"),
-    [(FIRST_PROMISES, "196cb4da61a410af"), (list(PROMISES)[len(FIRST_PROMISES) :], "xx")],
+    [(FIRST_PROMISES, "196cb4da61a410af"), (list(PROMISES)[len(FIRST_PROMISES) :], "55e6d996afe37636")],
 )
 def test_the_bytes_are_fixed(keys, expected):
     digest = hashlib.sha256()
@@ -280,8 +281,10 @@ def is_forest(n, edges):
 GRAPH_DEFINITIONS = {
     "dag": lambda n, edges: all(a != b for a, b in closure(n, edges)),
     "forest": is_forest,
-    "cliques": lambda n, edges: sorted(both := edges + [edge[::-1] for edge in edges])
-    == sorted((a, b) for a, b in closure(n, both) if a != b),
+    "cliques": lambda n, edges: (
+        sorted(both := edges + [edge[::-1] for edge in edges])
+        == sorted((a, b) for a, b in closure(n, both) if a != b)
+    ),
     "unicyclic": lambda n, edges: any(
         sorted(owners) == [*range(1, n + 1)] for owners in itertools.product(*edges)
     ),
@@ -347,6 +350,16 @@ def test_a_long_row_has_some_of_the_exceptions_that_it_may_have(most):
     spec = spec_of(ROW, f"n == 500; 1 <= a <= 10^9; count(a[i] > a[i+1]) <= {most}")
     a = draw_table(spec.plan(), Rng(0), most_work=10**5).columns["a"]
     assert most / 10 < (a[:-1] > a[1:]).sum() <= most
+
+
+def test_many_circles_are_made_small_enough_to_lie_apart():
+    spec = spec_of(
+        "n; repeat n: x y r",
+        "n == 1100; |x|, |y| <= 10^6; 1 <= r <= 10^6; "
+        "i == j or (x[i] - x[j])^2 + (y[i] - y[j])^2 > (r[i] + r[j])^2",
+    )
+    table = draw_table(replace(spec.plan(), is_plain=True), Rng(0), most_work=10**5)
+    assert 10**4 < table.columns["r"].max() < 10**5
 
 
 def test_a_value_with_no_witness_is_named():

@@ -59,6 +59,8 @@ def written(constraint, language="en"):
         ("1 <= count(ask) <= 9", r"$1 \le$ (the number of `ASK` lines) $\le 9$"),
         ("index != q or ask", r"$i \ne q$ or the line starts with `ASK`"),
         ("tree(n, u, v)", "the edges ($u_{i}$, $v_{i}$) form a tree on $n$ vertices"),
+        ("any(a[j] <= x1)", r"$a_{j} \le x_{1,i}$ for some $j$"),
+        ('occurrences(s, "ab") <= 2', r"the number of times that $\texttt{ab}$ occurs in $s$ is at most $2$"),
         ("kinds(a) >= 2", "the number of different values of $a$ is at least $2$"),
     ],
 )  # fmt: skip

@@ -39,7 +39,10 @@ class Operands(NamedTuple):
 
 
 def broken_pairs(
-    rule: Rule, both: Sequence[Operands], verdicts: Callable[[list[Any], int], Array], settled: Container[int] | None = None,
+    rule: Rule,
+    both: Sequence[Operands],
+    verdicts: Callable[[list[Any], int], Array],
+    settled: Container[int] | None = None,
 ) -> Iterator[tuple[Array, Array]]:
     """The two positions of pairs that break the rule. Raises ConfigError if too many are left.
 
@@ -80,7 +83,9 @@ def _runs(rule: Rule, both: Sequence[Operands]) -> Iterator[tuple[Sequence[int],
     return ((places[start:end],) * 2 for start, end in spans.tolist())
 
 
-def _batches(rule: Rule, both: Sequence[Operands], settled: Container[int] | None) -> Iterator[list[_Block]]:
+def _batches(
+    rule: Rule, both: Sequence[Operands], settled: Container[int] | None
+) -> Iterator[list[_Block]]:
     sides = [
         [
             Side(top.tolist(), bottom, expr.op == "index")

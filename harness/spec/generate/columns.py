@@ -29,8 +29,8 @@ def draw_numbers(
     if step.is_size and draft.shrink_bits and not domain.extreme:
         slack = exact.divide(exact.subtract(high, low), 1 << draft.shrink_bits)
         high = exact.smaller(high, exact.add(low, exact.add(slack, 2)))
-    if draft.narrow_bits and not (domain.extreme or step.distinct):
-        simplest, cut = clamped(0, low, high), 1 << draft.narrow_bits
+    if part.narrow_bits and not (domain.extreme or step.distinct):
+        simplest, cut = clamped(0, low, high), 1 << part.narrow_bits
         low = exact.subtract(simplest, exact.divide(exact.subtract(simplest, low), cut))
         high = exact.add(simplest, exact.divide(exact.subtract(high, simplest), cut))
     if step.is_factor and not (plain or domain.extreme) and draft.rng.chance(0.6):

@@ -40,7 +40,6 @@ class Draft:
         self.rng = rng
         self.most_values = most_values
         self.shrink_bits = shrink_bits  # how often the ranges of free sizes are halved
-        self.narrow_bits = 0  # likewise those of the values that are being drawn again
         self.table = Table(plan.layout, is_draft=True)
         self.values: dict[str, Any] = {}  # the column of each atom and each text
         self.sizes: dict[str, float] = {}  # the bytes that each variable may take in the file
@@ -190,6 +189,7 @@ class Part:
     def __init__(self, draft: Draft, step: Step) -> None:
         self.draft, self.rng, self.level = draft, draft.rng, step.level
         self.size = draft.table.positions[step.level]
+        self.narrow_bits = 0  # how often the ranges of numbers are halved towards 0
         self.taken: Array | None = None
         if step.forms and draft.plan.layout.levels[step.level].is_block:
             self.taken = exact.spread(draft.table.taking(step.forms, step.level), self.size)

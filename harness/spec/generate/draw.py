@@ -81,7 +81,10 @@ def draw_table(plan: Plan, rng: Rng, most_work: int = _MAX_WORK) -> Table:
         raise Mistake(TOO_LARGE)
     if plan.second_try:
         with suppress(Mistake):
-            return draw_table(replace(plan.second_try(), is_plain=plan.is_plain), rng, most_work)
+            second = plan.second_try()
+            return draw_table(
+                replace(second, is_plain=True) if plan.is_plain else second, rng, most_work
+            )
     sources = obstacles.most_common(1)[0][0]
     raise Mistake(
         f"random found no input that satisfies {listed(sources | plan.pins, plan.rules)}; "
@@ -100,9 +103,8 @@ def take_step(draft: Draft, position: int) -> None:
     chain, work = _repairable_steps(draft.plan, position), draft.work
     for repair in range(_REPAIRS):
         steps = chain if repair >= 2 else chain[-1:]
-        draft.narrow_bits = repair * draft.plan.narrows
-        failing, sources = _draw_steps(draft, steps, _widened(draft, position, failing), plain=True)
-        draft.narrow_bits = 0
+        wanted, bits = _widened(draft, position, failing), repair * draft.plan.narrows
+        failing, sources = _draw_steps(draft, steps, wanted, plain=True, narrow_bits=bits)
         if failing is False:
             return
         hopeless = repair >= 10 and exact.everywhere(failing) and not draft.plan.narrows
@@ -157,15 +159,19 @@ def _widened(draft: Draft, position: int, failing: Any) -> Any:
 
 
 def _draw_steps(
-    draft: Draft, positions: list[int], wanted: Any, *, plain: bool
+    draft: Draft, positions: list[int], wanted: Any, *, plain: bool, narrow_bits: int = 0
 ) -> tuple[Any, Sources]:
-    """Draws these steps where `wanted`. Returns marks on what fails, or False, and the cause."""
+    """Draws these steps where `wanted`. Returns marks on what fails, or False, and the cause.
+
+    Ranges are halved `narrow_bits` times. That of the last step, which follows them, later.
+    """
     failing: Any = False
     sources: Sources = frozenset()
     for position in positions:
         step = draft.plan.steps[position]
         before = dict(draft.values) if wanted is not True else {}
         part = Part(draft, step)
+        part.narrow_bits = max(narrow_bits - _REPAIRS // 2 * (position == positions[-1]), 0)
         shaping = draft.plan.shapings.get(position)
         is_plain = plain or (draft.plan.is_plain and not shaping)
         drawn = _draw(part, step, shaping, plain=is_plain)

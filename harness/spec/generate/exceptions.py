@@ -41,7 +41,9 @@ def add_exceptions(draft: Draft, rules: tuple[Rule, ...]) -> None:
             continue
         runs = table.runs(strict.level)
         own = (x for x in names_in(strict.expr) if table.layout.level_of(x) == strict.level)
-        names = [x for x in own if is_data_column(table.layout, x) and x not in table.layout.deciders]
+        names = [
+            x for x in own if is_data_column(table.layout, x) and x not in table.layout.deciders
+        ]
         for _ in range(_TRIES * bool(names and runs.size)):
             before = draft.values[name := rng.choice(names)]
             most = 1 << rng.integer(0, runs.size.bit_length()) * rng.chance(0.5)

@@ -1,4 +1,4 @@
-"""Mends freshly drawn values that break a pattern, a count, a membership or a rule with subscripts."""
+"""Mends freshly drawn values that break a pattern, a count, a membership or subscripts."""
 
 from __future__ import annotations
 
@@ -181,7 +181,9 @@ def _recount(draft: Draft, step: TextStep, call: Call, wanted: Wanted) -> None:
         targets = sampling.many(rng, least, room, count, plain=False).tolist()
         for at in np.flatnonzero((counts < least) | (counts > most)).tolist():
             text, low, high = values[at], lows.item(at), highs.item(at)
-            text += joined(rng.choice(filler, max(min(targets[at] * len(part), high) - len(text), 0)))
+            text += joined(
+                rng.choice(filler, max(min(targets[at] * len(part), high) - len(text), 0))
+            )
             values[at] = planted(rng, text, part, targets[at], step.letters)
             if wanted:
                 both = wanted + (((with_so_many(part, targets[at]), True),) if not part[1:] else ())
@@ -243,7 +245,10 @@ def _sort_lines(draft: Draft, steps: dict[str, Step], link: Link) -> None:
 
 
 def _spread_out(draft: Draft, level: int, rule: Rule, limits: dict[str, Any]) -> None:
-    """Puts points that are too near each other on about the widest lattice that holds them all."""
+    """Puts points that are too near each other on about the widest lattice that holds them all.
+
+    A plain draw then halves their further values, such as radii, until they fit.
+    """
     rng, runs = draft.rng, draft.table.runs(level)
     if runs.size <= _FEW_POINTS and rng.chance(0.8):
         return
@@ -259,3 +264,10 @@ def _spread_out(draft: Draft, level: int, rule: Rule, limits: dict[str, Any]) ->
             low, exact.divide(exact.multiply(exact.subtract(high, low), steps), side - 1)
         )
         draft.put(name, exact.where(marks, spaced, draft.values[name]))
+    sizes = {name: limits[name][0] for name in names[2:] if draft.plan.is_plain}
+    while sizes and len(_broken(draft, rule, level)):
+        for name, low in list(sizes.items()):
+            excess = exact.divide(exact.subtract(draft.values[name], low), 2)
+            draft.put(name, exact.where(marks, exact.add(low, excess), draft.values[name]))
+            if not exact.anywhere(marks & (excess > 0)):
+                del sizes[name]

@@ -15,7 +15,7 @@ _ROUNDS = 20
 def planted(rng: Rng, text: str, part: str, count: int, letters: str) -> str:
     """The text with `count` occurrences, if it has room. New ones leave no space at either end.
 
-    It plants that many, and then spoils the others with another of the `letters` until none is left.
+    It plants that many, and then spoils all others with another of the `letters`.
     """
     found = places_of(text, part)
     spelling, width = chars(text).copy(), len(part)
@@ -38,7 +38,9 @@ def planted(rng: Rng, text: str, part: str, count: int, letters: str) -> str:
         surplus = np.setdiff1d(places_of(joined(spelling), part), kept).astype(np.int64)
         if not len(surplus):
             break
-        offsets = (rng.reals(0, 1, (len(surplus), width)) - is_fixed[surplus[:, None] + span]).argmax(1)
+        offsets = (
+            rng.reals(0, 1, (len(surplus), width)) - is_fixed[surplus[:, None] + span]
+        ).argmax(1)
         for offset, letter in enumerate(part):
             places = surplus[offsets == offset] + offset
             if others := letters.replace(letter, "").replace(" ", ""):

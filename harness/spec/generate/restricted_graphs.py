@@ -97,7 +97,7 @@ def _edge_table(
         table = shaped_graphs.edge_table(rng, step, demands.content, m, count, *lengths)
         route = [0, int(table[:, 1].max())][: 1 + (s != t)]
     else:
-        if Trait.CLIQUES in traits or Trait.UNICYCLIC in traits and Trait.CONNECTED not in traits:
+        if Trait.CLIQUES in traits or (Trait.UNICYCLIC in traits and Trait.CONNECTED not in traits):
             table, route = _components(rng, demands, m, count, most), []
         else:
             graph = _Graph(rng, demands, m, count, most)

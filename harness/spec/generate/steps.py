@@ -142,8 +142,13 @@ class Plan(Struct, frozen=True):
     second_try: Callable[[], Plan] | None = None  # for when this plan finds no input
     sifts: bool = False  # a shape starts from values that each meet the rules
     lenient: tuple[Rule, ...] = ()  # the rules as written, where `rules` allow no exceptions
-    narrows: bool = False  # failing positions are drawn again in ever smaller ranges
     is_plain: bool = False  # even a first draw is uniform
+    has_products: bool = False  # of a line's own values
+
+    @property
+    def narrows(self) -> bool:
+        """Whether failing positions are drawn again in ever smaller ranges."""
+        return self.is_plain and self.has_products
 
 
 def domains_of(step: Step) -> tuple[Domain, ...]:

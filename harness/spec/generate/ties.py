@@ -81,20 +81,23 @@ def with_second_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) ->
         built.append(rule)
     rules = tuple(as_chain(plan.layout, rule, built) or rule for rule in built)
     has_remainder = any(node.op == "%" for rule in rules for node in walk(rule.expr))
+    plan = replace(plan, has_products=any(_has_product(plan.layout, rule) for rule in plan.rules))
     last = _last_try(plan, plan_for)
     if rules == plan.rules and not (plan.shapings and has_remainder):
         return replace(plan, second_try=last)
     return replace(plan, second_try=lambda: replace(plan_for(rules), sifts=True, second_try=last))
 
 
-def _last_try(plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]) -> Callable[[], Plan] | None:
-    """Builds a row that may have a few exceptions with none at first, or else draws the lines that
-    fail a product of their own values ever nearer to 0."""
+def _last_try(
+    plan: Plan, plan_for: Callable[[tuple[Rule, ...]], Plan]
+) -> Callable[[], Plan] | None:
+    """Builds a row that may have a few exceptions with none at first. Or else it draws plainly,
+    which makes the values of products, and the radii of points that lie apart, ever smaller."""
     strict = tuple(without_exceptions(plan.layout, rule) or rule for rule in plan.rules)
     if strict != plan.rules:
         return lambda: replace(plan_for(strict), lenient=plan.rules)
-    if any(_has_product(plan.layout, rule) for rule in plan.rules):
-        return lambda: replace(plan, narrows=True)
+    if plan.has_products or any(weave.apart for weave in plan.weaves.values()):
+        return lambda: replace(plan, is_plain=True)
     return None
 
 
@@ -102,11 +105,9 @@ def _has_product(layout: Layout, rule: Rule) -> bool:
     """Whether the rule multiplies values of its own line."""
 
     def is_on_line(expr: Expr) -> bool:
-        levels = [layout.variables[name].level for name in names_in(expr)]
-        return rule.level in levels or any(node.op == "side" for node in walk(expr))
+        return any(layout.variables[name].level == rule.level for name in names_in(expr))
 
-    products = [node.args for node in walk(rule.expr) if node.op == "*"]
-    products += [node.args[:1] for node in walk(rule.expr) if node.op == "^"]
+    products = (node.args for node in walk(rule.expr) if node.op == "*")
     return bool(rule.level) and any(all(map(is_on_line, factors)) for factors in products)
 
 

@@ -12,12 +12,13 @@ from harness.spec.exact import Ratio
 from harness.spec.expressions import Expr, walk
 from harness.spec.generate import sampling
 from harness.spec.generate.draft import Draft
+from harness.spec.generate.sampling import clamped
 from harness.spec.generate.steps import domains_of
 from harness.spec.layout import Layout
 from harness.spec.parse.rules import Rule
 from harness.spec.table import settle
 
-_TURN_WORK = 10_000  # in values drawn
+_TURN_WORK = 30_000  # in values drawn
 
 
 def anchors_of(layout: Layout, rule: Rule) -> dict[str, int]:
@@ -39,7 +40,7 @@ def _sides_by_node(condition: Expr) -> Iterator[list[int]]:
 
 
 def find_witnesses(draft: Draft, rule: Rule) -> None:
-    """Picks a line for each position that lacks one, and tries ever nearer to that line's values."""
+    """Picks a line for each position that lacks one, and tries ever nearer to its values."""
     table, rng, sides = draft.table, draft.rng, rule.expr.args[1:]
     anchors, count = anchors_of(table.layout, rule), table.positions[rule.level]
     domains = {one.key: one for step in draft.plan.steps for one in domains_of(step)}
@@ -66,8 +67,8 @@ def find_witnesses(draft: Draft, rule: Rule) -> None:
             scale, reach = 10 ** draft.plan.scales.get(name, 0), width >> turn
             top, bottom = exact.as_ratio(trial[anchor])
             middle = exact.divide(exact.multiply(top, scale), bottom)
-            ends = (sampling.clamped(exact.add(middle, x), *bounds[name]) for x in (-reach, reach))
-            near = sampling.uniform(rng, *ends, len(places))
+            low, high = (clamped(exact.add(middle, x), *bounds[name]) for x in (-reach, reach))
+            near = sampling.uniform(rng, low, high, len(places))
             values[name][places[is_open]] = near[is_open]
             trial[sides.index(Expr("name", (), name))] = Ratio(near, scale)
         is_open &= ~on_sides(table, rule, trial, len(places))

@@ -1,6 +1,6 @@
 """`unicyclic(n, u, v)`: each component has exactly one cycle, and so as many edges as vertices.
 
-Such a graph comes of each vertex choosing one edge. With `connected` it is a tree and one more edge.
+Such a graph comes of each vertex choosing one edge. If connected, it is a tree and one more edge.
 """
 
 from __future__ import annotations
