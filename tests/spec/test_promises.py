@@ -209,7 +209,10 @@ def test_auto_draws_each_of_its_tests(key):
 
 @pytest.mark.parametrize(
     ("keys", "expected"),
-    [(FIRST_PROMISES, "196cb4da61a410af"), (list(PROMISES)[len(FIRST_PROMISES) :], "55e6d996afe37636")],
+    [
+        (FIRST_PROMISES, "196cb4da61a410af"),
+        (list(PROMISES)[len(FIRST_PROMISES) :], "55e6d996afe37636"),
+    ],
 )
 def test_the_bytes_are_fixed(keys, expected):
     digest = hashlib.sha256()

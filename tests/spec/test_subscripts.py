@@ -155,7 +155,7 @@ def test_a_fault_is_shown_at_its_place(description, rule, data, message):
         ("a[0] == 1", "the first value is a[1]"),
         ("g[i] < g[i+1]", "two subscripts"),
         ("a[i][j] < a[j][i]", "too many subscripts"),
-        ('s[1] == "a"', "s[n]:char"),
+        ('s[1] == "a"', "s[n until end]:char"),
         ("count(a[i] < a[j]) > 1", "only in a whole constraint"),
         ('s matches "(a"', "faulty: missing )"),
         (r's matches "(a)\1"', "no back-reference"),

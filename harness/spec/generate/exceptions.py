@@ -6,30 +6,17 @@ The row is first built with none, and then some of its values are changed.
 from __future__ import annotations
 
 import numpy as np
-from msgspec.structs import replace
 
 from harness.spec import exact
 from harness.spec.check.evaluate import holds
-from harness.spec.expressions import Expr, has_subscripts, names_in
+from harness.spec.expressions import names_in
 from harness.spec.generate import sampling
 from harness.spec.generate.draft import Draft
 from harness.spec.generate.targets import is_data_column
-from harness.spec.layout import Layout
-from harness.spec.parse.rules import Rule, scope_of, type_of
+from harness.spec.generate.ties import without_exceptions
+from harness.spec.parse.rules import Rule
 
 _TRIES = 10
-
-
-def without_exceptions(layout: Layout, rule: Rule) -> Rule | None:
-    """The stricter rule that what is counted never happens, if this rule is of that kind."""
-    op, args, _ = rule.expr
-    if op not in ("<", "<=", ">", ">=") or (count := args[">" in op]).op != "sum":
-        return None
-    (condition,) = count.args
-    if type_of(layout, condition) != "condition" or not has_subscripts(condition):
-        return None
-    level, forms = scope_of(layout, condition)
-    return replace(rule, expr=Expr("not", (condition,)), level=level, forms=forms)
 
 
 def add_exceptions(draft: Draft, rules: tuple[Rule, ...]) -> None:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from msgspec.structs import replace
 
 from harness.spec.expressions import Expr, has_subscripts, names_in, walk
-from harness.spec.generate.exceptions import without_exceptions
 from harness.spec.generate.steps import PairStep, Plan, keys_of
-from harness.spec.generate.witnesses import anchors_of
 from harness.spec.layout import Layout
-from harness.spec.parse.rules import Rule, scope_of
+from harness.spec.parse.rules import Rule, scope_of, type_of
 from harness.spec.predicates import call_of
 from harness.spec.solve.intervals import Box
 from harness.spec.solve.members import tests_in
@@ -35,6 +33,24 @@ def rows_of_members(rules: Sequence[Rule]) -> list[tuple[str, str]]:
         own = [side.value for side in sides if side.op == "name" and side.value not in rows]
         found += product(own, rows)
     return found
+
+
+def anchors_of(layout: Layout, rule: Rule) -> dict[str, int]:
+    """The numbers that may move to meet an `any`, each with the closest side of line `j`."""
+    condition, *sides = rule.expr.args
+    found: dict[str, int] = {}
+    for numbers in sorted(_sides_by_node(condition), key=len):
+        if seconds := [k for k in numbers if sides[k].op == "second"]:
+            for name in (sides[k].value for k in numbers if sides[k].op == "name"):
+                variable = layout.variables[name]
+                is_free = name not in layout.sizes | layout.deciders and not variable.forms
+                if is_free and variable.kind in ("int", "real") and variable.level == rule.level:
+                    found.setdefault(name, seconds[0])
+    return found
+
+
+def _sides_by_node(condition: Expr) -> Iterator[list[int]]:
+    return ([x.value for x in walk(node) if x.op == "side"] for node in walk(condition))
 
 
 def with_weaves(plan: Plan, box: Box) -> Plan:
@@ -99,6 +115,18 @@ def _last_try(
     if plan.has_products or any(weave.apart for weave in plan.weaves.values()):
         return lambda: replace(plan, is_plain=True)
     return None
+
+
+def without_exceptions(layout: Layout, rule: Rule) -> Rule | None:
+    """For a rule such as `count(a[i] > a[i+1]) <= 1`, the stricter one that it never happens."""
+    op, args, _ = rule.expr
+    if op not in ("<", "<=", ">", ">=") or (count := args[">" in op]).op != "sum":
+        return None
+    (condition,) = count.args
+    if type_of(layout, condition) != "condition" or not has_subscripts(condition):
+        return None
+    level, forms = scope_of(layout, condition)
+    return replace(rule, expr=Expr("not", (condition,)), level=level, forms=forms)
 
 
 def _has_product(layout: Layout, rule: Rule) -> bool:

@@ -2,41 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from harness.spec import exact
 from harness.spec.check.evaluate import holds, on_sides, operands_of
 from harness.spec.exact import Ratio
-from harness.spec.expressions import Expr, walk
+from harness.spec.expressions import Expr
 from harness.spec.generate import sampling
 from harness.spec.generate.draft import Draft
 from harness.spec.generate.sampling import clamped
 from harness.spec.generate.steps import domains_of
-from harness.spec.layout import Layout
+from harness.spec.generate.ties import anchors_of
 from harness.spec.parse.rules import Rule
 from harness.spec.table import settle
 
 _TURN_WORK = 30_000  # in values drawn
-
-
-def anchors_of(layout: Layout, rule: Rule) -> dict[str, int]:
-    """The numbers that may move, each with the side of line `j` that is closest in the rule."""
-    condition, *sides = rule.expr.args
-    found: dict[str, int] = {}
-    for numbers in sorted(_sides_by_node(condition), key=len):
-        if seconds := [k for k in numbers if sides[k].op == "second"]:
-            for name in (sides[k].value for k in numbers if sides[k].op == "name"):
-                variable = layout.variables[name]
-                is_free = name not in layout.sizes | layout.deciders and not variable.forms
-                if is_free and variable.kind in ("int", "real") and variable.level == rule.level:
-                    found.setdefault(name, seconds[0])
-    return found
-
-
-def _sides_by_node(condition: Expr) -> Iterator[list[int]]:
-    return ([x.value for x in walk(node) if x.op == "side"] for node in walk(condition))
 
 
 def find_witnesses(draft: Draft, rule: Rule) -> None:
