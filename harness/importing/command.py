@@ -177,8 +177,8 @@ def _config(programs: Programs, problem: Problem, has_shares: bool) -> Iterator[
     files = {"input": problem.input_name, "output": problem.output_name}
     keys: dict[str, Yaml | None] = {
         "version": CONFIG_VERSION,
-        "title": problem.title.strip(),
-        "statement": _statements(draft),
+        "title": _title(draft, statement := _statements(draft)),
+        "statement": statement,
         "limits": _limits(problem, {language.name for language in programs.jury.languages}),
         "type": problem.task_type.text if problem.task_type else None,
         "passes": problem.passes if problem.passes > 1 else None,
@@ -216,6 +216,16 @@ def _solutions(
     if looser:
         draft.notes.append(f"a config cannot ask all that the package does of {some_of(looser)}")
     return solutions
+
+
+def _title(draft: Draft, statement: Yaml) -> str:
+    """A legacy Kattis package often has its title only in the statement."""
+    problem = draft.problem
+    main = next(iter(statement.values()), "") if isinstance(statement, dict) else statement
+    is_markdown = isinstance(main, str) and main.endswith(".md")
+    text = (draft.root / str(main)).read_text("utf-8") if is_markdown else ""
+    heading = re.match(r"# (?!Input\b)([^\n\\$*`]+)\n", text)
+    return (heading[1] if heading and problem.title == problem.name else problem.title).strip()
 
 
 def _statements(draft: Draft) -> Yaml:

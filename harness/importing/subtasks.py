@@ -139,11 +139,12 @@ class SubtaskWriter:
 
         includes: list[str] = []
         for name, own in self._own.items():
-            is_plain = len({one.tools for one in self._members[name]}) == 1 and all(
-                replace(one.tools, arguments=()) == tools for one in members[: len(own)]
-            )
-            is_start = own and marks(own) == marks(members[: len(own)])
-            if is_start and is_plain and {*self._includes[name]} <= {*includes}:
+            start = members[: len(own)]
+            if not own or marks(own) != marks(start) or {*self._includes[name]} - {*includes}:
+                continue
+            # An included test gets the tools of the subtask, and none of its own.
+            is_plain = len({one.tools for one in self._members[name]}) == 1
+            if is_plain and all(replace(one.tools, arguments=()) == tools for one in start):
                 includes.append(name)
                 members = members[len(own) :]
         return includes, members

@@ -323,6 +323,13 @@ def test_a_contest_comes_over_whole(space):
     assert "time: 4s" in (space.folder / "w/configs/q.yaml").read_text()
 
 
+def test_a_title_may_come_from_the_statement(space):
+    space.write(
+        OLYMPIAD | {"p/problem_statement/problem.tex": "\\problemname{Twice as Much}\nText"}
+    )
+    assert config_of(space)["title"] == "Twice as Much"
+
+
 def test_statements_come_with_their_pictures(space):
     latex = "\\problemname{Twice}\n\\illustration{0.4}{fig}{}\nA \\marginpar{x} \\includegraphics{../../key.png}"
     space.write(KATTIS | {"key.png": b"secret", "p/problem_statement/fig.png": b"picture"})
