@@ -42,7 +42,7 @@ with open(os.path.join(FOLDER, "settings.json"), encoding="utf-8") as file:
 '''
 # Without scripts a judge picks the interpreter, and PyPy takes several times as long to start.
 _RUN_SCRIPT = '#!/bin/sh\nexec python3 -S "$(dirname "$0")/main.py" "$@"\n'
-_PYTHON_LINE = b"#!/usr/bin/env python3\n"
+PYTHON_LINE = b"#!/usr/bin/env python3\n"
 _TAR = "files.tar"
 
 
@@ -127,7 +127,7 @@ class Bundle:
     def add_as_executable(self, package: Package, name: str) -> None:
         """As one file, which unpacks itself and runs its main.py."""
         self.files["__main__.py"] = self.files["harness/portable/unpacking.py"]
-        package.files[name] = zipped(self.files, self.jury.store, opening=_PYTHON_LINE)
+        package.files[name] = zipped(self.files, self.jury.store, opening=PYTHON_LINE)
         package.executable.add(name)
         self._warn(package)
 

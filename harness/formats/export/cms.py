@@ -15,7 +15,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from harness.formats.cms.statements import LANGUAGE_NAMES
-from harness.formats.export.bundles import Bundle
+from harness.formats.export.bundles import PYTHON_LINE, Bundle
 from harness.formats.export.checker import (
     CaseTable,
     arguments_key,
@@ -40,12 +40,15 @@ from harness.formats.export.static_builds import static_build
 from harness.formats.export.validator import add_validator
 from harness.judging.jury import Jury
 from harness.judging.verification import solutions_of
-from harness.model.checkers import Comparison
+from harness.languages.families.c import CFamily
+from harness.languages.language import text_of
+from harness.model.checkers import Comparison, Protocol
 from harness.model.limits import MIB, Limits
 from harness.portable.unpacking import ANSWERS
 from harness.problem.definition import (
     MULTI_PASS,
     OUTPUT_ONLY,
+    Command,
     Problem,
     ScoredTest,
     Scoring,
@@ -69,7 +72,18 @@ def check(jury: Jury) -> None:
     if _has_manager(problem) and (problem.input_name or problem.output_name):
         refuse(problem, "files", "on CMS, a solution of several passes uses stdin and stdout")
     grader_files(problem, "task", "grader")
-    check_tools(jury)
+    if not (manager := _own_manager(problem)):
+        check_tools(jury)
+    elif any(subtask.arguments or subtask.requires for subtask in problem.subtasks):
+        refuse(problem, "interactor", "CMS cannot give its manager `args`, or apply `requires`")
+    elif (
+        manager.arguments
+        or problem.passes > 1
+        or problem.checker
+        or not _is_one_file(jury, manager)
+    ):
+        need = "must be in C or C++, or one Python file, with no arguments, data, checker or passes"
+        refuse(problem, "interactor", f"a manager of the cms protocol {need}")
 
 
 def write(package: Package, _folder_name: str) -> None:
@@ -81,7 +95,10 @@ def write(package: Package, _folder_name: str) -> None:
     if package.jury.task_type.takes_outputs and tests.has_copies:
         fault = "a test would be in CMS twice, and so be asked for twice"
         refuse(problem, "subtasks", f"{fault}: under other `args`, or required in full")
-    _add_checker_or_manager(package, tests)
+    if manager := _own_manager(problem):
+        _add_own_manager(package, manager)
+    else:
+        _add_checker_or_manager(package, tests)
     graders, left_out = grader_files(problem, name, "stub" if _has_manager(problem) else "grader")
     for file, content in graders.items():
         package.files[f"sol/{file}"] = package.jury.store.add_bytes(content)
@@ -118,6 +135,28 @@ def _has_manager(problem: Problem) -> bool:
     return bool(problem.interactor) or problem.passes > 1
 
 
+def _own_manager(problem: Problem) -> Command | None:
+    """The interactor, if it speaks CMS's protocol itself, as that of an imported task does."""
+    tool = problem.interactor
+    return tool if isinstance(tool, Command) and tool.protocol is Protocol.CMS else None
+
+
+def _is_one_file(jury: Jury, manager: Command) -> bool:
+    tool = jury.tool(manager)
+    is_script = tool.program.language.family == "python" and len(tool.program.files) == 1
+    return not tool.data and (is_script or isinstance(tool.program.language, CFamily))
+
+
+def _add_own_manager(package: Package, manager: Command) -> None:
+    program, store = package.jury.tool(manager).program, package.jury.store
+    if isinstance(program.language, CFamily):
+        package.files["check/manager"] = static_build(package, manager, program)
+    else:
+        source = text_of(store.path(program.files[0][1]).read_bytes())
+        package.files["check/manager"] = store.add_bytes(PYTHON_LINE + source.encode())
+    package.executable.add("check/manager")
+
+
 def _task_type(package: Package) -> dict[str, object]:
     problem = package.problem
     keys: dict[str, object] = {
@@ -126,7 +165,10 @@ def _task_type(package: Package) -> dict[str, object]:
     }
     if package.jury.task_type.takes_outputs:
         keys["output_only"] = True
-    if _has_manager(problem):
+    if manager := _own_manager(problem):
+        way = "fifo_io" if manager.opens_fifos else "std_io"
+        keys |= {"num_processes": manager.processes, "user_io": way}
+    elif _has_manager(problem):
         keys |= {"num_processes": problem.passes, "user_io": "std_io"}
     if problem.passes > 1:
         package.warn("CMS holds a solution's passes to the time limit together, and not each one")
@@ -205,7 +247,8 @@ def _add_solutions(package: Package) -> None:
     package.add_text("sol/README", "The solutions. CMS takes only graders and headers from here.\n")
     stems = {*_RESERVED_STEMS}
     for path in (solution.path for solution in solutions_of(problem)):
-        if jury.task_type.takes_outputs and (path.is_dir() or path.suffix.lower() == ".zip"):
+        if jury.is_outputs(path):
+            package.warn(f"{problem.shown(path)} is left out: it is outputs, and not a program")
             continue
         program = jury.solution(path)
         if not (program.language.is_source and has_grader(problem, program.language)):

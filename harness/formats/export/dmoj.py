@@ -18,6 +18,7 @@ from harness.formats.export.package import (
     numbered,
     plain,
     refuse,
+    require_equal_weights,
     require_standard_streams,
     required_by,
 )
@@ -58,6 +59,7 @@ _Node = dict[str, object]
 def check(jury: Jury) -> None:
     problem = jury.problem
     require_standard_streams(problem, "DMOJ")
+    require_equal_weights(problem)
     _grader_files(problem)
     for subtask in problem.subtasks:
         prerequisites = _prerequisites(problem, subtask)

@@ -27,6 +27,7 @@ from harness.formats.export.package import (
     numbered,
     plain,
     refuse,
+    require_equal_weights,
     require_plain_limits,
     require_standard_streams,
     required_by,
@@ -54,6 +55,7 @@ _SCORE_STEP = Fraction(1, 10**6)  # Kattis's grader prints six decimals
 def check(jury: Jury) -> None:
     problem = jury.problem
     require_standard_streams(problem, "Kattis")
+    require_equal_weights(problem)
     require_plain_limits(problem, "Kattis", ("memory", "output"))
     if any(subtask.points % _SCORE_STEP for subtask in problem.subtasks):
         refuse(problem, "points", "Kattis keeps six decimals of a score")

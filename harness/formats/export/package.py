@@ -141,10 +141,15 @@ def _kept_from_a_package(problem: Problem) -> Iterator[tuple[str, str]]:
     if any(one.files or one.prelude for one in problem.assembling.additions.values()):
         yield "build", "solutions are built with further files; name them under `graders`"
     for subtask in problem.subtasks:
-        if subtask.scoring is Scoring.SUM and len({test.weight for test in subtask.tests}) > 1:
-            yield "subtasks.tests.weight", f"the tests of '{subtask.name}' differ in weight"
         if subtask.requires and not subtask.requires_points:
             yield "subtasks.requires_passing", "a judge requires full points; write `requires`"
+
+
+def require_equal_weights(problem: Problem) -> None:
+    for subtask in problem.subtasks:
+        if subtask.scoring is Scoring.SUM and len({test.weight for test in subtask.tests}) > 1:
+            fault = f"the tests of '{subtask.name}' differ in weight"
+            refuse(problem, "subtasks.tests.weight", fault)
 
 
 def require_standard_streams(problem: Problem, judge: str) -> None:

@@ -12,6 +12,9 @@ import yaml
 from tests.formats.export.olympiad import OLYMPIAD
 from tests.formats.export.problems import EXAMPLES, ONE_SUBTASK, Example, echo
 from tests.formats.export.test_in_place import scores
+from tests.formats.packages import RIGHT, judged
+from tests.formats.test_cms import TWO_WAY_MANAGER
+from tests.formats.test_cms import write as write_task
 from tests.support import needs_cpp
 
 ALL = EXAMPLES | OLYMPIAD
@@ -125,6 +128,23 @@ def test_a_stub_is_built_as_cms_builds_it_and_contestants_get_only_their_header(
         packed.write("solutions/half.py", "p.py")
     ended = subprocess.run([sys.executable, "-I", "p.pyz"], input=b"7\n", capture_output=True)
     assert ended.stdout == b"-7\n", ended.stderr
+
+
+def test_an_imported_task_goes_back_with_its_own_manager(space):
+    files = {"check/manager.py": TWO_WAY_MANAGER}
+    write_task(space, "num_processes: 2\n", files, gen=None, saved=[3])
+    assert space.run("import", "t").code == 0
+    assert space.run("export", "twice", "--format", "cms", "--out", "out").code == 0
+    right = "import sys\nprint(int(input()) + (1 if sys.argv[1] == '1' else 3))\n"
+    assert [one["verdict"] for one in judged(space, "out", right, RIGHT)] == ["AC", "WA"]
+
+
+def test_a_tests_weight_is_its_groups_points(space):
+    tests = "[{file: 1.in, weight: 3}, {file: 2.in}]"
+    config = f"subtasks: [{{name: all, points: 100, scoring: sum, tests: {tests}}}]\n"
+    files = {"1.in": "1\n", "2.in": "2\n", "1.ans": "1\n", "2.ans": "2\n"}
+    task = export(space, Example(config, {"a.py": (echo(), "AC", 100)}, files))
+    assert task["score_type_parameters"] == [[75, "(000)$"], [25, "(001)$"]]
 
 
 def test_output_only(space):
