@@ -11,6 +11,9 @@ from harness.model.counterexample import Search
 from harness.model.findings import SKIPPED_SOLUTION, SKIPPED_VALIDATOR, Finding
 from harness.model.verdicts import Difference, Verdict
 
+SAMPLE_NAMES = ("sample", "samples", "example", "examples")
+"""Those of the subtask whose tests contestants may see, if it has no points."""
+
 
 @dataclass(frozen=True)
 class TestResult:

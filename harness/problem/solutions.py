@@ -16,7 +16,7 @@ from harness.problem.definition import Expectation, Solution, Subtask
 from harness.problem.document import Node
 from harness.problem.schema import EXPECTABLE, OTHERS
 
-_SCORE = r"([0-9]{1,40}(?:\.[0-9]{1,40})?)"
+_SCORE = r"([0-9]{1,40}(?:\.[0-9]{1,40}|/[1-9][0-9]{0,39})?)"
 _SCORES = re.compile(rf"{_SCORE}(?: *\.\. *{_SCORE})?")
 
 

@@ -7,10 +7,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from harness.model.results import Judgement, Submission, TestResult
+from harness.model.results import SAMPLE_NAMES, Judgement, Submission, TestResult
 from harness.model.verdicts import Verdict
-
-_SAMPLE_NAMES = ("sample", "samples")
 
 
 def redacted(judgement: Judgement) -> Judgement:
@@ -29,7 +27,7 @@ def redacted(judgement: Judgement) -> Judgement:
 
 def _submission(one: Submission) -> Submission:
     never_ran = not one.tests and one.verdict in (Verdict.CE, Verdict.SKIPPED)
-    samples = {s.name for s in one.subtasks if s.name.lower() in _SAMPLE_NAMES and not s.max_score}
+    samples = {s.name for s in one.subtasks if s.name.lower() in SAMPLE_NAMES and not s.max_score}
     tests = {
         test.name: test if samples.intersection(test.subtasks) else _secret(test, number)
         for number, test in enumerate(one.tests, 1)

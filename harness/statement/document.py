@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 from msgspec import Struct
@@ -15,7 +15,7 @@ from msgspec import Struct
 from harness.execution.task_types import task_type_of
 from harness.model.errors import ConfigError, Place
 from harness.model.limits import KIB, MIB
-from harness.model.text import points, some_of
+from harness.model.text import excerpt, points, some_of
 from harness.model.text_files import decoded
 from harness.problem.definition import Problem, Scoring, Subtask
 from harness.problem.files import read_at_most
@@ -26,6 +26,7 @@ from harness.statement.markdown import (
     Passage,
     as_code_block,
     escaped,
+    foreign_markup,
     plain_text,
     read_markdown,
 )
@@ -62,8 +63,7 @@ class SampleTable(Struct, frozen=True):
                 for line in ([] if text is None else text.split("\n"))
             )
             blocks.append(as_code_block("\n".join(lines)))
-        markdown = "\n".join(blocks)
-        return Passage(markdown, PARSER.parse(markdown))
+        return Passage(PARSER.parse("\n".join(blocks)))
 
 
 _Part = Passage | SampleTable
@@ -99,10 +99,17 @@ class Statement(Struct, frozen=True):
         return [part for part in self.parts if isinstance(part, Passage)]
 
 
-def compose(problem: Problem, language: str, samples: Sequence[Sample]) -> Statement:
-    """The statement in one of the problem's languages. With none, it has the config's parts."""
+def compose(
+    problem: Problem, language: str, samples: Sequence[Sample], *, has_points: bool = True
+) -> Statement:
+    """The statement in one of the problem's languages. With none, it has the config's parts.
+
+    Unless its judge `has_points`, it has no table of subtasks.
+    """
     path = problem.statements.get(language)
     place = Place(problem.shown(path or problem.source))
+    if path and not problem.has_config:  # A package's is converted, in a folder that does not last.
+        place = Place(f"{problem.name}/{path.name}")
     if path and path.suffix.lower() == ".pdf":
         ready = read_at_most(path, MAX_PDF_BYTES, place, "a statement")
         if b"%PDF-" not in ready[:KIB]:
@@ -113,7 +120,7 @@ def compose(problem: Problem, language: str, samples: Sequence[Sample]) -> State
     faults: list[ConfigError] = []
     folder = path.parent if path else problem.root
     whole = read_markdown(source, folder, place, faults)
-    heading, level, sections = _sections(whole)
+    heading, sections = _sections(whole)
     if list(problem.statements) == [ENGLISH]:  # which a config that names no language gives too
         language = language_of([name for name, _ in sections])
     words = Words(language, own_words)
@@ -124,9 +131,13 @@ def compose(problem: Problem, language: str, samples: Sequence[Sample]) -> State
 
     constraints, subtasks = _constraints_and_subtasks(problem, words)
     tables: list[_Part] = [*_tables(problem, words, samples)]
-    warnings = []
-    for key, parts in zip(_GIVEN, (passage(constraints), passage(subtasks), tables), strict=True):
-        own = next((one for name, one in sections if words.is_heading(key, name)), None)
+    given = passage(constraints), passage(subtasks if has_points else ""), tables
+    warnings = [
+        f"{place}:{line}: {excerpt(markup)} is shown as it is written, since it is not Markdown"
+        for line, markup in islice(foreign_markup(whole), 1)
+    ]
+    for key, parts in zip(_GIVEN, given, strict=True):
+        own = _own_section(key, sections, words)
         if own and key == "subtasks" and problem.is_untrusted:
             continue  # A package has no constraints, so its author's table says more.
         if own and parts:
@@ -136,7 +147,7 @@ def compose(problem: Problem, language: str, samples: Sequence[Sample]) -> State
             own[at:at] = parts
         elif parts:
             name = words.plural(key) if key == "samples" and samples[1:] else words(key)
-            opening = Passage(f"{'#' * level} {name}\n", PARSER.parse(f"## {name}"))
+            opening = Passage(PARSER.parse(f"## {name}"))
             sections.insert(_position(key, sections, words), (name, [opening, *parts]))
 
     is_titled = problem.title != problem.name and len(problem.statements) < 2
@@ -173,12 +184,12 @@ def _read(path: Path, place: Place) -> tuple[str, dict[str, str]]:
     return "\n" * (front[0].count("\n") + 1) + text[front.end() + len("---\n") :], own
 
 
-def _sections(whole: Passage) -> tuple[str, int, list[_Section]]:
-    """The opening title, the level of the sections' headings, and each section by its heading.
+def _sections(whole: Passage) -> tuple[str, list[_Section]]:
+    """The opening title, and each section by its heading.
 
-    A section has two parts, its heading and the rest. Those headings become `h2`.
+    A section has two parts, its heading and the rest. The highest headings become `h2`.
     """
-    tokens, lines, title = whole.tokens, whole.markdown.split("\n"), ""
+    tokens, title = whole.tokens, ""
     if tokens and tokens[0].tag == "h1":
         title, tokens = plain_text(tokens[1]), tokens[3:]
     headings = [token for token in tokens if token.type.startswith("heading_")]
@@ -186,24 +197,31 @@ def _sections(whole: Passage) -> tuple[str, int, list[_Section]]:
     for token in headings:
         token.tag = f"h{min(6, int(token.tag[1]) - level + 2)}"
 
-    def passage(start: int, end: int) -> Passage:
-        first, last = ((tokens[x].map or [0])[0] if x < len(tokens) else None for x in (start, end))
-        return Passage("\n".join(lines[first:last]).strip("\n") + "\n", tokens[start:end])
-
     starts = [n for n, x in enumerate(tokens) if x.type == "heading_open" and not x.level]
     sections: list[_Section] = []
     for start, end in pairwise(sorted({0, *starts, len(tokens)})):
         cuts = (start, start + 3, end) if start in starts else (start, end)
         name = plain_text(tokens[start + 1]) if start in starts else ""
-        sections.append((name, [passage(a, b) for a, b in pairwise(cuts) if a < b]))
-    return title, level, sections
+        sections.append((name, [Passage(tokens[a:b]) for a, b in pairwise(cuts) if a < b]))
+    return title, sections
+
+
+def _after_story(sections: Sequence[_Section], words: Words) -> int:
+    """Where the section on the output is. Before it, `Example` or `Points` is part of the story."""
+    return next((n for n, (name, _) in enumerate(sections) if words.is_heading("output", name)), 0)
+
+
+def _own_section(key: str, sections: Sequence[_Section], words: Words) -> list[_Part] | None:
+    """The parts under the author's heading for `key`. Only samples never precede the output."""
+    start = _after_story(sections, words)
+    places = [*sections[start:], *(() if key == "samples" else sections[:start])]
+    return next((parts for name, parts in places if words.is_heading(key, name)), None)
 
 
 def _position(key: str, sections: Sequence[_Section], words: Words) -> int:
     """Where the section `key` goes: after the output's, and before those that are to follow."""
     names, order = [name for name, _ in sections], [*_GIVEN, "notes"]
-    start = next((n for n, name in enumerate(names) if words.is_heading("output", name)), 0)
-    later = order[order.index(key) :]
+    start, later = _after_story(sections, words), order[order.index(key) :]
     found = (n for n in range(start, len(names)) for x in later if words.is_heading(x, names[n]))
     return next(found, len(names))
 

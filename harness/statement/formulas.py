@@ -21,7 +21,17 @@ _RESPELLED = {
     r"\lt": "<",
     r"\gt": ">",
     r"\t": r"\texttt",
-    r"\lcm": r"\operatorname{lcm}",
+    **dict.fromkeys((r"\strut", r"\hfill", r"\tiny", r"\scriptsize", r"\footnotesize"), " "),
+    **{rf"\{name}": rf"\operatorname{{{name}}}" for name in ("lcm", "sgn", "mex")},
+    **{rf"\arg{end}": rf"\operatorname*{{arg\,{end}}}" for end in ("min", "max")},
+    r"\cr": r"\\",
+    r"\coloneqq": ":=",
+    r"\degree": r"^\circ ",
+    r"\infin": r"\infty",
+    r"\empty": r"\emptyset",
+    r"\isin": r"\in",
+    r"\lang": r"\langle",
+    r"\rang": r"\rangle",
     "%": r"\%",  # as a comment, it would drop the rest of the formula
 }
 """What MathJax, Polygon or LaTeX takes, in a spelling that both math-core and LaTeX do."""
@@ -31,6 +41,10 @@ _PHRASES = {
     r"(\\(?:begin|end)) ?\{smallmatrix\}": r"\1{matrix}",
     r"\\begin ?\{eqnarray\*?\}": r"\\begin{array}{rcl}",
     r"\\end ?\{eqnarray\*?\}": r"\\end{array}",
+    r"\\color ?(\{\w+\}) ?\{": r"\\textcolor\1{",  # Codeforces colours only what is in braces
+    r"\\\\ ?\[-?[0-9.]+ ?[a-z]{2}\]": r"\\\\",  # the space after a row would be shown as text
+    r"\\\^\{\}": r"\\textasciicircum ",
+    r"\\~\{\}": r"\\textasciitilde ",
     r"\\left ?<": r"\\left\\langle ",
     r"\\right ?>": r"\\right\\rangle ",
     r"\\tag ?\{([^{}]*)\}": r"\\qquad\\text{(\1)}",
@@ -38,7 +52,11 @@ _PHRASES = {
 }
 """The same for more than one command, as regular expressions."""
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)|%", re.S)
-_TEXT = re.compile(r"(\\text[a-z]*)\s*\{([^{}]*)\}")
+_BRACED = r"\{((?:\\.|[^{}\\]|\{(?:\\.|[^{}\\]|\{[^{}]*\})*\})*)\}"
+_TEXT = re.compile(r"(\\text(?:rm|tt|bf|it|sf)?) ?" + _BRACED)
+_NOT_TEXT = re.compile(
+    r"(?<!\\)\$([^$]*)\$|\\\((.*?)\\\)|(\\underline|\\textcolor\{\w+\}) ?" + _BRACED
+)
 _DEFINING = re.compile(
     r"\\(?:[egx]?def|(?:future)?let|global|.*command|Declare.*|label|(?:eq)?ref)"
 )
@@ -98,13 +116,18 @@ def _respelled(latex: str) -> str:
         latex = re.sub(pattern, respelled, latex)
     if "\\\\" in latex and not re.search(r"\\begin|\\substack", latex):
         latex = rf"\begin{{gathered}}{latex}\end{{gathered}}"
-    return _TEXT.sub(_plain_text, latex)
+    return _TEXT.sub(lambda found: _plain_text(found[1], found[2]), latex)
 
 
-def _plain_text(found: re.Match[str]) -> str:
-    r"""Takes the formulas out of `\text{if $x$ is odd}`, and escapes `_` and `#` in the rest."""
-    parts = re.split(r"(?<!\\)\$", found[2])
-    parts[::2] = [
-        found[1] + "{" + re.sub(r"(?<!\\)([_#&])", r"\\\1", text) + "}" for text in parts[::2]
-    ]
-    return "".join(parts)
+def _plain_text(command: str, text: str) -> str:
+    r"""Takes formulas and colours out of `\text{if $x$ is odd}`, and escapes `_` and `#` in it."""
+
+    def typed(part: str) -> str:
+        return command + "{" + re.sub(r"(?<!\\)([_#&])", r"\\\1", part) + "}"
+
+    done, start = "", 0
+    for found in _NOT_TEXT.finditer(text):
+        inner = found[3] and f"{found[3]}{{{_plain_text(command, found[4])}}}"
+        done += typed(text[start : found.start()]) + (inner or found[1] or found[2] or "")
+        start = found.end()
+    return done + typed(text[start:])

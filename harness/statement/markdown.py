@@ -35,22 +35,30 @@ _MATH = re.compile(
     | (?<![^\n]) \\\[ (?P<display_alone>.+?) \\\] (?![^\n])
     | (?P<display_environment> \\begin\{(?P<name>[a-zA-Z]+\*?)\} .+? \\end\{(?P=name)\} )
     | \\\( (?P<parentheses> (?:(?!\\\().)+? ) \\\)
-    | \$ (?P<inline> (?!\s) (?:[^$\\]|\\.)+ (?<!\s) ) \$ (?![0-9])
-    | \$ (?P<spaced> (?!\s*\$) (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ )
-      \$ (?![\w\\])
+    | \$` (?P<github>[^`]+) `\$
+    | (?<![0-9]) \$ (?P<padded> \s (?=[^$]*[\\^_]) [^$`]+ \s ) \$ (?![A-Za-z0-9\\])
+    | (?! (?<=[0-9]) \$ [.,;:!?)/] )                                # 5$, or 6$
+      (?! \$ [0-9] [^$\\^_=<>]* (?: \s[^\W\d]{2,}\s [^$\\^_=<>]* | \s\( ) \$ )    # $5 or 6$
+      \$ (?P<inline> (?!\s) (?:[^$\\]|\\.)+ (?<!\s) ) \$ (?![0-9])
+    | (?<![0-9]) \$
+      (?P<spaced> (?!\s*\$) (?:[^$\\\w]|[0-9_]|[A-Za-z](?![A-Za-z])|\\[A-Za-z]+\b|\\[^A-Za-z])+ )
+      \$ (?![A-Za-z0-9\\])
     | (?P<unclosed> \$\$+ (?=\s*\\[A-Za-z]) | (?<![^\n]) \$\$ (?=\n) )
     """,
     re.VERBOSE | re.DOTALL,
 )
 _OPENING = re.compile(r"(\$\$+)|\\\[|\\begin(\{[a-zA-Z*]+\})|<!--")
 _WIDTH = re.compile(r"\{ *width *= *([1-9][0-9]?|100)% *\}")
+_CODE = re.compile(r"(?<!`)(`+)[^`]+\1")
+_TIMES = re.compile(r"(?<=[A-Za-z0-9)\]])\*(?=[A-Za-z0-9(])")
+_SPACED_PICTURE = re.compile(r'!\[([^\]\n]*)\]\(([^\s<>"][^<>"\]\n]*?\.[A-Za-z]{3,4})\)')
+_FOREIGN = re.compile(r"<(?:img|br|su[bp]|var|table|center)\b>?|\\[a-z]{3,}\{|\{ *width *=")
 _LINKS = ("http://", "https://", "mailto:")
 
 
 class Passage(Struct, frozen=True):
-    """Whole blocks of Markdown, as written and as parsed."""
+    """Whole blocks of Markdown, parsed."""
 
-    markdown: str
     tokens: list[Token]
 
     @property
@@ -68,12 +76,14 @@ class Passage(Struct, frozen=True):
 
 def read_markdown(text: str, folder: Path, place: Place, faults: list[ConfigError]) -> Passage:
     """Pictures are named from `folder`. What cannot be shown is added to `faults`."""
-    tokens = PARSER.parse(text)
-    if (guarded := _with_bars_escaped(text, tokens)) != text:
-        tokens = PARSER.parse(guarded)
-    line = 1
+    lines = _with_bars_escaped(text.split("\n"))
+    tokens, line, columns = PARSER.parse("\n".join(lines)), 1, 0
     for token in tokens:
         line = token.map[0] + 1 if token.map else line
+        columns = 0 if token.type == "table_open" else columns + (token.type == "th_open")
+        if token.type == "tr_open" and 0 < columns < _cell_count(lines[line - 1]):
+            message = r"this row has more cells than the table's first; write a bar as \|"
+            faults.append(ConfigError(message, replace(place, line=line)))
         if token.type == "fence" and token.info.strip() == "math":
             formula = Token(
                 "math", "", 0, content=token.content, markup=token.content, info="display_fence"
@@ -86,7 +96,17 @@ def read_markdown(text: str, folder: Path, place: Place, faults: list[ConfigErro
     for at in reversed(range(len(tokens) - 1)):
         if tokens[at].type == "paragraph_open" and not tokens[at + 1].children:
             del tokens[at : at + 3]  # it was only a comment
-    return Passage(text, tokens)
+    return Passage(tokens)
+
+
+def foreign_markup(passage: Passage) -> Iterator[tuple[int, str]]:
+    """HTML or LaTeX that the author may expect to take effect, with its line."""
+    for token in passage.tokens:
+        line = (token.map or [0])[0] + 1
+        for span in token.children or ():
+            line += span.type.endswith("break")
+            if span.type == "text" and not span.meta and (found := _FOREIGN.search(span.content)):
+                yield line, found[0]
 
 
 def escaped(text: str) -> str:
@@ -128,12 +148,14 @@ def _spans(inline: Token, folder: Path, start: Place, faults: list[ConfigError])
                 is_display = span.info.startswith("display")
                 span.meta["formula"] = read_formula(span.content, is_display=is_display)
             elif span.type == "image":
-                what = f"the picture {excerpt(urllib.parse.unquote(str(span.attrs['src'])), 200)}"
+                name = urllib.parse.unquote(str(span.attrs["src"]))
+                what = f"the picture {excerpt(name, 200)}"
                 span.content, span.children = plain_text(span), None
+                span.markup = f"![{span.content}]({name})"
                 span.meta["picture"] = read_picture(str(span.attrs["src"]), folder, place)
         except ValueError as error:
             faults.append(ConfigError(f"{what} cannot be shown: {printable(str(error))}", place))
-            yield Token("text", "", 0, content=span.markup or span.content)
+            yield Token("text", "", 0, content=span.markup, meta={"is_fault": True})
         else:
             if (
                 last.type == "image"
@@ -149,15 +171,45 @@ def _spans(inline: Token, folder: Path, start: Place, faults: list[ConfigError])
         place, last = replace(place, line=(place.line or 1) + breaks), span
 
 
-def _with_bars_escaped(text: str, tokens: list[Token]) -> str:
-    """Keeps `$|s|$` in one cell of a table, which would otherwise be split at its bars."""
-    lines = text.split("\n")
+def _cell_count(row: str) -> int:
+    return len(re.split(r"(?<!\\)\|", row.lstrip("> \t").strip("| \t")))
+
+
+def _with_bars_escaped(lines: list[str]) -> list[str]:
+    """Keeps `$|s|$` or code in one cell of a table, which would otherwise be split at its bars."""
+
+    def guarded(line: str) -> str:
+        for whole in (_CODE, _MATH) if "|" in line and len(line) < MAX_CHARS else ():
+            line = whole.sub(lambda found: re.sub(r"(?<!\\)\|", r"\\|", found[0]), line)
+        return line
+
+    tokens = PARSER.parse("\n".join(map(guarded, lines)))
     for table in (token.map for token in tokens if token.type == "table_open" and token.map):
-        for number in range(*table):
-            lines[number] = _MATH.sub(
-                lambda math: re.sub(r"(?<!\\)\|", r"\\|", math[0]), lines[number]
-            )
-    return "\n".join(lines)
+        lines[slice(*table)] = map(guarded, lines[slice(*table)])
+    return lines
+
+
+def _read_times(state: StateInline, silent: bool) -> bool:
+    """The rule for the stars of `2*n*m`, which CommonMark would drop for an emphasis."""
+    if not _TIMES.match(state.src, state.pos):
+        return False
+    if any(x.marker == ord("*") and x.length == 1 and not x.close for x in state.delimiters[-1:]):
+        return False  # it ends one, as in `*i*th`
+    if not silent:
+        state.pending += "*"
+    state.pos += 1
+    return True
+
+
+def _read_picture(state: StateInline, silent: bool) -> bool:
+    """The rule for a picture with a space in its name, which CommonMark would leave as text."""
+    if not (found := _SPACED_PICTURE.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("image", "img", 0)
+        token.attrs, token.children = {"src": found[2]}, [Token("text", "", 0, content=found[1])]
+    state.pos = found.end()
+    return True
 
 
 def _read_math(state: StateInline, silent: bool) -> bool:
@@ -211,4 +263,6 @@ def _read_lines(state: StateBlock, first: int, stop: int, silent: bool) -> bool:
 
 PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 PARSER.inline.ruler.before("escape", "math", _read_math)
+PARSER.inline.ruler.before("emphasis", "times", _read_times)
+PARSER.inline.ruler.after("image", "picture", _read_picture)
 PARSER.block.ruler.after("fence", "math", _read_lines, {"alt": ["paragraph"]})

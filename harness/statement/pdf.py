@@ -21,6 +21,7 @@ from harness.model.extras import how_to_install
 from harness.model.text import excerpt
 from harness.statement.document import SampleTable, Statement
 from harness.statement.markdown import Passage
+from harness.statement.pictures import Picture
 from harness.statement.typst_math import equation, string
 
 _WRAPPERS = {"em": "emph", "strong": "strong", "s": "strike", "blockquote": "quotation"}
@@ -37,12 +38,9 @@ def to_pdf(statements: Sequence[Statement], title: str | None = None) -> bytes:
     """With a `title`, it is a booklet that opens with its contents."""
     if title is None and (ready := statements[0].ready) is not None:
         return ready
-    try:
-        import pypdf  # noqa: F401
-        import typst
-    except ImportError:
-        message = f"a PDF needs the extra `pdf`{how_to_install('typst', 'pypdf')}"
-        raise NoTypst(message) from None
+    _require_extra()
+    import typst
+
     writer = _Writer()
     source = Path(__file__).with_name("assets").joinpath("page.typ").read_text(encoding="utf-8")
     source += f"\n#{writer.document(statements, title)}\n"
@@ -65,6 +63,33 @@ def to_pdf(statements: Sequence[Statement], title: str | None = None) -> bytes:
                 assert isinstance(pdf, bytes)
                 return pdf
     raise fault
+
+
+def drawing_as_pdf(picture: Picture) -> bytes:
+    """An SVG on a page of its own size, for LaTeX."""
+    _require_extra()
+    import typst
+
+    source = (
+        "#set document(date: none)\n#set page(width: auto, height: auto, margin: 0pt)\n"
+        f'#image(bytes({string(picture.content.decode())}), format: "svg")'
+    )
+    with tempfile.TemporaryDirectory(prefix="harness-statement-") as folder:
+        main = Path(folder, "main.typ")
+        main.write_text(source, encoding="utf-8")
+        try:
+            return typst.compile(main, root=Path(folder), format="pdf")
+        except typst.TypstError as error:
+            raise ConfigError(excerpt(error.message, 200), picture.place) from None
+
+
+def _require_extra() -> None:
+    try:
+        import pypdf  # noqa: F401
+        import typst  # noqa: F401
+    except ImportError:
+        message = f"a PDF needs the extra `pdf`{how_to_install('typst', 'pypdf')}"
+        raise NoTypst(message) from None
 
 
 def _explained(

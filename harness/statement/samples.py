@@ -18,6 +18,7 @@ from harness.judging.testset import build_tests
 from harness.model.errors import JudgeError, Place
 from harness.model.events import Notice
 from harness.model.limits import KIB, format_size
+from harness.model.results import SAMPLE_NAMES
 from harness.model.text import printable
 from harness.model.text_files import cleaned
 from harness.model.verdicts import Check, Verdict
@@ -26,7 +27,6 @@ from harness.problem.definition import FixedFiles, Problem, Subtask, Test
 
 MAX_BYTES = 16 * KIB
 """Of one input, answer or dialogue, as a statement shows it."""
-_NAMES = ("sample", "samples", "example", "examples")
 _CUT = "\N{VERTICAL ELLIPSIS}"
 
 
@@ -59,7 +59,7 @@ class RecordDialogue(Struct, frozen=True):
 
 def sample_subtask(problem: Problem) -> Subtask | None:
     """The subtask whose tests contestants may see: by its name, and since it scores nothing."""
-    named = (one for one in problem.subtasks if one.name.lower() in _NAMES)
+    named = (one for one in problem.subtasks if one.name.lower() in SAMPLE_NAMES)
     return next((one for one in named if not (one.points or one.includes or one.is_absent)), None)
 
 

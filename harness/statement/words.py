@@ -44,7 +44,8 @@ class Words:
         """Whether an author's heading, in this language or in English, means `key`."""
         bare = re.sub(r"^[\W\d]+|[\W\d]+$", "", heading).casefold()
         forms = [*self.forms(key), *english()[key].split("|")]
-        return bare in (re.sub(r"\W+$", "", form).casefold() for form in forms)
+        is_usual = key in _LONGER and re.match(_LONGER[key], bare)
+        return bool(is_usual) or bare in (re.sub(r"\W+$", "", form).casefold() for form in forms)
 
     @cached_property
     def _known(self) -> dict[str, str]:
@@ -58,6 +59,11 @@ class Words:
 
 
 _HEADINGS = ("input", "output", "constraints", "subtasks", "samples", "notes")
+_LONGER = {
+    "samples": r"(sample|example) (input|test|case|interaction)",
+    "notes": r"explanations? (of|for)|(sample|example)s?\W*\d*\W+explanation",
+}
+"""How English headings start that have too many forms to list."""
 
 
 def english() -> dict[str, str]:

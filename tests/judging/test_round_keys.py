@@ -47,7 +47,9 @@ def test_an_expected_score(good, expected, surprises):
     assert ran.code == bool(surprises)
 
 
-@pytest.mark.parametrize(("expected", "code"), [("66.66", 0), ("66.67", 0), ("67", 1)])
+@pytest.mark.parametrize(
+    ("expected", "code"), [("200/3", 0), ("66.66", 0), ("66.67", 0), ("67", 1)]
+)
 def test_a_third_may_be_written_to_two_places(space, expected, code):
     space.write(SHARING)
     config = SHARING["p.yaml"].split("        share_tests")[0].replace("        ", "")

@@ -108,6 +108,19 @@ def test_only_a_test_that_is_named_a_sample_is_shown(space, scoring):
     assert ("555001" in page, "777001" in page) == (True, False)
 
 
+def test_what_a_statement_shows_as_samples_is_no_secret(space):
+    config = (
+        "version: 1\nlimits: {time: 5s, memory: 256MiB}\nsubtasks:\n"
+        "  - {name: examples, points: 0, tests: [{file: 1.in}]}\n"
+        "  - {name: all, points: 100, tests: [{file: 2.in}]}\n"
+    )
+    space.write({"p.yaml": config, "round.yaml": "problems: {P: p.yaml}", "class/s1/p.py": ECHO})
+    space.write({"1.in": "555001\n", "1.ans": "1\n", "2.in": "777001\n", "2.ans": "1\n"})
+    space.run("grade", "round.yaml", *GRADE[2:])
+    page = Path("out/s1.html").read_text()
+    assert ("555001" in page, "777001" in page) == (True, False)
+
+
 def test_a_packages_samples_are_shown_and_its_recipes_are_not(good):
     good.write({"tests/p/problem.yaml": "name: P\n", "tests/p/.timelimit": "5"})
     good.write({"tests/p/data/sample/1.in": "555001\n", "tests/p/data/sample/1.ans": "555002\n"})

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import zipfile
 from html import unescape
 from pathlib import Path
 
@@ -11,6 +12,9 @@ import typst
 from click.shell_completion import ShellComplete
 
 from harness.cli.commands import harness
+from harness.model.errors import Place
+from harness.statement.formulas import read_formula
+from harness.statement.markdown import plain_text, read_markdown
 from tests.formats.export.problems import DOT
 
 CONFIG = """\
@@ -129,6 +133,62 @@ $$
     assert all(piece in seen for piece in ("is odd", "71", "for $5 or $6", "kept"))
 
 
+def read(text):
+    faults = []
+    passage = read_markdown(text, Path(), Place("s.md"), faults)
+    return passage, list(map(str, faults))
+
+
+@pytest.mark.parametrize(
+    ("text", "formulas"),
+    [
+        ("Bob has $10. It costs 5$ or 6$, then 7$.", []),
+        ("It costs $5 ($x$ in all), or 5 $ and 6 $.", ["x"]),
+        (r"$1 <= ai <= 9$, 10$^9$, $2 n$, $`x`$", ["1 <= ai <= 9", "^9", "2 n", "x"]),
+        (r"$ \mathrm{query}_1 $ and 整数$ dp_i $が", [r"\mathrm{query}_1", "dp_i"]),
+    ],
+)
+def test_prices_and_formulas_are_told_apart(text, formulas):
+    assert [one.meta["formula"].latex for one in read(text)[0].spans("math")] == formulas
+
+
+@pytest.mark.parametrize(
+    ("written", "latex"),
+    [
+        (r"\color{red}{1}, 2", r"\textcolor{red}{1}, 2"),
+        (r"\texttt{a\underline{b}_}", r"\texttt{a}\underline{\texttt{b}}\texttt{\_}"),
+        (r"\text{if $a_{i}$ or \(b\).}", r"\text{if }a_{i}\text{ or }b\text{.}"),
+        (r"\begin{cases}a\\[4pt]b\end{cases}", r"\begin{cases}a\\b\end{cases}"),
+        (r"\texttt{\^{}}", r"\texttt{\textasciicircum }"),
+    ],
+)
+def test_formulas_that_other_sites_take(written, latex):
+    assert read_formula(written, is_display=False).latex == latex
+
+
+def test_the_stars_of_a_product_are_no_emphasis():
+    passage, _ = read("2*10^5 and **n*(m+1)*k** in the *i*th")
+    assert plain_text(passage.tokens[1]) == "2*10^5 and n*(m+1)*k in the ith"
+
+
+def test_a_table_loses_nothing_at_a_bar():
+    passage, faults = read("| $|s|$ | b |\n|-|-|\n| `a|b` | c |\n| x|y | z |\n")
+    cells = [plain_text(one) for one in passage.tokens if one.type == "inline"]
+    assert cells[:4] == ["|s|", "b", "a|b", "c"]
+    assert len(faults) == 1 and faults[0].startswith("s.md:4: this row has more cells")
+
+
+def test_markup_that_is_shown_as_text_is_named(add):
+    assert "en.md:2: <img is shown as" in make(add, "s.html", text="`<br>`\n<img src=a>").err
+
+
+def test_the_samples_follow_the_output_and_precede_their_explanation(add):
+    text = "## Example\n\nStory\n\n## Output\n\n## Explanation for sample 1\n\nWhy\n"
+    assert re.search("Example Story Output .*333 Explanation for", shown(add, text=text))
+    text = "## Sample Input 1\n\n```\n1\n```\n"
+    assert "is this a copy?" in make(add, "s.html", text=text).err
+
+
 @both
 def test_text_stays_text(add, out):
     trap = '#read("1.in") <script>x</script> \\input{x} "); panic("'
@@ -162,7 +222,7 @@ def test_text_stays_text(add, out):
         ("![](link.png)", "must lie in the statement's folder"),
         ("![](HERE/text/dot.png)", "must lie in the statement's folder"),
         ("![](https://example.org/a.png)", "nothing is fetched"),
-        ("![](absent.png)", "no such file"),
+        ("![](absent one.png)", "no such file"),
         ("![](en.md)", "not a PNG, JPEG or SVG"),
         ("![](script.svg)", "no script"),
         ("![](handler.svg)", "no script"),
@@ -194,7 +254,7 @@ def test_pictures_are_in_the_file(add):
     add.write(
         {"text/a dot.PNG": DOT, "text/sub/box.svg": SVG.format('<g id="a"/><use x:href="#a"/>')}
     )
-    assert "width" not in shown(add, text="![a](a%20dot.PNG){width=40%} ![b](sub/box.svg)")
+    assert "width" not in shown(add, text="![a](a dot.PNG){width=40%} ![b](sub/box.svg)")
     page = Path("s.html").read_text()
     assert (
         re.findall(r'src="data:image/(.*?);', page) == ["png", "svg+xml"] and "width: 40%" in page
@@ -325,6 +385,39 @@ def test_exports_carry_each_translation_with_its_formulas_and_pdf(add):
     ]
     text = Path("dmoj/statement/statement.md").read_text()
     assert all(piece in text for piece in (r"$$f(x) = \begin{cases}", "~x~", "4321", "111 222"))
+
+
+def test_dmojs_markdown_has_text_as_text_and_each_picture(add):
+    add.write({"text/a.png": DOT, "text/b/a.png": DOT + b"2"})
+    text = "<b>~5 <!-- private --> `$n$` $n$\n\n![](a.png) ![](b/a.png)\n\n|x|\n|-|\n|$|s|$|\n"
+    add.write({"text/en.md": text + "\n> 1. a\n>    - *b*\n"})
+    export(add, "dmoj")
+    files = add.files("out/statement")
+    assert Path("out/statement/statement.md").read_text().split("\n\n")[1:5] == [
+        "&#60;b&#62;<span>&#126;</span>5  `$n$` ~n~",
+        "![](1-a.png) ![](2-a.png)",
+        "| x |\n| --- |\n| ~\\|s\\|~ |",
+        "> 1. a\n> \n>    - *b*",
+    ]
+    assert files["1-a.png"] != files["2-a.png"]
+
+
+def test_kattis_gets_drawings_and_colours_and_shows_what_is_missing(add):
+    text = r"![](d.svg) ![](gone.png) $\color{teal}{\mathscr A}$"
+    add.write({"text/d.svg": SVG.format(""), "text/en.md": text})
+    export(add, "kattis")
+    tex = Path("out/problem_statement/problem.en.tex").read_text()
+    assert "{1-d.pdf}" in tex and len(pages("out/problem_statement/1-d.pdf")) == 1
+    assert r"\textcolor[rgb]{0.00,0.50,0.50}{\mathcal A}" in tex
+    assert "gone.png" in tex and "gone.png" in pages("out/problem_statement/problem.en.pdf")[0]
+
+
+def test_domjudges_pdf_promises_no_points(add):
+    export(add, "domjudge")
+    text = pages(zipfile.ZipFile("out/add.zip").extract("problem.pdf"))[0]
+    assert "4321" in text and "Points" not in text and "987" not in text
+    ran = make(add, "s.html", problem="out/add.zip")
+    assert re.match(r"error: add\S*/en.pdf: a ready PDF", ran.err)
 
 
 def test_a_contest_of_packages_gives_a_booklet(add):

@@ -60,7 +60,7 @@ def write(package: Package, _folder_name: str) -> None:
     samples = samples_of(package)
     in_order = sorted(problem.subtasks, key=lambda subtask: subtask != samples)
     add_solutions(package, "submissions", in_order, has_libraries=False, has_points=False)
-    if pdfs := statement_pdfs(package):
+    if pdfs := statement_pdfs(package, has_points=False):
         package.files["problem.pdf"] = next(iter(pdfs.values()))
     _warn_of_points(package)
     package.whole_points = Fraction(1) if slot.points is None else slot.points

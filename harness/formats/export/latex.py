@@ -13,6 +13,7 @@ from pathlib import Path
 from markdown_it.tree import SyntaxTreeNode
 from msgspec import Struct
 
+from harness.statement.formulas import read_formula
 from harness.statement.markdown import Passage
 
 _SYMBOLS = dict(
@@ -22,7 +23,7 @@ _SYMBOLS = dict(
     ∈=in ∉=notin ⊂=subset ⊆=subseteq ∪=cup ∩=cap ∅=emptyset ∧=land ∨=lor ¬=neg ∀=forall ∃=exists
     →=to ←=leftarrow ↔=leftrightarrow ↑=uparrow ↓=downarrow ⇒=Rightarrow ⌊=lfloor ⌋=rfloor ⌈=lceil
     ⌉=rceil √=surd α=alpha β=beta γ=gamma δ=delta ε=varepsilon θ=theta λ=lambda μ=mu π=pi σ=sigma
-    φ=varphi ω=omega Δ=Delta Θ=Theta Σ=Sigma Ω=Omega
+    φ=varphi ω=omega Δ=Delta Θ=Theta Σ=Sigma Ω=Omega ≦=leqq ≧=geqq ∗=ast …=ldots ⋯=cdots
     """.split()  # noqa: RUF001, SIM905
 )
 _ESCAPES = str.maketrans(
@@ -43,6 +44,15 @@ _ESCAPES = str.maketrans(
         '"': r"\textquotedbl{}",
     }
 )
+_IN_AMSMATH = {
+    r"\mathscr": r"\mathcal",
+    r"\llbracket": r"[\![",
+    r"\rrbracket": r"]\!]",
+    "{dcases}": "{cases}",
+    "\N{MINUS SIGN}": "-",
+}
+"""What a formula may have that needs a package which Kattis does not load."""
+_COLOUR = re.compile(r"(\\(?:text)?color) ?\{(\w+)\}")
 _GREEK_WORD = re.compile("([\u0386-\u03ce]{2,})")
 _PAGE_COLUMNS = 80
 _WRAPPERS = {
@@ -92,7 +102,10 @@ class _Writer(Struct, frozen=True):
             return _typed(node.content)
         if kind == "math":
             formula = node.meta["formula"]
-            math = re.sub(r"\\text[a-z]*\{[^{}]*\}|([^\0-~])", _math_symbol, formula.latex)
+            math = _COLOUR.sub(_by_numbers, formula.latex)
+            for lacking, spelling in _IN_AMSMATH.items():
+                math = math.replace(lacking, spelling)
+            math = re.sub(r"\\text[a-z]*\{[^{}]*\}|([^\0-~])", _math_symbol, math)
             return f"\\[{math}\\]" if formula.is_display else f"\\({math}\\)"
         if kind in ("fence", "code_block"):
             return self.code(node.content)
@@ -109,10 +122,11 @@ class _Writer(Struct, frozen=True):
             shown = _typed(urllib.parse.unquote(address))
             return shown if node.markup == "autolink" else f"{text} ({shown})"
         if kind == "image":
-            file = self.pictures.get(node.meta["picture"].path)
+            path = node.meta["picture"].path
+            file = self.pictures.get(path)
             share = node.meta.get("percent", 60) / 100
             shown = f"\\includegraphics[width={share}\\textwidth]{{{file}}}"
-            return shown if file else _escaped(node.content)
+            return shown if file else _escaped(f"[{node.content or path.name}]")
         opening, closing = _WRAPPERS.get(kind, ("", ""))
         return opening + self.inside(node) + closing
 
@@ -133,6 +147,13 @@ class _Writer(Struct, frozen=True):
         lines = [" & ".join(map(self.node, row)) + " \\\\ \\hline\n" for row in rows]
         opening = f"\\begin{{center}}\n\\begin{{tabular}}{{|{'|'.join(aligned)}|}}\n\\hline\n"
         return opening + "".join(lines) + "\\end{tabular}\n\\end{center}\n\n"
+
+
+def _by_numbers(found: re.Match[str]) -> str:
+    """A colour as its parts of red, green and blue, since Kattis knows few by name."""
+    mathml = read_formula(f"\\color{{{found[2]}}}x", is_display=False).mathml
+    parts = bytes.fromhex(mathml.partition("#")[2][:6])
+    return f"{found[1]}[rgb]{{{','.join(f'{part / 255:.2f}' for part in parts)}}}"
 
 
 def _math_symbol(found: re.Match[str]) -> str:

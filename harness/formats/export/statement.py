@@ -5,38 +5,44 @@ What `harness statement` refuses is a warning here, since the package judges rig
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness.formats.export import latex
+from harness.formats.export import dmoj_markdown, latex
 from harness.formats.export.package import Package, numbered
 from harness.model.errors import ConfigError
 from harness.statement.document import SampleTable, Statement, compose
-from harness.statement.markdown import Passage, escaped
-from harness.statement.pdf import NoTypst, to_pdf
+from harness.statement.markdown import Passage
+from harness.statement.pdf import NoTypst, drawing_as_pdf, to_pdf
+from harness.statement.pictures import Picture
 from harness.statement.samples import Sample, samples_of
 from harness.statement.words import ENGLISH
 
+_LATEX_SUFFIXES = {"jpeg": "jpg", "svg": "pdf"}
 
-def statement_pdfs(package: Package) -> dict[str, str]:
+
+def statement_pdfs(package: Package, *, has_points: bool = True) -> dict[str, str]:
     """The digest of the statement's PDF in each language, the main one first."""
-    return _pdfs(package, _samples(package))
+    return _pdfs(package, _samples(package), has_points=has_points)
 
 
 def add_markdown_statement(package: Package, folder: str) -> None:
     """For DMOJ: `statement.md` and `statement.pdf`, and `statement.sv.md` for a translation."""
     samples = _samples(package)
     texts, pdfs = _texts(package, samples), _pdfs(package, samples)
+    names = {}
+    for stem, picture in _pictures(texts.values()).items():
+        names[picture.path] = name = f"{stem}.{picture.kind}"
+        package.files[f"{folder}/{name}"] = package.jury.store.add_bytes(picture.content)
+        package.warn(f"upload the statement's picture {name} to the site, and link to it")
     for number, (language, statement) in enumerate(texts.items()):
         stem = f"{folder}/statement" + f".{language}" * bool(number)
-        parts = (_for_dmoj(_as_passage(part)) for part in statement.parts)
-        package.add_text(f"{stem}.md", "\n".join([f"# {escaped(statement.title)}\n", *parts]))
+        text = dmoj_markdown.converted(map(_as_passage, statement.parts), statement.title, names)
+        package.add_text(f"{stem}.md", text)
         if language in pdfs:
             package.files[f"{stem}.pdf"] = pdfs[language]
-        for path in (one.path for passage in statement.passages for one in passage.pictures):
-            package.add_file(f"{folder}/{path.name}", path)
-            package.warn(f"upload the statement's picture {path.name} to the site, and link to it")
 
 
 def add_latex_statement(package: Package, folder: str) -> None:
@@ -44,16 +50,15 @@ def add_latex_statement(package: Package, folder: str) -> None:
     samples = _samples(package)
     has_own = any(name.startswith("data/sample/") for name in package.files)
     texts = _texts(package, [] if has_own else samples)
-    passages = [passage for statement in texts.values() for passage in statement.passages]
-    pictures = {one.path: one for passage in passages for one in passage.pictures}
-    names = {}
-    for number, (path, picture) in enumerate(pictures.items(), 1):
-        if picture.kind == "svg":
-            package.warn(f"Kattis shows no SVG, so its LaTeX has {path.name}'s description instead")
-        else:
-            suffix = picture.kind.replace("jpeg", "jpg")
-            names[path] = f"{numbered(number, len(pictures), path.stem)}.{suffix}"
-            package.add_file(f"{folder}/{names[path]}", path)
+    names: dict[Path, str] = {}
+    for stem, picture in _pictures(texts.values()).items():
+        try:
+            content = drawing_as_pdf(picture) if picture.kind == "svg" else picture.content
+        except ConfigError as error:
+            package.warn(f"Kattis shows no SVG, so its LaTeX lacks {picture.path.name}: {error}")
+            continue
+        names[picture.path] = name = f"{stem}.{_LATEX_SUFFIXES.get(picture.kind, picture.kind)}"
+        package.files[f"{folder}/{name}"] = package.jury.store.add_bytes(content)
     for language, statement in texts.items():
         text = latex.converted(map(_as_passage, statement.parts), statement.title, names)
         package.add_text(f"{folder}/problem.{language}.tex", text)
@@ -65,9 +70,20 @@ def _samples(package: Package) -> list[Sample]:
     return samples_of(package.jury, package.scheduler) if package.problem.statements else []
 
 
-def _composed(package: Package, samples: Sequence[Sample]) -> dict[str, Statement]:
-    problem = package.problem
-    statements = {language: compose(problem, language, samples) for language in problem.statements}
+def _pictures(statements: Iterable[Statement]) -> dict[str, Picture]:
+    """Each picture once, under a plain name of its own that has no suffix."""
+    passages = (passage for statement in statements for passage in statement.passages)
+    found = {one.path: one for passage in passages for one in passage.pictures}
+    return {numbered(n, len(found), x.path.stem): x for n, x in enumerate(found.values(), 1)}
+
+
+def _composed(
+    package: Package, samples: Sequence[Sample], *, has_points: bool = True
+) -> dict[str, Statement]:
+    statements = {
+        language: compose(package.problem, language, samples, has_points=has_points)
+        for language in package.problem.statements
+    }
     for statement in statements.values():
         for warning in (*statement.faults, *statement.warnings):
             package.warn(str(warning))
@@ -87,9 +103,11 @@ def _texts(package: Package, samples: Sequence[Sample]) -> Mapping[str, Statemen
     return texts
 
 
-def _pdfs(package: Package, samples: Sequence[Sample]) -> dict[str, str]:
+def _pdfs(
+    package: Package, samples: Sequence[Sample], *, has_points: bool = True
+) -> dict[str, str]:
     pdfs = {}
-    for language, statement in _composed(package, samples).items():
+    for language, statement in _composed(package, samples, has_points=has_points).items():
         try:
             pdfs[language] = package.jury.store.add_bytes(to_pdf([statement]))
         except NoTypst as error:
@@ -101,15 +119,3 @@ def _pdfs(package: Package, samples: Sequence[Sample]) -> dict[str, str]:
 
 def _as_passage(part: Passage | SampleTable) -> Passage:
     return part if isinstance(part, Passage) else part.as_passage()
-
-
-def _for_dmoj(passage: Passage) -> str:
-    """The Markdown with DMOJ's marks for a formula: `~` within a line, and `$$` for its own."""
-    done, rest = "", passage.markdown
-    for span in passage.spans("math"):
-        before, found, after = rest.partition(span.markup)
-        if found and span.info != "display_fence":
-            formula = span.meta["formula"]
-            mark = "$$" if formula.is_display else "~"
-            done, rest = done + before + mark + formula.latex.replace("~", "\\ ") + mark, after
-    return done + rest

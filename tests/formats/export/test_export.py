@@ -230,7 +230,7 @@ def test_a_statements_text_stays_text(good):
         r"\item[3.] \textbf{bold}",
         "\\begin{verbatim}\n3 % \\ {\n\\end{verbatim}",
         r"{[}x{]} & \texttt{\textbackslash{}y} \\ \hline",
-        r"{1-dot_one.png} far away",
+        r"{1-dot_one.png} !{[}far away{]}(https://example.org/far.png)",
     ):
         assert piece in tex
     assert Path("out/problem_statement/1-dot_one.png").exists()
