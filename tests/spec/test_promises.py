@@ -120,6 +120,11 @@ PROMISES |= {
     "as many parts": ("n; repeat n: s:line", '1 <= n <= 100; s matches "[a-z]{1,3}(, [a-z]{1,3})*"; '
                       'len(s) <= 300; occurrences(s, ",") == occurrences(s[1], ",")', "2|a, b|cd, e",
                       "2|a, b|c", "n=max s=200..max"),
+    "named edges": ("n m; s[n]:word; repeat m: u:word v:word", "1 <= n <= 400; 0 <= m <= n*(n-1)/2; "
+                    "1 <= len(s) <= 5; distinct(s); u in s; v in s; simple(u, v)", "2 1|a b|b a",
+                    "3 2|a b c|a b|b a", "n=max m=max"),
+    "lettered edges": ("m; repeat m: u:char v:char", "1 <= m <= 30; simple(u, v)", "2|a b|a c",
+                       "1|a a", "m=max"),
     "in some range": ("n q; repeat n: l r; x[q]", "1 <= n, q <= 2e4; 1 <= l <= r <= 10^9; "
                       "r - l <= 9; 1 <= x <= 10^9; any(l[j] <= x <= r[j])", "2 2|1 2|5 6|6 1",
                       "2 2|1 2|5 6|6 3", "n=max q=max"),
@@ -211,7 +216,7 @@ def test_auto_draws_each_of_its_tests(key):
     ("keys", "expected"),
     [
         (FIRST_PROMISES, "196cb4da61a410af"),
-        (list(PROMISES)[len(FIRST_PROMISES) :], "55e6d996afe37636"),
+        (list(PROMISES)[len(FIRST_PROMISES) :], "de976ec57bbedd11"),
     ],
 )
 def test_the_bytes_are_fixed(keys, expected):

@@ -19,6 +19,7 @@ from harness.spec.generate import sampling
 from harness.spec.generate.draft import Draft, Stuck
 from harness.spec.generate.fits import limits_of
 from harness.spec.generate.matching import Wanted, can_match, matching
+from harness.spec.generate.pairs import different_edges, swapped
 from harness.spec.generate.planting import planted, with_so_many
 from harness.spec.generate.steps import (
     Domain,
@@ -30,15 +31,17 @@ from harness.spec.generate.steps import (
     keys_of,
 )
 from harness.spec.generate.texts import lengths_of
+from harness.spec.generate.ties import named_edges
 from harness.spec.generate.witnesses import find_witnesses
 from harness.spec.parse.patterns import parse_pattern
 from harness.spec.parse.rules import Rule
 from harness.spec.predicates import Call, Trait, calls_in
+from harness.spec.runs import Runs
 from harness.spec.solve import polynomials as P
 from harness.spec.solve.links import Link, variable_of
 from harness.spec.solve.members import pattern_of, tests_in
 from harness.spec.solve.weaves import Weave
-from harness.spec.table import chars, joined, settle
+from harness.spec.table import chars, joined, objects, settle
 
 _TRIMMED = parse_pattern(r"(\S(.*\S)?)?")
 _WEAVE_WORK = 30  # for each line, in values drawn
@@ -62,6 +65,8 @@ def mend(draft: Draft, position: int) -> None:
     for rule in rules:
         if rule.expr.op == "any":
             find_witnesses(draft, rule)
+        elif tests := named_edges(draft.plan.layout, draft.plan.rules, rule):
+            _pick_edges(draft, rule, tests)
     if weave := draft.plan.weaves.get(position):
         _weave(draft, weave)
 
@@ -121,6 +126,25 @@ def _pick_members(draft: Draft, step: NumberStep | TextStep, rule: Rule, test: E
     if step.ascending and not step.forms:
         values = values[draft.table.runs(step.level).order(values)]
     _store(draft, step, key, values)
+
+
+def _pick_edges(draft: Draft, rule: Rule, tests: list[Expr]) -> None:
+    """Gives the two ends of each line the names of a different pair."""
+    (pools, owners), runs = pools_of(draft.table, tests[0]), draft.table.runs(rule.expr.value)
+    if not owners:
+        return
+    filled = Runs(runs.lengths[runs.lengths > 0])
+    own = [pools[owners[start]] for start in filled.starts.tolist()]
+    vertices, names = Runs(np.array([*map(len, own)])), objects([x for pool in own for x in pool])
+    most = vertices.lengths * (vertices.lengths - 1) // 2
+    if (most < filled.lengths).any():
+        raise Stuck(frozenset([rule.text]))
+    ends = different_edges(draft.rng, filled, vertices.lengths, most)
+    for test, end in zip(tests, swapped(*ends, draft.rng.chance(0.5, runs.size)), strict=True):
+        key = test.args[0].value
+        step = next(one for one in draft.plan.steps if key in keys_of(one))
+        picked = names[filled.each(vertices.starts) + end]
+        _store(draft, step, key, picked.astype(draft.values[key].dtype))
 
 
 def _match(draft: Draft, step: TextStep, rules: tuple[Rule, ...]) -> Wanted:

@@ -177,7 +177,7 @@ def _graph(part: Part, step: PairStep, plain: bool) -> list[Array]:
         vertices = np.maximum(vertices, 1)
         u, v = _connected(rng, step, runs, vertices, most_edges)
     else:
-        u, v = _different_edges(rng, runs, vertices, most_edges)
+        u, v = different_edges(rng, runs, vertices, most_edges)
     if step.connected and rng.chance(0.5 if plain else 0.1):
         flipped = np.zeros(runs.size, dtype=bool)  # in the order of construction
     else:
@@ -195,7 +195,7 @@ def swapped(u: Array, v: Array, flipped: Array) -> list[Array]:
     return [exact.where(flipped, v, u), exact.where(flipped, u, v)]
 
 
-def _different_edges(
+def different_edges(
     rng: Rng, runs: Runs, vertices: Array, most_edges: Array
 ) -> tuple[Array, Array]:
     """Edge `code` joins `code % n` to the vertex `code // n + 1` further round a circle."""
@@ -218,7 +218,7 @@ def _connected(
         loops = (n == 1) | (step.loops and rng.chance(0.5))
         extra = u, (u + sampling.uniform(rng, 1 - loops, n - 1, runs.size)) % n
     else:
-        extra = _different_edges(rng, runs, vertices, most_edges)
+        extra = different_edges(rng, runs, vertices, most_edges)
     both = Runs(spanning.lengths + runs.lengths)
     order = np.argsort(np.concatenate([spanning.owners, runs.owners]), kind="stable")
     u, v = (np.concatenate(ends)[order] for ends in zip(tree, extra, strict=True))

@@ -11,7 +11,7 @@ from harness.spec.expressions import Expr, has_subscripts, names_in, walk
 from harness.spec.generate.steps import PairStep, Plan, keys_of
 from harness.spec.layout import Layout
 from harness.spec.parse.rules import Rule, scope_of, type_of
-from harness.spec.predicates import call_of
+from harness.spec.predicates import Trait, call_of, traits_of
 from harness.spec.solve.intervals import Box
 from harness.spec.solve.members import tests_in
 from harness.spec.solve.weaves import add_chains, as_chain, weaves_of
@@ -33,6 +33,18 @@ def rows_of_members(rules: Sequence[Rule]) -> list[tuple[str, str]]:
         own = [side.value for side in sides if side.op == "name" and side.value not in rows]
         found += product(own, rows)
     return found
+
+
+def named_edges(layout: Layout, rules: Sequence[Rule], rule: Rule) -> list[Expr]:
+    """For `simple(a, b)` of words, the tests `a in names` and `b in names`, if both are rules."""
+    ends = rule.expr.args
+    if Trait.EDGES not in traits_of(rule.expr) or type_of(layout, ends[0]) != "text":
+        return []
+    members = {one.expr.args[0]: one.expr for one in rules if one.expr.op == "member"}
+    tests = [members[end] for end in ends if end in members and end.op == "name"]
+    is_one_row = len(tests) == 2 and tests[0].args[1] == tests[1].args[1]
+    is_beside = all(scope_of(layout, end) == (rule.expr.value, ()) for end in ends)
+    return tests if is_one_row and is_beside else []
 
 
 def anchors_of(layout: Layout, rule: Rule) -> dict[str, int]:
@@ -68,8 +80,10 @@ def with_weaves(plan: Plan, box: Box) -> Plan:
                     has_subscripts(rule.expr) and (rule.text, rule.place) in woven
                 ):
                     rules.remove(rule)
-    for turn, due in enumerate(plan.checks):  # What moves for an `any` is checked again.
+    for turn, due in enumerate(plan.checks):  # What a later step moves is checked again.
         moved = {x for rule in due if rule.expr.op == "any" for x in anchors_of(plan.layout, rule)}
+        ends = (test for rule in due for test in named_edges(plan.layout, plan.rules, rule))
+        moved |= {test.args[0].value for test in ends}
         earlier = (rule for rules in plan.checks[:turn] for rule in rules)
         checks[turn] += [rule for rule in earlier if moved.intersection(names_in(rule.expr))]
     strict = [names_in(rule.expr) for rule in add_chains(box, plan.rules)]

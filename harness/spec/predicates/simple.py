@@ -1,4 +1,7 @@
-"""`simple(u, v)`: no edge is a loop, and none occurs twice in either direction."""
+"""`simple(u, v)`: no edge is a loop, and none occurs twice in either direction.
+
+The ends may be names.
+"""
 
 from __future__ import annotations
 
@@ -19,13 +22,14 @@ def is_simple(u: list[int], v: list[int]) -> bool:
 def fast_check(runs: Runs, u: Array, v: Array) -> Finding:
     import numpy as np  # here, since parsing must not load it
 
-    marks = (u == v) | runs.repeats(np.minimum(u, v), np.maximum(u, v))
+    marks = (u == v) | runs.repeats(np.where(u < v, u, v), np.where(u < v, v, u))
     return Finding.blaming(runs, marks, "the edge is a loop, or occurs earlier too")
 
 
 PREDICATE = Predicate(
     signatures=[Signature("u[], v[]", "no edge ({u}, {v}) is a loop or occurs twice")],
     check=is_simple,
+    takes="integers or text",
     traits=Trait.EDGES | Trait.NO_REPEATS,
     fast_check=fast_check,
     implies=lambda facts: facts.limit_edges(directed=False),
