@@ -136,7 +136,8 @@ class Node(Struct, frozen=True):
     def as_whole_items(self, noun: str) -> list[Node]:
         """`as_list` for items that hold commas, which an unquoted `[...]` list would split."""
         items = self.as_list()
-        if self.style == "[" and any(isinstance(i.value, str) and not i.style for i in items):
+        is_split = self.style == "[" and len(items) > 1
+        if is_split and any(isinstance(i.value, str) and not i.style for i in items):
             self.fail(
                 f"YAML splits a [...] list at every comma, which can change a {noun}; "
                 f"write each {noun} on a line of its own after a dash, or in quotes"

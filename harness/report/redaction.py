@@ -14,7 +14,7 @@ from harness.model.verdicts import Verdict
 def redacted(judgement: Judgement) -> Judgement:
     """Keeps the sources, the compiler's messages, and the verdicts, scores, times and memory.
 
-    A sample keeps all: it counts in a subtask that is named as one and has no points.
+    A sample keeps all: it belongs to a subtask that is named as one and has no points.
     """
     return Judgement(
         problem=judgement.problem,
@@ -28,8 +28,15 @@ def redacted(judgement: Judgement) -> Judgement:
 def _submission(one: Submission) -> Submission:
     never_ran = not one.tests and one.verdict in (Verdict.CE, Verdict.SKIPPED)
     samples = {s.name for s in one.subtasks if s.name.lower() in SAMPLE_NAMES and not s.max_score}
+    secret_folders = tuple(f"{s.name}/" for s in one.subtasks if s.name not in samples)
+
+    def is_sample(test: TestResult) -> bool:
+        return bool(samples.intersection(test.subtasks)) and not test.name.startswith(
+            secret_folders
+        )
+
     tests = {
-        test.name: test if samples.intersection(test.subtasks) else _secret(test, number)
+        test.name: test if is_sample(test) else _secret(test, number)
         for number, test in enumerate(one.tests, 1)
     }
     names = {name: test.name for name, test in tests.items()}

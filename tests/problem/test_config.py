@@ -142,3 +142,8 @@ def test_a_config_elsewhere_starts_from_its_own_folder(space):
     space.write({"far/task.yml": config, "far/data/10.in": "", "far/data/9.in": ""})
     problem = read_config(space.folder / "far/task.yml", [])
     assert list(seeds(problem)) == ["all/9", "all/10"]
+
+
+def test_a_list_of_one_recipe_needs_no_quotes(good):
+    good.edit("\n      - same n=max value=7", " [same n=max value=7]")
+    assert good.run("list", "--json").json["problems"][0]["tests"] == 4

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import harness
 from harness.report.feedback import file_names
+from harness.report.redaction import redacted
 from tests.contest.test_grade import ADD, THREE
-from tests.support import FIRST_THREE, read
+from tests.support import FIRST_THREE, RIGHT, read
 
 GRADE = ("grade", "tests", "class", "--feedback", "out")
 SECRET = {"tests/add/hidden.in": "777001 5\n", "tests/add/hidden.out": "777006\n"}
@@ -166,3 +168,10 @@ def test_bad_options_are_refused_before_grading(coach, options, message):
     ran = coach.run("grade", "tests", "class", *options)
     assert (ran.code, ran.out) == (2, "")
     assert message in ran.err
+
+
+def test_a_test_that_the_samples_include_stays_secret(good):
+    samples = "  - {name: samples, points: 0, includes: [full], tests: [random n=2]}\n"
+    good.edit("solutions:\n", samples + "solutions:\n")
+    (submission,) = redacted(harness.judge("sum", RIGHT)).submissions
+    assert [test.name[:8] for test in submission.tests] == ["1", "2", "3", "4", "samples/"]
