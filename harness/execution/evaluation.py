@@ -38,7 +38,7 @@ def evaluate_each(
     """`evaluate` on each test, which is cheaper for many quick runs."""
     runs = task.run(worker, launch, tests, mode)
     for test in tests:
-        ticket = worker.machine.ticket_if_alone()
+        ticket = worker.machine.ticket_if_alone() if mode.retimes else None
         run = next(runs)
         was_alone = ticket is not None and ticket == worker.machine.ticket_if_alone()
         if mode.retimes and not was_alone and _may_be_disturbed(run, launch.limits.time_ms):
