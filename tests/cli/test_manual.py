@@ -76,7 +76,7 @@ def follow(space, page):
 @pytest.mark.slow
 def test_the_readme(space):
     commands, (config,) = follow(space, "README.md")
-    assert commands[:6] == ["verify", "test", "new", "generate", "stress", "judge"]
+    assert commands[:6] == ["new", "generate", "stress", "grade", "test", "verify"]
     space.write({"configs/sum.yaml": config, "solutions/sum/reference.py": "print(0)\n"})
     assert space.run("generate", "sum", "--subtask", "small", "--out", "sum-tests").code == 0
 
