@@ -1,4 +1,4 @@
-"""The pages for contributors name files that exist, and quote them truly."""
+"""The manual's links lead somewhere, and its pages for contributors quote the code truly."""
 
 import re
 from pathlib import Path
@@ -24,3 +24,21 @@ def test_each_example_is_from_the_file_named_before_it():
     for name, example in examples:
         lines = {line.strip() for line in (ROOT / "harness" / name).read_text().splitlines()}
         assert {line.strip() for line in example.splitlines()} <= lines, name
+
+
+def anchors_of(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text())
+    return {re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings}
+
+
+def test_each_link_leads_somewhere():
+    links = [
+        (page.parent / file if file else page, anchor)
+        for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "examples/README.md")
+        for text in [re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())]
+        for file, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", text)
+    ]
+    assert len(links) > 100
+    assert [
+        (to, at) for to, at in links if not to.exists() or (at and at not in anchors_of(to))
+    ] == []
