@@ -36,9 +36,9 @@ def evaluate_each(
     worker: Worker, launch: Launch, task: TaskType, tests: Sequence[TestData], mode: Mode
 ) -> Iterator[Evaluation]:
     """`evaluate` on each test, which is cheaper for many quick runs."""
+    ticket = worker.machine.ticket_if_alone() if mode.retimes else None
     runs = task.run(worker, launch, tests, mode)
     for test in tests:
-        ticket = worker.machine.ticket_if_alone() if mode.retimes else None
         run = next(runs)
         was_alone = ticket is not None and ticket == worker.machine.ticket_if_alone()
         if mode.retimes and not was_alone and _may_be_disturbed(run, launch.limits.time_ms):

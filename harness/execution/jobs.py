@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import platform
 import re
-import time
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import groupby
@@ -41,7 +40,7 @@ from harness.store import Store, key_of
 
 BATCH_MS = 50
 """How long a batch of runs is meant to take."""
-_MOST_BATCH_SECONDS = 0.25
+_MOST_BATCH_MS = 250
 _FAILURES_OF_FILES = (Verdict.WA, Verdict.RE, Verdict.TLE)
 _INPUT_NAME = rb"""(?i)["']([\w.-]{1,40}\.(?:in|inp|dat)|(?:in|input)\.txt)["']"""
 # Templates read a file on their author's machine only.
@@ -213,10 +212,12 @@ class RunTests(Struct, frozen=True):
     runs: tuple[RunTest, ...]
 
     def run(self, worker: Worker) -> list[Outcome]:
-        outcomes, end = [], time.monotonic() + _MOST_BATCH_SECONDS
+        # A series runs ahead. By the clock, a run that hung would be dropped and get another try.
+        outcomes, spent_ms = [], 0
         for outcome in self._outcomes(worker):
             outcomes.append(outcome)
-            if outcome.check.verdict is not Verdict.AC or time.monotonic() > end:
+            spent_ms += outcome.wall_ms
+            if outcome.check.verdict is not Verdict.AC or spent_ms > _MOST_BATCH_MS:
                 break
         return outcomes
 

@@ -10,8 +10,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from harness.checking.runs import bounds_for, no_output_file
 from harness.execution.runs import Evaluation, Launch, failure_of
 from harness.execution.test_files import bytes_of
@@ -19,8 +17,6 @@ from harness.languages import Build, Program
 from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.sandbox import Measurement, QuickRun, Sandbox
 
-SERIES_CPU_MS = 50
-"""A series runs ahead of the checker, so this bounds what is wasted after a wrong answer."""
 _MOST_PLANS = 64
 _AHEAD_BYTES = 16 << 10
 
@@ -52,19 +48,17 @@ class QuickRunner:
             yield from [self._evaluation(run, built, launch) for run in runs]
             start += len(runs)
 
-    def series(self, launch: Launch, inputs: Sequence[bytes]) -> Iterator[Evaluation | None]:
-        """Graded runs on small inputs. None stands for one that needs more than `SERIES_CPU_MS`."""
+    def series(self, launch: Launch, inputs: Sequence[bytes]) -> Iterator[Evaluation]:
+        """Graded runs on small inputs. They run ahead, up to the first that is not brief."""
         built, plan = self._planned_series(launch)
         while inputs:
             runs = self._sandbox.run_quickly(plan, inputs)
             inputs = inputs[len(runs) :]
-            for run in runs:
+            # The next use of the sandbox replaces its file, and may come before that run's turn.
+            outputs = [bytes_of(run.output) for run in runs]
+            for run, output in zip(runs, outputs, strict=True):
                 measured = run.measurement or _clean_end(run)
-                if measured.cpu_ms > SERIES_CPU_MS:
-                    yield None
-                else:
-                    failure = failure_of(built, measured, launch.limits)
-                    yield Evaluation.of(measured, failure, run.output)
+                yield Evaluation.of(measured, failure_of(built, measured, launch.limits), output)
 
     def _evaluation(self, run: QuickRun, built: Build, launch: Launch) -> Evaluation:
         output, measured = bytes_of(run.output), run.measurement
@@ -87,8 +81,7 @@ class QuickRunner:
 
     def _plan_series(self, launch: Launch) -> tuple[Build, bytes]:
         built = self._build(launch.program)
-        bounds = replace(bounds_for(launch.limits), cpu_ms=SERIES_CPU_MS)
-        return built, self._sandbox.plan(built.request(bounds))
+        return built, self._sandbox.plan(built.request(bounds_for(launch.limits)))
 
 
 def _clean_end(run: QuickRun) -> Measurement:

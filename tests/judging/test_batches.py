@@ -11,6 +11,7 @@ from harness.judging.submissions import _build_order
 from harness.languages import Program
 from harness.languages.families.c import CPP
 from harness.model.verdicts import ACCEPTED, Check, Verdict
+from harness.sandbox import Sandbox
 from harness.store import Store
 
 COUNT, WRONG = 60, (25, 26, 41)
@@ -106,6 +107,27 @@ def test_a_series_gives_the_results_of_single_runs(space, monkeypatch):
         assert one["verdict"] == other["verdict"]
         assert one["verdict"] == "TLE" or one["message"] == other["message"]
         assert one["verdict"] == "OLE" or one["output_bytes"] == other["output_bytes"]
+
+
+def test_a_run_that_hangs_in_a_series_gets_no_second_try(space, monkeypatch):
+    space.write({f"t/{n}.{end}": f"{n}\n" for n in (10, 11, 12) for end in ("in", "ans")})
+    space.write({"a.c": SERIES_SOURCE})
+    started, run_quickly, take = [], Sandbox.run_quickly, _Submission.take_batch
+
+    def noted(sandbox, plan, inputs):
+        runs = run_quickly(sandbox, plan, inputs)
+        started.extend(map(int, inputs[: len(runs)]))
+        return runs
+
+    def whole(submission, workers):
+        submission.batch_size = 3
+        return take(submission, workers)
+
+    monkeypatch.setattr(Sandbox, "run_quickly", noted)
+    monkeypatch.setattr(_Submission, "take_batch", whole)
+    monkeypatch.delattr("harness.execution.task_types.batch._run_afresh")
+    ran = space.run("judge", "t", "a.c", "--time-limit", "300ms", "--json")
+    assert (ran.submission["verdict"], started) == ("TLE", [10, 11, 12])
 
 
 def test_builds_that_need_no_precompiled_header_go_while_it_is_made(tmp_path):

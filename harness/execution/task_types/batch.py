@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from harness.checking.runs import bounds_for, no_output_file
-from harness.execution.quick_runs import SERIES_CPU_MS
 from harness.execution.runs import Evaluation, Launch, Mode, failure_of
 from harness.execution.task_types.base import TaskType
 from harness.execution.test_files import TestData, bytes_of, on_disk, size_of
@@ -27,20 +26,17 @@ class Batch(TaskType, frozen=True):
             inputs = [bytes_of(test.input) for test in tests]
             return worker.quick.run(launch, inputs, cpu_cap=mode.cpu_cap)
         if not mode.is_quick and _suit_a_series(launch, tests):
-            series = worker.quick.series(launch, [bytes_of(test.input) for test in tests])
-            pairs = zip(series, tests, strict=True)
-            return (run or _run_afresh(worker, launch, test, mode) for run, test in pairs)
+            return worker.quick.series(launch, [bytes_of(test.input) for test in tests])
         runs = (_run_afresh(worker, launch, test, mode) for test in tests)
         # A quick run's output must outlast the next run.
         return (replace(x, output=bytes_of(x.output)) for x in runs) if mode.is_quick else runs
 
 
 def _suit_a_series(launch: Launch, tests: Sequence[TestData]) -> bool:
-    """Whether these are small runs that use no file, under a time limit far above a series'."""
+    """Whether these are small runs that use no file."""
     return (
         len(tests) > 1
         and not (launch.input_name or launch.output_name or launch.program.data)
-        and launch.limits.time_ms >= 2 * SERIES_CPU_MS
         and all(size_of(test.input) <= _SERIES_INPUT_BYTES for test in tests)
     )
 
