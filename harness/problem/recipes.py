@@ -21,6 +21,7 @@ from harness.problem.definition import RANDOM, Recipe, check_test_count
 from harness.problem.outline import Outline, Signature
 from harness.spec import Spec, parse_number
 from harness.spec.auto import ideas
+from harness.spec.auto.parts import KEYWORDS
 from harness.spec.errors import at
 from harness.spec.parse import pasted
 from harness.spec.parse.pins import parse_end
@@ -84,6 +85,8 @@ def parse_recipe(text: str, place: Place) -> RecipeLine:
         position = pair.end()
     if "index" in choices:
         raise ConfigError("'index' is reserved, and cannot be a recipe's key", place)
+    if name[0] == AUTO and KEYWORDS in choices:  # All of them go into each test.
+        choices[KEYWORDS] = [",".join(choices[KEYWORDS])]
     is_counted = "count" in choices
     count = _reserved_number(choices, "count", 1, place) or 1
     seed = _reserved_number(choices, "seed", 0, place)

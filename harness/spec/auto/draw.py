@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from harness.authoring import Rng
-from harness.model.errors import Place, Undrawable
+from harness.model.errors import ConfigError, Place, Undrawable, Written
 from harness.spec import exact
 from harness.spec.auto import ideas, pins
 from harness.spec.auto.editor import Editor
@@ -15,6 +15,7 @@ from harness.spec.auto.ideas import Idea
 from harness.spec.auto.parts import Parts, Pins, parts_of, ranges_of
 from harness.spec.auto.patterns import PATTERNS, Column
 from harness.spec.auto.relations import relate
+from harness.spec.auto.texts import REWRITES, Texts
 from harness.spec.errors import Mistake
 from harness.spec.expressions import names_in
 from harness.spec.generate.draw import draw_table
@@ -23,7 +24,7 @@ from harness.spec.io.writer import ends_early, write_table
 from harness.spec.parse.rules import key_of_pairs
 from harness.spec.predicates import call_of
 from harness.spec.spec import Spec
-from harness.spec.table import Table
+from harness.spec.table import Table, joined
 
 _MOST_WORK = 2_000_000  # values drawn in vain before an idea is given up
 _DRAWS_A_STAGE = 4
@@ -49,7 +50,7 @@ def draw_idea(spec: Spec, arguments: Pins, rng: Rng, rejected: int = 0) -> Table
     parts = parts_of(spec, ideas.own_pins(arguments))
     wants = dict.fromkeys(parts.numbers, idea.rest) | dict(idea.values)
     edits = tuple((name, _EDITS[want]) for name, want in wants.items() if want in _EDITS)
-    free = replace(idea, values=(), rest="any", patterns=(*edits, *idea.patterns))
+    free = replace(idea, values=(), rest="any", constraints=(), patterns=(*edits, *idea.patterns))
     stages = list(dict.fromkeys([(idea, True), (idea, False), (free, True), (free, False)]))
     for stage, is_exact in stages[rejected // _DRAWS_A_STAGE : -1]:
         with suppress(Mistake):
@@ -58,6 +59,9 @@ def draw_idea(spec: Spec, arguments: Pins, rng: Rng, rejected: int = 0) -> Table
 
 
 def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
+    for line in idea.constraints:
+        with suppress(ConfigError, Mistake):
+            parts = parts_of(parts.spec.narrowed([Written(line)]), parts.fixed)
     sizes = pins.size_pins(parts, idea, rng, is_exact=is_exact)
     untouched = _costly_to_steer(parts) if idea.scale >= ideas.LARGE else []
     idea = replace(idea, values=(*idea.values, *((name, "any") for name in untouched)))
@@ -72,8 +76,13 @@ def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
     for name in parts.numbers if idea.rest in ("few", "small") else ():
         low, high = editor.ranges[name]
         if (unit := editor.unit(name)) > 1 and name not in fixed:  # reals tie only if rounded
-            unit //= 2 if high - low > 20 * unit else min(10, unit)
+            unit //= 2 if high - low > ideas.WIDE_RANGE * unit else min(10, unit)
             editor.put(name, exact.multiply(exact.divide(editor.get(name), unit), unit))
+    for name, rewrite in idea.rewrites:
+        texts, runs = editor.texts(name)
+        if texts:
+            letters, keywords = joined(editor.alphabets[name]), parts.keywords.get(name, [])
+            editor.put_texts(name, REWRITES[rewrite](Texts(rng, texts, runs, letters, keywords)))
     for name, pattern in idea.patterns:
         if (name in parts.texts or name not in fixed) and len(values := editor.get(name)):
             column = Column(rng, values, editor.runs(name), *editor.ranges[name])

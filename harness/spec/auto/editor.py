@@ -31,8 +31,10 @@ class Editor:
     def __init__(self, plan: Plan, table: Table, ranges: dict[str, tuple[int, int]]) -> None:
         self.plan, self.table, self.ranges = plan, table, dict(ranges)
         self.alphabets: dict[str, Array] = {}
+        self.distinct: set[str] = set()
         for step in plan.steps:
             if isinstance(step, TextStep):
+                self.distinct |= {step.variable.name} if step.distinct else set()
                 kept = " " + "".join(letters for _, letters in step.marked)
                 letters = sorted(set(step.letters) - set(kept), key=lambda x: (x != ".", x))
                 self.alphabets[step.variable.name] = chars("".join(letters or step.letters))
@@ -82,6 +84,36 @@ class Editor:
         may_sort = level and present.all() and name not in self.alphabets
         if may_sort and self._take(name, new[self.table.runs(level).order(new)]) is None:
             return
+        self._take_valid(name, new)
+
+    def texts(self, name: str) -> tuple[list[str], Runs]:
+        """The words, lines or rows of characters, and how many each row or block has."""
+        variable, values = self.table.layout.variables[name], self._column(name)
+        if values.dtype == object:
+            present = self.present(name)
+            return values[present].tolist(), self.table.runs(variable.level).only(present)
+        rows = self.table.rows(variable.level).only(self.present(name))
+        return rows.cut(joined(values[self.present(name)])), Runs(np.array([len(rows)]))
+
+    def put_texts(self, name: str, wanted: list[str]) -> None:
+        """Takes the texts, or else the same at the old lengths, as far as they are valid."""
+        (old, runs), new = self.texts(name), self._column(name).copy()
+        resized = [(text + x[len(text) :])[: len(x)] for text, x in zip(wanted, old, strict=True)]
+        if new.dtype != object:
+            new[self.present(name)] = chars("".join(resized))
+            return self._take_valid(name, new)
+        for attempt in (wanted, resized):
+            texts = objects([text.strip() or x for text, x in zip(attempt, old, strict=True)])
+            repeats = runs.repeats(texts) & (name in self.distinct)
+            new[self.present(name)] = np.where(repeats, objects(old), texts)
+            self._take_valid(name, new)
+            if self.texts(name)[0] != old:
+                break
+        return None
+
+    def _take_valid(self, name: str, new: Array) -> None:
+        """Takes the values that break no constraint, and keeps the old ones elsewhere."""
+        old = self._column(name)
         for _ in range(_ROUNDS):
             broken = self._take(name, new)
             if broken is None or not (broken & (new != old)).any():

@@ -29,9 +29,12 @@ USUAL_COUNT = 40
 ONLY = "only"
 """The key of a recipe that names one idea."""
 ANY = "any"
+WIDE_RANGE = 20
+"""A real with a wider range is rounded to whole numbers where values are to tie."""
 
 _MOST_NAME_LENGTH = 50
 _MOST_PAIRS = 12
+_MOST_KINDS = 8  # A column with no more values tells kinds apart, as letters do.
 
 Wants = tuple[tuple[str, str], ...]
 
@@ -63,7 +66,8 @@ class Idea(Struct, frozen=True):
     """One test. `sizes` are settled in their order, and the others then follow the `scale`.
 
     `values` has a key of `pins.RANGES` for some numbers, and `rest` one for all the others.
-    Drawn values are then changed by `patterns`, and last by `relations`.
+    The draw meets those of the further `constraints` that the problem's own allow. Its texts are
+    then changed by `rewrites`, its values by `patterns`, and last by `relations`.
     """
 
     name: str
@@ -72,7 +76,9 @@ class Idea(Struct, frozen=True):
     values: Wants = ()
     rest: str = "any"
     shape: str = ""
+    constraints: tuple[str, ...] = ()
     patterns: Wants = ()
+    rewrites: Wants = ()
     relations: tuple[Relation, ...] = ()
 
 
@@ -81,9 +87,16 @@ def _each(names: Iterable[str], want: str) -> Wants:
 
 
 def _all_data(parts: Parts, name: str, scale: Scale, want: str) -> Idea:
-    """All numbers in one range, and all texts from the matching letters."""
-    letters = {"min": "least", "max": "greatest", "few": "two_values"}.get(want)
-    return Idea(name, scale, rest=want, patterns=_each(parts.texts, letters) if letters else ())
+    """All numbers in one range, and all texts from the matching letters.
+
+    Few values are whole where a real's range is wide, so that points line up and figures touch.
+    """
+    letters = {"min": "least", "max": "greatest", "few": "two_values"}[want]
+    reals = (x for x in parts.numbers if parts.layout.variables[x].kind == "real")
+    wide = (x for x in reals if parts.ranges[x][1] - parts.ranges[x][0] > WIDE_RANGE)
+    whole = tuple(f"decimals({x}) == 0" for x in wide if want == "few")
+    idea = Idea(name, scale, rest=want, constraints=whole, patterns=_each(parts.texts, letters))
+    return replace(idea, rewrites=_each(parts.matched * (want != "max"), "two_letters"))
 
 
 def _in_turns(*groups: Iterable[Idea]) -> Iterator[Idea]:
@@ -146,28 +159,40 @@ def limits(parts: Parts) -> Iterator[Idea]:
         for scale in (FULL, SMALL)
         for form in parts.forms
     )
-    return _in_turns(opposed, alone, forms)
+    beside_small = (
+        Idea(f"{name}_{want}_others_{rest}", FULL, values=((name, want),), rest=rest)
+        for name in (() if parts.sizes or parts.cases else numbers)
+        for want, rest in (("max", "small"), ("min", "small"), ("root", "few"), ("max", "few"))
+    )
+    return _in_turns(opposed, beside_small, alone, forms)
 
 
 def ties(parts: Parts) -> Iterator[Idea]:
     """Small values, few distinct values and near ties, at every size."""
+    return (idea for idea in _ties(parts) if parts.numbers or idea.patterns or idea.rewrites)
+
+
+def _ties(parts: Parts) -> Iterator[Idea]:
     yield Idea("small_values", SMALL, rest="small")
     yield _all_data(parts, "few_values", FULL, "few")
     if any(parts.ranges[name][0] < 0 for name in parts.numbers):
         yield Idea("zeros", SMALLEST, rest="zero")
         yield Idea("negative", SMALL, rest="negative")
         yield Idea("positive", MIDDLE, rest="positive")
+    if parts.lists:
+        sizes, rewrites = _each(parts.lists, "any"), _each(parts.lists, "shortest_first")
+        yield Idea("shortest_first", FULL, sizes, rewrites=rewrites)
     yield Idea("near_max", FULL, rest="top")
     yield _all_data(parts, "few_values", SMALL, "few")
-    if parts.columns:
-        yield Idea("one_value", SMALL, patterns=_each(parts.columns, "one_value"))
+    for scale in (TINY, FULL) if parts.columns else ():
+        yield Idea("one_value", scale, patterns=_each(parts.columns, "one_value"))
     yield Idea("small_values", MIDDLE, rest="small")
     yield Idea("small_values", FULL, rest="small")
     yield Idea("near_max", SMALL, rest="top")
     yield Idea("small_values", TINY, rest="small")
     yield _all_data(parts, "few_values", MIDDLE, "few")
     yield Idea("near_min", MIDDLE, rest="bottom")
-    for scale in (TINY, FULL, SMALL):
+    for scale in (SMALL, TINY, FULL):
         for pattern in ("one_value", "two_kinds") if parts.columns else ():
             yield Idea(pattern, scale, patterns=_each(parts.columns, pattern))
 
@@ -188,12 +213,18 @@ def _thresholds(parts: Parts) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     layout, variables = parts.layout, parts.layout.variables
     bounds = [name for name in parts.sizes if variables[name].kind == "int"]
     capacities = [name for name in bounds if name not in layout.sizes]
+    amounts = [name for name in parts.columns if parts.bounds.get(name) not in layout.sizes]
     of_rows = ("sum", "element", "stretch", "difference", "prefix", "pair", "mean", "max", "min")
-    for target, source in itertools.product((*parts.singles, *capacities), parts.columns):
-        is_real = variables[target].kind == "real"
+    for target, source in itertools.product((*parts.singles, *capacities), amounts):
+        best = ("mean",) * (variables[target].kind == "real")
+        if parts.ranges[target][1] <= 2 * parts.ranges[source][1]:  # too low for a whole sum
+            best += ("pair", "element")
         if target in parts.singles or parts.ranges[target][1] > 10**6:
-            yield target, source, ("mean",) * is_real + (*of_rows, "cheapest", "gap", "median")
+            yield target, source, (*best, *of_rows, "cheapest", "gap", "median")
     for source, target in itertools.combinations(parts.columns, 2):
+        if source not in amounts and target not in amounts:
+            yield target, source, ("copy", "element")
+            continue
         if variables[source].level != variables[target].level:
             yield target, source, ("element", "prefix", *of_rows)
             continue
@@ -211,12 +242,19 @@ def _thresholds(parts: Parts) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         yield target, source, ("substring",)
 
 
+def _twins(parts: Parts, name: str) -> list[str]:
+    """The other single values with a single's limits, which likely play the same part."""
+    same = [x for x in parts.singles if parts.ranges[x] == parts.ranges[name]]
+    return [x for x in same if x != name and name in same]
+
+
 def relations(parts: Parts) -> Iterator[Idea]:
     """One variable exactly at a value that follows from another, and one off on either side."""
 
     def of_pair(target: str, source: str, statistics: tuple[str, ...], turn: int) -> Iterator[Idea]:
         is_many = parts.layout.variables[target].level > 0
         offsets = (None, 0, -1) if is_many else (0, -1, 1)
+        twins = _twins(parts, target) if source in parts.columns else []
         ways = list(itertools.product(enumerate(dict.fromkeys(statistics)), enumerate(offsets)))
         ways.sort(key=lambda way: way[0][0] + 2.5 * way[1][0])
         for again in range(2):
@@ -224,7 +262,8 @@ def relations(parts: Parts) -> Iterator[Idea]:
                 word = {0: "is", -1: "below", 1: "above", None: "near"}[offset]
                 scale = (SMALL, FULL, SMALL, MIDDLE)[(turn + at + again) % 4]
                 name = f"{target}_{word}_{statistic}_of_{source}"
-                yield Idea(name, scale, relations=(Relation(target, statistic, source, offset),))
+                related = (Relation(x, statistic, source, offset) for x in (target, *twins))
+                yield Idea(name, scale, relations=tuple(related))
 
     pairs = itertools.islice(_thresholds(parts), _MOST_PAIRS)
     return _in_turns(*(of_pair(*pair, turn) for turn, pair in enumerate(pairs)))
@@ -355,6 +394,7 @@ def structures(parts: Parts) -> Iterator[Idea]:
             table: tuple[tuple[str, Scale], ...] = ()
             if size.op == "name" and size.value in parts.sizes:
                 is_place = low in (0, 1) and high - low + 1 == parts.ranges[size.value][1]
+                is_place &= parts.bounds.get(name) == size.value
                 table = _OF_PLACES if is_place else ()
             elif size.op == "*" and number(2) in size.args:
                 table = _OF_PAIRS
@@ -362,30 +402,77 @@ def structures(parts: Parts) -> Iterator[Idea]:
                 yield Idea(f"{name}_{pattern}", scale, patterns=((name, pattern),))
 
 
+def intervals(parts: Parts) -> Iterator[Idea]:
+    """Short intervals, and some of every length. By chance, nearly all would be long."""
+    short = tuple(f"{end} - {start} <= 4" for start, end in parts.intervals)
+    uneven = tuple(Relation(end, "beyond", start) for start, end in parts.intervals)
+    crowded = _each((parts.bounds[x] for _, x in parts.intervals if x in parts.bounds), "dozens")
+    for scale in (FULL, SMALL, LARGE) if parts.intervals else ():
+        yield Idea("crowded_intervals", MIDDLE, crowded, constraints=short)
+        yield Idea("short_intervals", scale, constraints=short)
+        yield Idea("uneven_intervals", MIDDLE, _each(parts.sizes, "mixed"), relations=uneven)
+        yield Idea("uneven_intervals", scale, relations=uneven)
+
+
+_IN_ONE_TEXT = (
+    *(("keyword_pieces", SMALL), ("keyword_at_start", SMALL), ("keyword_at_end", FULL)),
+    *((f"keyword_letter_{slip}", SMALL) for slip in ("missing", "extra", "wrong", "swapped")),
+    *(("keyword_pieces", FULL), ("keyword_pieces", MIDDLE), ("keyword_near_misses", SMALL)),
+    *(("keyword_at_end", SMALL), ("keyword_inside", MIDDLE)),
+)
+_AMONG_TEXTS = (
+    *(("few_keywords", SMALL), ("one_keyword", SMALL), ("keywords_last", SMALL)),
+    *(("keywords_last_reversed", FULL), ("few_keywords", TINY), ("one_keyword", TINY)),
+    *(("keywords_first", SMALL), ("one_keyword", FULL), ("many_keywords", SMALL)),
+)
+
+
+def keywords(parts: Parts) -> Iterator[Idea]:
+    """The setter's keywords: within a text, or where there are many texts, as some of them."""
+    names = [name for name in parts.texts if name in parts.keywords]
+    inside = [Idea(how, scale, rewrites=_each(names, how)) for how, scale in _IN_ONE_TEXT]
+    among = [Idea(how, scale, rewrites=_each(names, how)) for how, scale in _AMONG_TEXTS]
+    if set(names) & set(parts.lists):
+        return _in_turns(among, among[:2] * 2, inside)
+    return iter(inside * 2 if names else ())
+
+
 def mixtures(parts: Parts) -> Iterator[Idea]:
-    """Each number in a range that the seed chooses. There is no end to these."""
-    for scale in itertools.cycle((SMALL, TINY, MIDDLE, SMALL, LARGE, FULL)):
-        yield Idea("mixed", scale, rest="mixed")
+    """Sizes, ranges and shares of letters that the seed chooses. There is no end to these.
+
+    Of just a few numbers, the first often counts steps, so it ranges widely while others are low.
+    """
+    kinds = [x for x in parts.columns if parts.ranges[x][1] - parts.ranges[x][0] < _MOST_KINDS]
+    sizes, skewed = _each(parts.sizes, "mixed"), _each((*parts.texts, *kinds), "skewed")
+    for scale in itertools.cycle((SMALL, MIDDLE, TINY, MIDDLE, SMALL, LARGE, MIDDLE)):
+        yield Idea("mixed", scale, sizes, rest="mixed", patterns=skewed)
         if not (parts.sizes or parts.cases):
-            yield Idea("mixed_low", scale, rest="mixed_low")
+            steps = _each(parts.numbers[:1] * (len(parts.numbers) > 2), "magnitude")
+            yield Idea("mixed_low", scale, values=steps, rest="mixed_low")
 
 
 FAMILIES: dict[Callable[[Parts], Iterator[Idea]], int] = {
     extremes: 10,
     ties: 6,
     graphs: 7,
-    relations: 9,
-    splits: 4,
-    limits: 5,
-    arrangements: 5,
-    patterns: 5,
+    relations: 7,
+    splits: 3,
+    limits: 4,
+    arrangements: 4,
+    patterns: 4,
     structures: 4,
+    intervals: 9,
     middling: 3,
-    mixtures: 2,
+    mixtures: 10,
+    keywords: 24,
 }
 """Each family's share. What one family lacks goes to the others."""
 
-_OF_A_FEW_NUMBERS = FAMILIES | {mixtures: 20, relations: 4}  # where no input is larger than another
+_OF_A_FEW_NUMBERS = FAMILIES | {
+    mixtures: 26,
+    limits: 12,
+    relations: 4,
+}  # where no input is larger than another
 
 
 def _ranked(parts: Parts) -> Iterator[Idea]:
@@ -402,7 +489,7 @@ def _ranked(parts: Parts) -> Iterator[Idea]:
             del queues[family]
             continue
         content = replace(idea, name="", scale=idea.scale if is_sized else FULL)
-        if content in seen and family is not mixtures:
+        if content in seen and family not in (mixtures, intervals, keywords):
             continue
         seen.add(content)
         queues[family] = spent + Fraction(1, shares[family]), queue
@@ -422,7 +509,7 @@ def all_ideas(spec: Spec, pins: Pins) -> dict[str, Idea]:
     found = {}
     for idea in _ranked(parts_of(spec, pins)):
         found[idea.name] = idea
-        if idea.name.startswith("mixed") and idea.name.endswith("-40"):
+        if idea.name.startswith("mixed") and idea.name.endswith("-80"):
             break
     return found
 

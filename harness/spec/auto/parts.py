@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import Struct
 
 from harness.model.errors import Written
-from harness.spec.expressions import INEQUALITIES, Number, spell_decimal
+from harness.spec.errors import Mistake
+from harness.spec.expressions import INEQUALITIES, Number, names_in, spell_decimal
 from harness.spec.generate.shapes import possible_targets
 from harness.spec.generate.steps import NumberStep, Plan, domains_of
 from harness.spec.generate.targets import Target
 from harness.spec.generate.ties import rows_of_members
-from harness.spec.layout import TEXT_KINDS, Layout
+from harness.spec.layout import TEXT_KINDS, Layout, Variable
+from harness.spec.solve.letters import alphabet
 from harness.spec.spec import Spec
 
 Pins = tuple[tuple[str, str], ...]
 
+KEYWORDS = "keywords"
+"""The key of a recipe that lists the words which matter to the problem."""
+
 _UNBOUNDED_WIDTH = 100  # as in `random`
+_MOST_KEYWORD_LENGTH = 100
 _CASE_COUNTERS = ("t", "tc", "tests", "cases")
 
 
@@ -29,18 +36,27 @@ class Parts(Struct, frozen=True):
     `cases` counts the test cases, if a file has several. `sizes` are the other lengths, those of
     texts too, and single values that bound many, as `n` does in `1 <= u <= n`. Of the other
     numbers, `singles` occur once in a test case and `columns` many times; the ends of a graph's
-    edges are neither. The `shared` sizes have a bounded sum. `fixed` are the recipe's own keys.
+    edges are neither. `bounds` has the size that bounds a column, and `intervals` the pairs of
+    columns such as `l <= r`. `lists` are the `texts` that have many words or lines in a
+    test case. The `shared` sizes have a bounded sum, and `subsets` count different places. `fixed` are the recipe's own keys, but for
+    `keywords`, which has those that each text may hold.
     """
 
     spec: Spec
     fixed: Pins
+    keywords: Mapping[str, list[str]]
     cases: str | None
     sizes: tuple[str, ...]
     shared: tuple[str, ...]
+    subsets: tuple[str, ...]
     edge_counts: tuple[str, ...]
     singles: tuple[str, ...]
     columns: tuple[str, ...]
+    bounds: Mapping[str, str]
+    intervals: tuple[tuple[str, str], ...]
     texts: tuple[str, ...]
+    matched: tuple[str, ...]
+    lists: tuple[str, ...]
     forms: tuple[str, ...]
     targets: tuple[Target, ...]
     ranges: Mapping[str, tuple[Number, Number]]
@@ -57,6 +73,7 @@ class Parts(Struct, frozen=True):
 @lru_cache(maxsize=64)
 def parts_of(spec: Spec, pins: Pins) -> Parts:
     """Raises Mistake if `random` would refuse these keys."""
+    keywords, pins = _keywords(spec, pins)
     spec, fixed = _narrowed(spec, pins)
     plan, layout = spec.plan(fixed), spec.layout
     targets = possible_targets(plan)
@@ -71,21 +88,37 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
     words = {name for name, one in layout.variables.items() if one.kind in ("word", "line")}
     members = words & {name for name, _ in rows_of_members(spec.rules)}  # they follow their rows
     free = [one for name, one in layout.variables.items() if name not in (cases, *ends, *members)]
-    lengths = {*layout.sizes, *_bounds(spec, case_level)}
+    orders = [(x, y) for x, y in _orders(spec) if x.level not in (0, case_level)]
+    bounds = {x.name: y.name for x, y in orders if y.kind == "int" and y.level in (0, case_level)}
+    lengths = {*layout.sizes, *bounds.values()}
     sizes = [one.name for one in free if one.name in lengths or one.name in words]
     numbers = [one for one in free if one.kind in ("int", "real") and one.name not in sizes]
     summed = [step.domain.key for step in plan.steps if isinstance(step, NumberStep) and step.sums]
+    drawn = [step for step in plan.steps if isinstance(step, NumberStep)]
+    chosen = [step.level for step in drawn if step.distinct and step.domain.key in bounds]
+    subsets = {size.value for at in chosen for size in layout.levels[at].sizes if size.op == "name"}
+    matched = {x for rule in spec.rules if rule.expr.op == "matches" for x in names_in(rule.expr)}
     counts = (layout.levels[graph.level].sizes[0] for graph in graphs if len(graph.ends) == 2)
     return Parts(
         spec=spec,
         fixed=fixed,
+        keywords=keywords,
         cases=cases,
         sizes=tuple(name for name in sizes if name in ranges),
         shared=tuple(name for name in sizes if name in summed or f"len({name})" in summed),
+        subsets=tuple(x for x in sizes if x in subsets and x not in bounds.values()),
         edge_counts=tuple(size.value for size in counts if size.op == "name"),
         singles=tuple(one.name for one in numbers if one.level in (0, case_level)),
         columns=tuple(one.name for one in numbers if one.level not in (0, case_level)),
+        bounds=bounds,
+        intervals=tuple(
+            (x.name, y.name)
+            for x, y in orders
+            if x.level == y.level and x in numbers and y in numbers
+        ),
         texts=tuple(one.name for one in free if one.kind in TEXT_KINDS),
+        matched=tuple(one.name for one in free if one.name in matched),
+        lists=tuple(x.name for x in free if x.name in words and x.level not in (0, case_level)),
         forms=tuple(form.name for choice in layout.choices for form in choice.forms),
         targets=tuple(targets),
         ranges=ranges,
@@ -104,6 +137,25 @@ def ranges_of(plan: Plan) -> dict[str, tuple[int, int]]:
             name = atom.of if atom.op == "len" else domain.key
             ranges[name] = low, max(low, 0) + width if high is None else high
     return ranges
+
+
+def _keywords(spec: Spec, pins: Pins) -> tuple[dict[str, list[str]], Pins]:
+    """The words of `keywords=meow,"pea soup"` by the texts that may hold them, and other keys."""
+    listed, variables = dict(pins).get(KEYWORDS), spec.layout.variables
+    if listed is None or KEYWORDS in variables:
+        return {}, pins
+    found: dict[str, list[str]] = {}
+    for quoted in re.findall(r""""[^"]*"|'[^']*'|[^,]+""", listed):
+        word = quoted[1:-1] if quoted[0] in "\"'" else quoted
+        if not (0 < len(word) <= _MOST_KEYWORD_LENGTH and word.isprintable()):
+            raise Mistake(f"a keyword has from 1 to {_MOST_KEYWORD_LENGTH} printable characters")
+        texts = (one for one in variables.values() if one.kind in TEXT_KINDS)
+        names = [one.name for one in texts if set(alphabet(one, spec.rules, word)) == set(word)]
+        if not names:
+            raise Mistake(f"no text of this input may have the letters of the keyword '{word}'")
+        for name in names:
+            found.setdefault(name, []).append(word)
+    return found, tuple(pair for pair in pins if pair[0] != KEYWORDS)
 
 
 def _narrowed(spec: Spec, pins: Pins) -> tuple[Spec, Pins]:
@@ -132,16 +184,11 @@ def _cases(layout: Layout) -> tuple[str | None, int]:
     return None, 0
 
 
-def _bounds(spec: Spec, case_level: int) -> set[str]:
-    """Single integers that are the upper bound of a column."""
-    variables, found = spec.layout.variables, set()
+def _orders(spec: Spec) -> Iterator[tuple[Variable, Variable]]:
+    """The lesser and the greater of each two variables that a constraint compares."""
     for op, sides, _ in (rule.expr for rule in spec.rules):
         if op in INEQUALITIES:
             lesser, greater = sides[:: 1 if op[0] == "<" else -1]
             greater = greater.args[0] if greater.op == "-" else greater
             if lesser.op == greater.op == "name":
-                column, bound = variables[lesser.value], variables[greater.value]
-                is_single = bound.kind == "int" and bound.level in (0, case_level)
-                if is_single and column.level not in (0, case_level):
-                    found.add(bound.name)
-    return found
+                yield spec.layout.variables[lesser.value], spec.layout.variables[greater.value]

@@ -136,6 +136,18 @@ def long_runs(one: Column) -> Array:
     return np.asarray(one.values[np.maximum.accumulate(np.arange(one.runs.size) * changes)])
 
 
+def skewed(one: Column) -> Array:
+    """Up to three stretches, in each of which a few of the values have shares of their own."""
+    rng, lengths = one.rng, one.runs.each(one.runs.lengths)
+    stretches = one.runs.offsets * rng.integer(1, 3) // lengths
+    kinds = rng.distinct(one.low, one.high, min(one.high - one.low + 1, rng.integer(3, 8)))
+    options = [
+        rng.choice(kinds, one.runs.size, weights=rng.integers(1, 4, len(kinds)) ** 2)
+        for _ in range(3)
+    ]
+    return np.asarray(np.choose(stretches, options))
+
+
 def common_prefix(one: Column) -> Array:
     """Runs that differ only near their ends."""
     return np.asarray(np.where(one.from_end < 2, one.values, one.values[one.runs.offsets]))
@@ -215,6 +227,7 @@ PATTERNS: dict[str, Callable[[Column], Array]] = {
     "palindrome": palindrome,
     "nearly_sorted": nearly_sorted,
     "long_runs": long_runs,
+    "skewed": skewed,
     "common_prefix": common_prefix,
     "equal_halves": equal_halves,
     "one_value": lambda one: few_kinds(one, 1),

@@ -50,9 +50,15 @@ and `mostly` of a form.
 
 MIXTURES = {
     "mixed": ("min", "max", "any", "any", "small", "magnitude", "magnitude", *RANGES),
-    "mixed_low": ("min", "few", "small", "magnitude", "magnitude", "any"),
+    "mixed_low": ("min", "few", "small", "magnitude", "magnitude"),
 }
-"""Each number takes one of these, as the seed chooses."""
+"""Each number takes one of these as the seed chooses, or else the test's one of `_COMMON`."""
+
+_COMMON = {
+    "mixed": ("any", "any", "small", "small", "root", "few"),
+    "mixed_low": ("few", "few", "small"),
+}
+_COMMON_SHARE = 0.6  # Values bear on each other only where they are of like size.
 
 
 class Sizer:
@@ -63,6 +69,7 @@ class Sizer:
         self.known: dict[str, int] = {}
         self.pins: dict[str, str] = {}
         self.names = [*parts.sizes, *filter(None, [parts.cases])]
+        self.common = 0  # the value that mixed sizes lie around
 
     def settle(self) -> Pins:
         parts, wants = self.parts, dict(reversed(self.idea.sizes))
@@ -71,7 +78,9 @@ class Sizer:
                 self.choose(name, text)
         order = dict.fromkeys([*(name for name, _ in self.idea.sizes), *self.names])
         for name in (name for name in order if name not in dict(parts.fixed)):
-            if wants.get(name) != "free":
+            if wants.get(name) == "any":
+                self.pins[name] = "{}..{}".format(*parts.ranges[name])
+            elif wants.get(name) != "free":
                 self.choose(name, wants.get(name, ""))
         return tuple(self.pins.items())
 
@@ -82,16 +91,20 @@ class Sizer:
 
     def choose(self, name: str, want: str) -> None:
         parts, scale = self.parts, self.idea.scale
+        is_mixed, want = want == "mixed", want.removeprefix("mixed")
         low = self.limit(name, "min")
         limit = max(low, self.limit(name, "max"))
         is_packed = name == parts.cases and scale < LARGE and not want
         high = self.affordable(name, low, limit, _PACKED_VALUES if is_packed else _MOST_VALUES)
         if name == parts.cases and not want:
             value = high
+        elif name in parts.subsets and not want and scale is FULL and self.idea.rest != "max":
+            value = self.rng.integer(high // 8, high // 2)  # To choose all is no choice.
         elif want or scale is FULL:
             value = self.wanted(want, high) if want else self.balanced(name, low, high)
         else:
             value = self.scaled(name, high)
+            value = self.mixed(value, low, high) if is_mixed else value
         value = min(max(value, low), high)
         is_repeated = self.repeats(name) > 1
         if value == limit and is_repeated and name in parts.shared:
@@ -115,7 +128,7 @@ class Sizer:
         if want == "min+1":
             return 2
         values = {"min": 0, "max": high, "max-1": high - 1, "root": math.isqrt(high), "few": 8}
-        values |= {"half": (high + 1) // 2, "most": high * 4 // 5}
+        values |= {"half": (high + 1) // 2, "most": high * 4 // 5, "dozens": 60}
         return values.get(want, (1 << max(high - 1, 1).bit_length() - 1) + 1)
 
     def scaled(self, name: str, high: int) -> int:
@@ -128,6 +141,18 @@ class Sizer:
             most = most // 4 + 8
         most = min(most, high)
         return most if self.parts.cases else rng.integer((most + 1) // 2, most)
+
+    def mixed(self, usual: int, low: int, high: int) -> int:
+        """Near the first size, or of any lesser magnitude. Middling sizes fill the gap to small."""
+        rng, scale = self.rng, self.idea.scale
+        if not self.common:
+            self.common = _any_magnitude(rng, min(16, usual), usual) if scale is MIDDLE else usual
+            return max(self.common, 1)
+        most = usual if scale is LARGE else min(2 * self.common, high)
+        if scale is MIDDLE and rng.chance(0.3):
+            most = high if high <= 2 * _MIDDLE_SIZES[0] else usual
+        most = max(most, low)
+        return rng.integer(low, most) if rng.chance(0.6) else _any_magnitude(rng, low, most)
 
     def balanced(self, name: str, low: int, high: int) -> int:
         """The most that leaves each later size as much, or all that it could have."""
@@ -197,6 +222,12 @@ class Sizer:
         return max(max(ranks) - bool(self.parts.cases), 1)
 
 
+def _any_magnitude(rng: Rng, low: int, high: int) -> int:
+    """A number in the range, where each count of bits is as likely as any other."""
+    bits = rng.integer(low.bit_length(), high.bit_length())
+    return rng.integer(max(low, (1 << bits) // 2), min(high, (1 << bits) - 1))
+
+
 def _size(size: Expr, known: dict[str, int]) -> int:
     """A size, or an estimate of one that varies."""
     try:
@@ -254,13 +285,16 @@ def value_pins(parts: Parts, idea: Idea, sizes: Pins, rng: Rng) -> Pins:
     length = max([1, *(ranges[name][1] for name in parts.sizes if name in parts.layout.sizes)])
     wants = dict(idea.values) | {x: idea.rest for x in parts.numbers if x not in dict(idea.values)}
 
+    is_shared = len(parts.numbers) > 2 or bool(parts.columns)
+    common = rng.choice(_COMMON[idea.rest]) if is_shared and idea.rest in _COMMON else ""
     points = [x for step in plan.steps if isinstance(step, PairStep) for x in keys_of(step)]
 
     def options(name: str, want: str) -> Iterator[str]:
         if want == "mostly":
             yield "0.98"
             return
-        want = rng.choice(MIXTURES[want]) if want in MIXTURES else want
+        if want in MIXTURES:
+            want = common if common and rng.chance(_COMMON_SHARE) else rng.choice(MIXTURES[want])
         (low, high), scale = ranges[name], plan.scales.get(name, 0)
         if want in ("min", "max"):
             yield spell_decimal(high if want == "max" else low, scale) if name in points else want

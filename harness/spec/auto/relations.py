@@ -12,7 +12,9 @@ from harness.spec import exact
 from harness.spec.auto.editor import Editor
 from harness.spec.auto.ideas import Relation
 from harness.spec.exact import Array, Ints
+from harness.spec.generate.sampling import uniform
 from harness.spec.runs import Runs
+from harness.spec.table import objects
 
 
 class Rows:
@@ -80,6 +82,14 @@ def _deadline(rows: Rows) -> Ints:
     return rows.sums(rows.values[order], rows.starts, places + 1)
 
 
+def _beyond(rows: Rows) -> Ints:
+    """The source plus a distance of any magnitude, up to its spread."""
+    bits = (int(rows.values.max()) - int(rows.values.min())).bit_length()
+    tops = exact.compact(objects([1 << k for k in range(bits + 1)]))
+    count = len(rows.owners)
+    return exact.add(rows.own, uniform(rows.rng, 0, tops[rows.rng.integers(0, bits, count)], count))
+
+
 STATISTICS: dict[str, Callable[[Rows], Ints]] = {
     "element": lambda rows: rows.values[rows.place()],
     "min": lambda rows: rows.ordered[rows.starts],
@@ -96,6 +106,7 @@ STATISTICS: dict[str, Callable[[Rows], Ints]] = {
     "running_sum": lambda rows: rows.sums(rows.values, rows.starts, np.arange(rows.runs.size) + 1),
     "deadline": _deadline,
     "copy": lambda rows: rows.own,
+    "beyond": _beyond,
     "half": lambda rows: exact.divide(rows.own, 2),
     "multiple": lambda rows: exact.multiply(rows.own, rows.rng.integers(2, 3, len(rows.owners))),
     "square": lambda rows: exact.multiply(rows.own, rows.own),
