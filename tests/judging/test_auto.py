@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.model.errors import Place
+from harness.problem.recipes import parse_recipe
+
 SHORT_ROWS = """\
     from harness.authoring import Invalid
 
@@ -90,3 +93,10 @@ def test_only_an_unpinned_auto_answers_for_the_limits(auto, line, warns):
     auto.edit("small: AC, full: WA", "full: WA")
     (problem,) = auto.run("verify", "sum", "--json").json["problems"]
     assert ("unreached-limit" in {one["kind"] for one in problem["findings"]}) == warns
+
+
+def test_a_list_of_keywords_is_one_recipe():
+    line = parse_recipe('auto keywords="pea soup",pie n=1,2', Place())
+    assert [str(one) for one in line.recipes] == [
+        f'auto keywords="pea soup",pie n={n}' for n in (1, 2)
+    ]

@@ -1,5 +1,7 @@
 """`auto`: its tests are valid, and are what their names say."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -171,3 +173,105 @@ def test_a_size_at_half_and_a_graph_with_most_edges():
     graph = "n m; repeat m: u v", "2 <= n <= 30; 0 <= m; 1 <= u, v <= n; simple(u, v)"
     values = drawn(graph, "most_edges-large")
     assert values["m"] == values["n"] * (values["n"] - 1) // 2 * 4 // 5
+
+
+TEXT = "s:word", '1 <= len(s) <= 500; s in "a-z"'
+MENUS = (
+    "n; repeat n:;   k;   name:word;   repeat k: dish:line",
+    "2 <= n, k <= 9; len(name) <= 20; 1 <= len(dish) <= 20; distinct(name)",
+)
+RANGES = "n q; repeat q: l r", "1 <= n <= 10^5; 1 <= q <= 2000; 1 <= l <= r <= n"
+
+
+def with_keywords(case, name, keywords, seed=1):
+    spec = spec_of(*case)
+    return spec.read(
+        write_table(draw_idea(spec, (("only", name), ("keywords", keywords)), Rng(seed)))
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "pattern"),
+    [
+        ("keyword_at_start-small", "^meow"),
+        ("keyword_at_end-full", "^.{496}meow$"),
+        ("keyword_letter_missing-small", "mow|mew"),
+        ("keyword_letter_extra-small", "me[^meow]ow|meo[^meow]w"),
+        ("keyword_letter_wrong-small", "m[^meow]ow|me[^meow]w"),
+        ("keyword_letter_swapped-small", "moew|mewo"),
+        ("keyword_pieces-full", "^[meow]{500}$"),
+    ],
+)
+def test_a_keyword_is_planted_whole_misspelled_or_in_pieces(name, pattern):
+    assert re.search(pattern, with_keywords(TEXT, name, "meow")["s"])
+
+
+def test_a_keyword_goes_into_a_row_of_characters_at_its_length():
+    case = "n; s[n]:char", '1 <= n <= 50; s in "ACGT"'
+    assert "".join(with_keywords(case, "keyword_at_end-full", "ATG")["s"])[47:] == "ATG"
+
+
+def test_keywords_are_whole_texts_of_a_list_as_far_as_each_variable_allows():
+    values = with_keywords(MENUS, "keywords_last-small", '"pea soup",pie')
+    assert {tuple(menu[-2:]) for menu in values["dish"]} == {("pea soup", "pie")}
+    assert list(values["name"]).index("pie") == values["n"] - 1
+    assert "pea soup" not in values["name"]
+
+
+def test_every_test_with_keywords_is_valid():
+    spec, keys = spec_of(*MENUS), (("keywords", '"pea soup",pie,x'),)
+    names = [name for name in ideas.all_ideas(spec, keys) if "keyword" in name]
+    assert len(names) > 20
+    for seed, name in enumerate(names):
+        assert with_keywords(MENUS, name, keys[0][1], seed)["n"] >= 2
+
+
+@pytest.mark.parametrize(
+    ("case", "keywords", "cause"),
+    [(TEXT, "meow,MEOW", "keyword 'MEOW'"), (ROW, "a", "no text"), (TEXT, '""', "from 1 to 100")],
+)
+def test_a_keyword_that_cannot_occur_is_refused(case, keywords, cause):
+    with pytest.raises(Mistake, match=cause):
+        with_keywords(case, "any", keywords)
+
+
+def test_later_lines_repeat_the_words_of_earlier_ones():
+    case = "n; repeat n: s:line", '1 <= n <= 300; s matches "[A-Z]{1,2}( [A-Z]{1,2}){0,2}"'
+    lines = list(drawn(case, "shortest_first")["s"])
+    assert lines == sorted(lines, key=len)
+    assert (len(lines[0]), len(lines[-1]), set("".join(lines))) == (1, 8, set("AB "))
+
+
+def test_intervals_are_short_or_crowded_or_of_every_length():
+    short, crowded, uneven = (drawn(RANGES, x) for x in ("short", "crowded", "uneven_intervals-f"))
+    assert (short["n"], max(short["r"] - short["l"])) == (10**5, 4)
+    assert crowded["q"] > 8 * crowded["n"]
+    assert np.median(uneven["r"] - uneven["l"]) < 1000 < 10**4 < max(uneven["r"] - uneven["l"])
+
+
+def test_mixed_sizes_fill_the_gap_between_small_and_middle():
+    sizes = {drawn(ROW, "mixed-middle", seed)["n"] for seed in range(12)}
+    assert min(sizes) < 40 < 100 < max(sizes)
+
+
+def test_few_values_put_a_polygon_on_a_lattice():
+    case = "n; repeat n: x:real y:real", "3 <= n <= 99; -999 <= x, y <= 999; polygon(x, y)"
+    values = drawn(case, "few_values-tiny")
+    assert {*values["x"], *values["y"]} <= {-2, -1, 0, 1, 2}
+
+
+def test_a_subset_is_whole_only_where_all_is_at_its_maximum():
+    case = "n k; a[k]", "1 <= k <= n <= 800; 1 <= a <= n; distinct(a)"
+    assert drawn(case, "all_max-full")["k"] == 800
+    assert 100 <= drawn(case, "random-full")["k"] <= 400
+
+
+def test_a_mean_is_whole():
+    values = drawn(ROW, "whole_mean-full")
+    assert sum(values["a"]) % 300 == 0
+
+
+def test_values_with_the_same_limits_tie_together():
+    case = "n x y; a[n]", "2 <= n <= 99; 1 <= x, y <= 10^6; 1 <= a <= 10^6"
+    values = drawn(case, "x_is_pair_of_a")
+    assert {values["x"], values["y"]} <= set(np.add.outer(values["a"], values["a"]).flat)

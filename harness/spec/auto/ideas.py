@@ -2,7 +2,7 @@
 
 A family is a function that yields ideas, its best first. `FAMILIES` says how many of the usual 40
 tests each one gets. To add an idea, yield it from a family; if it needs new values, add a range to
-`pins.RANGES`, a function to `patterns.PATTERNS`, or one to `relations.STATISTICS`.
+`pins.RANGES`, or a function to `patterns.PATTERNS`, `texts.REWRITES` or `relations.STATISTICS`.
 """
 
 from __future__ import annotations
@@ -65,6 +65,7 @@ class Relation(Struct, frozen=True):
 class Idea(Struct, frozen=True):
     """One test. `sizes` are settled in their order, and the others then follow the `scale`.
 
+    A size that is `mixed` lies anywhere within the scale, and one that is `any` varies up to it.
     `values` has a key of `pins.RANGES` for some numbers, and `rest` one for all the others.
     The draw meets those of the further `constraints` that the problem's own allow. Its texts are
     then changed by `rewrites`, its values by `patterns`, and last by `relations`.
@@ -179,13 +180,14 @@ def _ties(parts: Parts) -> Iterator[Idea]:
         yield Idea("zeros", SMALLEST, rest="zero")
         yield Idea("negative", SMALL, rest="negative")
         yield Idea("positive", MIDDLE, rest="positive")
-    if parts.lists:
-        sizes, rewrites = _each(parts.lists, "any"), _each(parts.lists, "shortest_first")
+    if lists := [name for name in parts.lists if name in parts.sizes]:
+        sizes = tuple((name, "any" * (name in lists)) for name in parts.sizes)
+        rewrites = _each(lists, "shortest_first")
         yield Idea("shortest_first", FULL, sizes, rewrites=rewrites)
     yield Idea("near_max", FULL, rest="top")
     yield _all_data(parts, "few_values", SMALL, "few")
-    for scale in (TINY, FULL) if parts.columns else ():
-        yield Idea("one_value", scale, patterns=_each(parts.columns, "one_value"))
+    if parts.columns:
+        yield Idea("one_value", FULL, patterns=_each(parts.columns, "one_value"))
     yield Idea("small_values", MIDDLE, rest="small")
     yield Idea("small_values", FULL, rest="small")
     yield Idea("near_max", SMALL, rest="top")
@@ -338,7 +340,8 @@ def arrangements(parts: Parts) -> Iterator[Idea]:
 
 _NUMBER_PATTERNS = (
     *(("word_limits", SMALL), ("both_limits", MIDDLE), ("every_magnitude", MIDDLE)),
-    *(("last_greatest", FULL), ("zigzag", FULL), ("near_ties", SMALL), ("high_ends", LARGE)),
+    *(("whole_mean", SMALL), ("last_greatest", FULL), ("zigzag", FULL)),
+    *(("near_ties", SMALL), ("high_ends", LARGE)),
     *(("powers_of_two", SMALL), ("primes", MIDDLE), ("many_divisors", MIDDLE)),
     *(("common_divisor", SMALL), ("even_steps", MIDDLE), ("palindrome", SMALL)),
     *(("squares", SMALL), ("powers_of_ten", SMALL), ("nearly_sorted", MIDDLE)),
@@ -468,11 +471,8 @@ FAMILIES: dict[Callable[[Parts], Iterator[Idea]], int] = {
 }
 """Each family's share. What one family lacks goes to the others."""
 
-_OF_A_FEW_NUMBERS = FAMILIES | {
-    mixtures: 26,
-    limits: 12,
-    relations: 4,
-}  # where no input is larger than another
+_OF_A_FEW_NUMBERS = FAMILIES | {mixtures: 26, limits: 12, relations: 4}
+"""The shares where no input is larger than another."""
 
 
 def _ranked(parts: Parts) -> Iterator[Idea]:

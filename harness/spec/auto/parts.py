@@ -34,12 +34,14 @@ class Parts(Struct, frozen=True):
     """Each tuple has names, in the order of the file.
 
     `cases` counts the test cases, if a file has several. `sizes` are the other lengths, those of
-    texts too, and single values that bound many, as `n` does in `1 <= u <= n`. Of the other
-    numbers, `singles` occur once in a test case and `columns` many times; the ends of a graph's
-    edges are neither. `bounds` has the size that bounds a column, and `intervals` the pairs of
-    columns such as `l <= r`. `lists` are the `texts` that have many words or lines in a
-    test case. The `shared` sizes have a bounded sum, and `subsets` count different places. `fixed` are the recipe's own keys, but for
-    `keywords`, which has those that each text may hold.
+    texts too, and the single values that `bounds` has for columns, as `n` is for `1 <= u <= n`.
+    The `shared` sizes have a bounded sum, and `subsets` count different values within a bound.
+
+    Of the other numbers, `singles` occur once in a test case and `columns` many times; the ends of
+    a graph's edges are neither. `intervals` are pairs of columns such as `l <= r`.
+
+    Of the `texts`, the `matched` have a regular expression, and `lists` have many words or lines in
+    a test case. `keywords` has those that each text may hold, and `fixed` the recipe's other keys.
     """
 
     spec: Spec

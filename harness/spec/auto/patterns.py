@@ -116,6 +116,14 @@ def even_steps(one: Column) -> Array:
     return np.asarray(exact.add(one.low, exact.multiply(one.runs.offsets, step)))
 
 
+def whole_mean(one: Column) -> Array:
+    """Some values are one less, so that each run's length divides its sum."""
+    runs = one.runs
+    values = exact.smaller(exact.larger(one.values, one.low + 1), one.high)
+    excess = exact.modulo(runs.sums(values), np.maximum(runs.lengths, 1))
+    return np.asarray(exact.subtract(values, (runs.offsets < runs.each(excess)).astype(np.int64)))
+
+
 def palindrome(one: Column) -> Array:
     mirrored = np.minimum(one.runs.offsets, one.from_end)
     return np.asarray(one.values[one.runs.each(one.runs.starts) + mirrored])
@@ -141,10 +149,8 @@ def skewed(one: Column) -> Array:
     rng, lengths = one.rng, one.runs.each(one.runs.lengths)
     stretches = one.runs.offsets * rng.integer(1, 3) // lengths
     kinds = rng.distinct(one.low, one.high, min(one.high - one.low + 1, rng.integer(3, 8)))
-    options = [
-        rng.choice(kinds, one.runs.size, weights=rng.integers(1, 4, len(kinds)) ** 2)
-        for _ in range(3)
-    ]
+    shares = [rng.integers(1, 4, len(kinds)) ** 2 for _ in range(3)]
+    options = [rng.choice(kinds, one.runs.size, weights=weights) for weights in shares]
     return np.asarray(np.choose(stretches, options))
 
 
@@ -224,6 +230,7 @@ PATTERNS: dict[str, Callable[[Column], Array]] = {
     "many_divisors": many_divisors,
     "common_divisor": common_divisor,
     "even_steps": even_steps,
+    "whole_mean": whole_mean,
     "palindrome": palindrome,
     "nearly_sorted": nearly_sorted,
     "long_runs": long_runs,

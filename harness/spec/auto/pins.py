@@ -78,9 +78,7 @@ class Sizer:
                 self.choose(name, text)
         order = dict.fromkeys([*(name for name, _ in self.idea.sizes), *self.names])
         for name in (name for name in order if name not in dict(parts.fixed)):
-            if wants.get(name) == "any":
-                self.pins[name] = "{}..{}".format(*parts.ranges[name])
-            elif wants.get(name) != "free":
+            if wants.get(name) != "free":
                 self.choose(name, wants.get(name, ""))
         return tuple(self.pins.items())
 
@@ -91,7 +89,7 @@ class Sizer:
 
     def choose(self, name: str, want: str) -> None:
         parts, scale = self.parts, self.idea.scale
-        is_mixed, want = want == "mixed", want.removeprefix("mixed")
+        manner, want = (want, "") if want in ("mixed", "any") else ("", want)
         low = self.limit(name, "min")
         limit = max(low, self.limit(name, "max"))
         is_packed = name == parts.cases and scale < LARGE and not want
@@ -104,7 +102,7 @@ class Sizer:
             value = self.wanted(want, high) if want else self.balanced(name, low, high)
         else:
             value = self.scaled(name, high)
-            value = self.mixed(value, low, high) if is_mixed else value
+            value = self.mixed(value, low, high) if manner == "mixed" else value
         value = min(max(value, low), high)
         is_repeated = self.repeats(name) > 1
         if value == limit and is_repeated and name in parts.shared:
@@ -114,7 +112,7 @@ class Sizer:
         if parts.layout.variables[name].level and scale < FULL and not want:
             self.pins[name] = f"{low if scale <= SMALL else max(low, value // 2)}..{value}"
         is_shared = name in parts.shared and is_repeated and scale is not SMALLEST
-        if is_shared or (not want and self.has_any_length(name)):
+        if is_shared or manner == "any" or (not want and self.has_any_length(name)):
             self.pins[name] = f"{low}..{value}"
 
     def has_any_length(self, name: str) -> bool:
