@@ -162,7 +162,7 @@ def limits(parts: Parts) -> Iterator[Idea]:
     )
     beside_small = (
         Idea(f"{name}_{want}_others_{rest}", FULL, values=((name, want),), rest=rest)
-        for name in (() if parts.sizes or parts.cases else numbers)
+        for name in (() if parts.sizes or parts.cases or len(numbers) < 3 else numbers)
         for want, rest in (("max", "small"), ("min", "small"), ("root", "few"), ("max", "few"))
     )
     return _in_turns(opposed, beside_small, alone, forms)
@@ -305,12 +305,21 @@ def graphs(parts: Parts) -> Iterator[Idea]:
             sizes = sizes if scale is FULL else _each(parts.edge_counts, "free")
         return Idea(name, scale, sizes, rest=rest, shape=key)
 
+    def complete(scale: Scale) -> Iterator[Idea]:
+        if "dense" in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0])):
+            m = parts.edge_counts[0]
+            sizes = ((n, ""), (m, "free"))
+            rule = f"2*{m} == {n}*({n}-1)"
+            yield Idea("complete", scale, sizes, shape=shapes["dense"], constraints=(rule,))
+
     if "path" in shapes:
         yield shaped("path", FULL, "ordered", "max" if parts.numbers else "any")
         yield from [shaped("star", FULL, "rerooted")] if "star" in shapes else []
         yield shaped("path", SMALL, "rerooted")
-        yield from (shaped(shape, FULL) for shape in ("dense", "anti_spfa") if shape in shapes)
+        yield from complete(FULL)
+        yield from [shaped("anti_spfa", FULL)] if "anti_spfa" in shapes else []
         yield shaped("path", FULL, "rerooted")
+    yield from complete(SMALL)
     if parts.edge_counts:
         vertices = _each((name for name in parts.sizes if name not in parts.edge_counts), "")
         for scale in (TINY, LARGE):
