@@ -316,9 +316,9 @@ def graphs(parts: Parts) -> Iterator[Idea]:
         yield shaped("path", FULL, "ordered", "max" if parts.numbers else "any")
         yield from [shaped("star", FULL, "rerooted")] if "star" in shapes else []
         yield shaped("path", SMALL, "rerooted")
-        yield from complete(FULL)
-        yield from [shaped("anti_spfa", FULL)] if "anti_spfa" in shapes else []
-        yield shaped("path", FULL, "rerooted")
+    yield from complete(FULL)
+    yield from [shaped("anti_spfa", FULL)] if "anti_spfa" in shapes else []
+    yield from [shaped("path", FULL, "rerooted")] if "path" in shapes else []
     yield from complete(SMALL)
     if parts.edge_counts:
         vertices = _each((name for name in parts.sizes if name not in parts.edge_counts), "")
