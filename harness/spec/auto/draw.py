@@ -17,7 +17,7 @@ from harness.spec.auto.patterns import PATTERNS, Column
 from harness.spec.auto.relations import relate
 from harness.spec.auto.texts import REWRITES, Texts
 from harness.spec.errors import Mistake
-from harness.spec.expressions import names_in
+from harness.spec.expressions import names_in, walk
 from harness.spec.generate.draw import draw_table
 from harness.spec.generate.optional_lines import same_lines
 from harness.spec.io.writer import ends_early, write_table
@@ -94,11 +94,13 @@ def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
 
 
 def _costly_to_steer(parts: Parts) -> list[str]:
-    """A polygon's corners, and the key of a rule on all pairs, such as the row of a segment.
+    """A polygon's corners, circles, and the key of a rule on all pairs, such as a segment's row.
 
     In a large input, nearly any narrow range or edit of them is invalid, and a check takes seconds.
     """
     exprs = [rule.expr for rule in parts.spec.rules]
     drawn = [expr for expr in exprs if (call := call_of(expr)) and call.predicate.draw]
     keys = filter(None, map(key_of_pairs, exprs))
-    return [name for expr in (*drawn, *keys) for name in names_in(expr) if name in parts.numbers]
+    curved = [x for x in exprs if x.op in ("pairs", "any") and "^" in (y.op for y in walk(x))]
+    names = (name for expr in (*drawn, *curved, *keys) for name in names_in(expr))
+    return [name for name in names if name in parts.numbers]
