@@ -239,7 +239,7 @@ def test_later_lines_repeat_the_words_of_earlier_ones():
     case = "n; repeat n: s:line", '1 <= n <= 300; s matches "[A-Z]{1,2}( [A-Z]{1,2}){0,2}"'
     lines = list(drawn(case, "shortest_first")["s"])
     assert lines == sorted(lines, key=len)
-    assert (len(lines[0]), len(lines[-1]), set("".join(lines))) == (1, 8, set("AB "))
+    assert (len(lines[0]), len(lines[-1]), set("".join(lines))) == (1, 8, set("A "))
 
 
 def test_intervals_are_short_or_crowded_or_of_every_length():

@@ -8,6 +8,7 @@ tests each one gets. To add an idea, yield it from a family; if it needs new val
 from __future__ import annotations
 
 import itertools
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
@@ -163,7 +164,7 @@ def limits(parts: Parts) -> Iterator[Idea]:
     beside_small = (
         Idea(f"{name}_{want}_others_{rest}", FULL, values=((name, want),), rest=rest)
         for name in (() if parts.sizes or parts.cases or len(numbers) < 3 else numbers)
-        for want, rest in (("max", "small"), ("min", "small"), ("root", "few"), ("max", "few"))
+        for want, rest in (("max", "few"), ("min", "small"), ("root", "few"), ("max", "small"))
     )
     return _in_turns(opposed, beside_small, alone, forms)
 
@@ -181,8 +182,7 @@ def _ties(parts: Parts) -> Iterator[Idea]:
         yield Idea("negative", SMALL, rest="negative")
         yield Idea("positive", MIDDLE, rest="positive")
     if lists := [name for name in parts.lists if name in parts.sizes]:
-        sizes = tuple((name, "any" * (name in lists)) for name in parts.sizes)
-        rewrites = _each(lists, "shortest_first")
+        sizes, rewrites = _each(lists, "any"), _each(lists, "shortest_first")
         yield Idea("shortest_first", FULL, sizes, rewrites=rewrites)
     yield Idea("near_max", FULL, rest="top")
     yield _all_data(parts, "few_values", SMALL, "few")
@@ -415,15 +415,23 @@ def structures(parts: Parts) -> Iterator[Idea]:
 
 
 def intervals(parts: Parts) -> Iterator[Idea]:
-    """Short intervals, and some of every length. By chance, nearly all would be long."""
-    short = tuple(f"{end} - {start} <= 4" for start, end in parts.intervals)
-    uneven = tuple(Relation(end, "beyond", start) for start, end in parts.intervals)
+    """Intervals that are short, up to the root of their range, or of every length.
+
+    By chance, nearly all would be long.
+    """
+    short, root, uneven = [], [], []
+    for start, end in parts.intervals:
+        width = int(parts.ranges[end][1] - parts.ranges[start][0])
+        short.append(f"{end} - {start} <= 4")
+        root.append(f"{end} - {start} <= {2 * math.isqrt(max(width, 0))}")
+        uneven.append(Relation(end, "beyond", start))
     crowded = _each((parts.bounds[x] for _, x in parts.intervals if x in parts.bounds), "dozens")
     for scale in (FULL, SMALL, LARGE) if parts.intervals else ():
-        yield Idea("crowded_intervals", MIDDLE, crowded, constraints=short)
-        yield Idea("short_intervals", scale, constraints=short)
-        yield Idea("uneven_intervals", MIDDLE, _each(parts.sizes, "mixed"), relations=uneven)
-        yield Idea("uneven_intervals", scale, relations=uneven)
+        yield Idea("crowded_intervals", MIDDLE, crowded, constraints=tuple(short))
+        yield Idea("short_intervals", scale, constraints=tuple(short))
+        yield Idea("uneven_intervals", MIDDLE, _each(parts.sizes, "mixed"), relations=tuple(uneven))
+        yield Idea("root_intervals", scale if scale > SMALL else MIDDLE, constraints=tuple(root))
+        yield Idea("uneven_intervals", scale, relations=tuple(uneven))
 
 
 _IN_ONE_TEXT = (

@@ -95,8 +95,8 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
     lengths = {*layout.sizes, *bounds.values()}
     sizes = [one.name for one in free if one.name in lengths or one.name in words]
     numbers = [one for one in free if one.kind in ("int", "real") and one.name not in sizes]
-    summed = [step.domain.key for step in plan.steps if isinstance(step, NumberStep) and step.sums]
     drawn = [step for step in plan.steps if isinstance(step, NumberStep)]
+    summed = [step.domain.key for step in drawn if step.sums]
     chosen = [step.level for step in drawn if step.distinct and step.domain.key in bounds]
     subsets = {size.value for at in chosen for size in layout.levels[at].sizes if size.op == "name"}
     matched = {x for rule in spec.rules if rule.expr.op == "matches" for x in names_in(rule.expr)}

@@ -114,6 +114,8 @@ class Sizer:
         is_shared = name in parts.shared and is_repeated and scale is not SMALLEST
         if is_shared or manner == "any" or (not want and self.has_any_length(name)):
             self.pins[name] = f"{low}..{value}"
+        if manner == "any":  # The later sizes have the room that its mean leaves.
+            self.known[name] = (low + value + 1) // 2
 
     def has_any_length(self, name: str) -> bool:
         """A short word beside larger data is a value, whose length only some ideas care about."""

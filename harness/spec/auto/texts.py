@@ -12,6 +12,7 @@ from msgspec import Struct
 from harness.authoring import Rng
 from harness.spec.runs import Runs
 
+_ONE_LETTER = str.maketrans(string.ascii_letters, "a" * 26 + "A" * 26)
 _TWO_LETTERS = str.maketrans(string.ascii_letters + "3456789", "ab" * 13 + "AB" * 13 + "1212121")
 
 
@@ -92,9 +93,9 @@ def two_letters(one: Texts) -> list[str]:
 
 
 def shortest_first(one: Texts) -> list[str]:
-    """By length, and of few letters, so that later texts are made of the earlier ones' words."""
+    """By length and of one letter, as in a, aa, aaa, so that later texts hold the earlier ones."""
     order = one.runs.order(np.array([len(text) for text in one.values]))
-    return list(map(two_letters(one).__getitem__, order.tolist()))
+    return [one.values[at].translate(_ONE_LETTER) for at in order.tolist()]
 
 
 REWRITES: dict[str, Callable[[Texts], list[str]]] = {
