@@ -55,7 +55,10 @@ def draw_idea(spec: Spec, arguments: Pins, rng: Rng, rejected: int = 0) -> Table
     for stage, is_exact in stages[rejected // _DRAWS_A_STAGE : -1]:
         with suppress(Mistake):
             return _drawn(parts, stage, rng, is_exact=is_exact)
-    return _drawn(parts, free, rng, is_exact=False)
+    if free.relations:  # They narrow the range of their source, which may leave no input.
+        with suppress(Mistake):
+            return _drawn(parts, free, rng, is_exact=False)
+    return _drawn(parts, replace(free, relations=()), rng, is_exact=False)
 
 
 def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
