@@ -17,7 +17,7 @@ from harness.execution.tools import Tool, jury_limits
 from harness.execution.worker import Worker
 from harness.model.checkers import Arguments, Protocol
 from harness.model.text import printable
-from harness.model.text_files import Flaw, cleaned
+from harness.model.text_files import Flaw, cleaned, tidied
 from harness.portable.calling import call_validate
 from harness.portable.protocols import has_crashed, rejection
 from harness.spec import InvalidInput, Spec
@@ -91,23 +91,10 @@ class Validation(Struct, frozen=True):
         return None
 
     def tidied(self, worker: Worker, data: bytes) -> tuple[bytes, tuple[Flaw, ...]]:
-        """A person's input file as a clean one, and the flaws that were mended.
-
-        Only the description can say whether trailing spaces and blank last lines are data.
-        """
-        clean, flaws = cleaned(data)
+        """A person's input file as a clean one, and the flaws that were mended."""
         if self.is_empty:
-            return clean, flaws
-        spaced, lesser = cleaned(data, keep_spacing=True)
-        has_spacing = spaced.removesuffix(b"\n") != clean.removesuffix(b"\n")
-        if has_spacing and not self.rejection_of(worker, spaced):
-            return spaced, lesser
-        if clean.endswith(b"\n\n") and self.rejection_of(worker, clean):
-            trimmed = clean.rstrip(b"\n") + b"\n"
-            if not self.rejection_of(worker, trimmed):
-                blank_lines = Flaw("blank lines at the end", trimmed.count(b"\n") + 1, 1)
-                return trimmed, (*flaws, blank_lines)
-        return clean, flaws
+            return cleaned(data)
+        return tidied(data, lambda form: not self.rejection_of(worker, form))
 
     @property
     def author(self) -> tuple[str, str] | None:

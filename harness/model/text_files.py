@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
@@ -51,6 +51,21 @@ def is_clean(chunks: Iterable[bytes]) -> bool:
             return False
         last = text[-1:]
     return last in b"\n"
+
+
+def tidied(data: bytes, is_valid: Callable[[bytes], bool]) -> tuple[bytes, tuple[Flaw, ...]]:
+    """An input as `cleaned` gives it, with the flaws that were mended.
+
+    Only `is_valid` can say whether its trailing spaces and blank last lines are data.
+    """
+    clean, flaws = cleaned(data)
+    spaced, lesser = cleaned(data, keep_spacing=True)
+    if spaced.removesuffix(b"\n") != clean.removesuffix(b"\n") and is_valid(spaced):
+        return spaced, lesser
+    trimmed = clean.rstrip(b"\n") + b"\n"
+    if clean.endswith(b"\n\n") and not is_valid(clean) and is_valid(trimmed):
+        return trimmed, (*flaws, Flaw("blank lines at the end", trimmed.count(b"\n") + 1, 1))
+    return clean, flaws
 
 
 def cleaned(data: bytes, *, keep_spacing: bool = False) -> tuple[bytes, tuple[Flaw, ...]]:

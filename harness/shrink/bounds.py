@@ -28,7 +28,6 @@ from harness.spec.check.evaluate import gather, holds
 from harness.spec.edit.tables import column
 from harness.spec.expressions import Expr, Number, name, number, show, show_number
 from harness.spec.io.reader import read_table
-from harness.spec.layout import TEXT_KINDS, Variable
 from harness.spec.parse.rules import Rule, parse_rules, scope_of
 from harness.spec.solve import letters
 from harness.spec.solve.unstated import End, stated_ranges, unstated_ends
@@ -74,7 +73,7 @@ class _Seen:
     def __init__(self, spec: Spec) -> None:
         self._spec, variables = spec, spec.layout.variables.values()
         self.open_ends = unstated_ends(spec)
-        self.letters = {one.name: set[str]() for one in variables if _lacks_alphabet(spec, one)}
+        self.letters = {text: set[str]() for text in letters.unstated(spec.layout, spec.rules)}
         self._ends: dict[End, Number] = {}
         self._rare = [*rare_structure(spec), *structure_by_kind(spec)]
         self._relations = [*usual_structure(spec), *self._rare]
@@ -158,13 +157,6 @@ class _Seen:
 
     def _rule(self, expr: Expr, text: str) -> Rule:
         return Rule(expr, *scope_of(self._spec.layout, expr), text, Place())
-
-
-def _lacks_alphabet(spec: Spec, variable: Variable) -> bool:
-    if variable.kind not in TEXT_KINDS or letters.options(variable, spec.rules) is not None:
-        return False
-    own = letters.own_rules(variable, spec.rules)
-    return not any(rule.expr.op == "alphabet" and not rule.expr.value[1] for rule in own)
 
 
 def _written(table: Table, quantity: Expr) -> Any:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from harness.execution.scheduler import Deadline
 from harness.model.errors import ConfigError, JudgeError, Place
 from harness.model.events import Notice
-from harness.model.text_files import cleaned
+from harness.model.text_files import cleaned, tidied
 from harness.session.overrides import described
 from harness.shrink.structure import is_column, rare_structure, usual_structure, without_implied
 from harness.spec import Spec, exact
@@ -22,8 +22,9 @@ from harness.spec.edit.tables import column
 from harness.spec.expressions import name, names_in, show
 from harness.spec.infer import MAX_SAMPLE_BYTES, infer, sample_of
 from harness.spec.io.reader import read_table
-from harness.spec.layout import TEXT_KINDS, Layout
+from harness.spec.layout import Layout
 from harness.spec.parse.rules import Rule
+from harness.spec.solve import letters
 from harness.spec.solve.unstated import unstated_ends
 from harness.spec.table import Table
 from harness.stress.cross_check import Confirmed
@@ -123,10 +124,12 @@ def _fitting(inputs: Sequence[bytes]) -> tuple[str, list[bytes]]:
 
 def _tidied(layout: Layout, data: bytes) -> bytes:
     """The input with the spacing that the description demands, or nothing if it does not fit."""
-    clean = cleaned(data)[0]
-    spaced = b"".join(b" ".join(line.split()) + b"\n" for line in clean.splitlines())
-    forms = dict.fromkeys((clean, clean.rstrip() + b"\n", spaced, spaced.rstrip() + b"\n"))
-    return next((form for form in forms if not read_table(layout, form).flaw), b"")
+
+    def fits(form: bytes) -> bool:
+        return not read_table(layout, form).flaw
+
+    single = b"".join(b" ".join(line.split()) + b"\n" for line in cleaned(data)[0].splitlines())
+    return next(filter(fits, (tidied(form, fits)[0] for form in (data, single))), b"")
 
 
 def _in_one_line(description: str) -> str:
@@ -177,15 +180,8 @@ def _structure(bare: Spec, bounded: Spec, tables: Sequence[Table]) -> Iterator[s
 
 def _alphabets(bounded: Spec, tables: Sequence[Table]) -> Iterator[str]:
     """The samples' letters, for each text whose own are not stated."""
-    stated = {
-        x
-        for one in bounded.rules
-        if one.expr.op in ("alphabet", "in", "matches")
-        for x in names_in(one.expr)
-    }
-    for text, variable in bounded.layout.variables.items():
-        if variable.kind in TEXT_KINDS and text not in stated:
-            seen = {letter for one in tables for letter in "".join(column(one, text).tolist())}
-            letters = "".join(sorted(seen, key=lambda letter: (letter == "-", letter)))
-            quote = "'" if '"' in letters else '"'
-            yield f"{text} in {quote}{letters}{quote}"
+    for text in letters.unstated(bounded.layout, bounded.rules):
+        seen = {letter for one in tables for letter in "".join(column(one, text).tolist())}
+        alphabet = "".join(sorted(seen, key=lambda letter: (letter == "-", letter)))
+        quote = "'" if '"' in alphabet else '"'
+        yield f"{text} in {quote}{alphabet}{quote}"

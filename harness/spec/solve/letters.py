@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
 from harness.portable.patterns import Pattern, admits
@@ -46,6 +46,15 @@ def options(variable: Variable, rules: Sequence[Rule]) -> list[str] | None:
             fits = [x for x in texts if variable.kind == "line" or (x and " " not in x)]
             return [text for text in fits if all(accepts(other, text) for other in own)]
     return None
+
+
+def unstated(layout: Layout, rules: Sequence[Rule]) -> Iterator[str]:
+    """The texts whose letters no alphabet, list or regular expression gives."""
+    for variable in layout.variables.values():
+        if variable.kind in TEXT_KINDS and options(variable, rules) is None:
+            own = (rule.expr for rule in rules if names_in(rule.expr) == [variable.name])
+            if not any(x.op == "matches" or (x.op == "alphabet" and not x.value[1]) for x in own):
+                yield variable.name
 
 
 def alphabet(variable: Variable, rules: Sequence[Rule], wanted: str | None = None) -> str:
