@@ -159,3 +159,23 @@ def test_a_crowd_keeps_each_corner_by_one_match(rng):
     for row in (0, 11):
         for column in (0, 11):
             assert holding(found, row, column) == [(row, row + 1, column, column + 1)]
+
+
+def test_a_diagonal_crowd_ends_most_windows_in_a_match(rng):
+    found = matches(generators.crowd(rng, 30, 30, "diagonal"))
+    assert len({(top, bottom, right) for top, bottom, _, right in found}) > 30 * 31 // 2 * 30 / 2
+    assert holding(found, 29, 29) == [(29, 30, 29, 30)]
+
+
+@pytest.mark.parametrize("total", [40, 1 << 14])
+def test_the_sum_outside_the_match_is_as_asked(rng, total):
+    values = generators.outside_sum(rng, 20, 20, k=1006, height=20, width=1, total=total)
+    assert values["a"].sum() == values["k"] + total
+    assert {(top, bottom, right) for top, bottom, _, right in matches(values)} == {(0, 20, 20)}
+
+
+@pytest.mark.parametrize(("level", "extreme"), [("least", np.min), ("greatest", np.max)])
+def test_a_plateau_is_the_only_match(rng, level, extreme):
+    values = generators.plateau(rng, 20, 20, 5, 6, level)
+    [(top, bottom, left, right)] = matches(values)
+    assert (values["a"][top:bottom, left:right] == extreme(values["a"])).all()
