@@ -50,6 +50,7 @@ subtasks:
       - random N=max B=500 R=1
       - crater N=max B=1 R=500 peak=hole
       - crater N=max B=499 R=2 peak=bottom_side
+      - ramp N=499 B=2 R=250 toward=right_corner
       # Middling steps with middling heights, and a long window over falling values.
       - random N=max B=18 R=19 shape=uniform
       - spikes N=max B=40 R=6
@@ -67,6 +68,8 @@ subtasks:
       - ramp N=max B=2 R=256 toward=left_side
       - ramp N=1201 B=4 R=257 toward=right_corner
       - ramp N=1100 B=1 R=1025 toward=slanted_side
+      - ramp N=1200 B=1 R=1150 toward=bottom_side
+      - random N=1450 B=4 R=350 shape=uniform
       - random N=501 B=7 R=20
       - crater N=max B=1 R=1500 peak=hole
       - crater N=max B=1499 R=2 peak=bottom_side
