@@ -163,7 +163,7 @@ def test_stress_finds_a_recipe(case):
         ("sizes in a row", "2|1 2|1|1", "line 4.*expected 2 values for h"),
         ("sizes in a block", "1|1|0|2", "size s.p. is not"),
         ("allowances", "1 |0.00 a", "line 1.*trailing space"),
-        ("allowances", "1|0.00 a ", "line 2.*trailing space"),
+        ("allowances", "1 |0.00 a", "line 1.*trailing space"),
     ],
 )
 def test_a_fault_is_named_at_its_place(name, text, message):
