@@ -188,7 +188,10 @@ def _subtasks(
     for name, rules in stored.items():
         arguments = arguments_for(rules.tools) or tuple(rules.args.items())
         subtasks[name] = replace(
-            subtasks[name], arguments=arguments, requires_points=rules.requires_points
+            subtasks[name],
+            arguments=arguments,
+            requires_points=rules.requires_points,
+            say=rules.say,
         )
     order = dict.fromkeys([*stored, *(one.name for one in manifest.subtasks), *subtasks])
     return tuple(subtasks[name] for name in order)

@@ -49,6 +49,7 @@ from harness.problem.definition import (
     Group,
     Problem,
     PythonFile,
+    Say,
     ScoredTest,
     Variant,
 )
@@ -174,6 +175,7 @@ class StoredSubtask(_Stored, frozen=True):
     args: dict[str, Value] = {}
     tools: int | None = None
     requires_points: bool = True
+    say: Say = field(default=Say.FIRST, name="verdict")
 
 
 class StoredTest(_Stored, frozen=True):
@@ -195,6 +197,7 @@ class StoredRules(_Stored, frozen=True):
     subtasks: dict[str, StoredSubtask]
     tests: dict[str, StoredTest] = {}
     tree: StoredGroup | None = field(default=None, name="groups")
+    blame: Blame | None = field(default=None, name="verdict")
     time_factors: dict[str, Fraction] = {}
     source_limit_bytes: int | None = None
     input_name: str | None = None
@@ -234,7 +237,7 @@ _LOADED_AS = {stored: own for own, stored in _STORED_AS.items()}
 _AS_IN_PROBLEM = (
     *("title", "limits", "jury_time_ms", "tree", "time_factors", "source_limit_bytes"),
     *("input_name", "output_name", "allows_streams", "graders", "assembling"),
-    *("passes", "interactor_passes"),
+    *("passes", "interactor_passes", "blame"),
 )
 
 
@@ -343,7 +346,7 @@ def _rules_of(jury: Jury, tests: TestSet) -> StoredRules:
     for subtask in problem.subtasks:
         tools = numbers.get(subtask.arguments)
         args = {} if tools else dict(subtask.arguments)
-        subtasks[subtask.name] = StoredSubtask(args, tools, subtask.requires_points)
+        subtasks[subtask.name] = StoredSubtask(args, tools, subtask.requires_points, subtask.say)
         for test in subtask.tests:
             made = tests.made.get(test.name)
             is_spaced = made and (

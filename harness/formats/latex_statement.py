@@ -332,7 +332,12 @@ class _Converter:
             case "exmp":
                 return self._example([source.argument().lstrip("%\n") for _ in range(2)])
             case "exmpfile":
-                return self._example([self.text(source.argument()) or "" for _ in range(2)])
+                names = source.argument(), source.argument()
+                texts = [text for text in map(self.text, names) if text is not None]
+                if len(texts) < len(names) and not self.has_samples:
+                    self.lost[f"the example {names[0]}, whose files are missing"] = None
+                    return ""
+                return self._example(texts)
             case "input" | "include" if self._inputs < _MOST_INPUTS:
                 self._inputs, file = self._inputs + 1, source.argument()
                 if latex := self.text(file) or self.text(f"{file}.tex"):

@@ -150,8 +150,6 @@ def _drafted(session: Session, draft: Draft) -> Draft:
     if own := [one.name for one in tests if one.limits not in (None, draft.problem.limits)]:
         advice = "--time-limit and --memory-limit give all tests the same"
         refuse(draft.problem, f"limits of single tests, as on {some_of(own)}; {advice}")
-    if draft.problem.allows_streams:
-        draft.problem = replace(draft.problem, input_name=None, output_name=None)
     programs = Programs(draft, session.jury(draft.problem))
     every = {tools_of(draft.problem, case.arguments) for case in plan_of(draft.problem).cases}
     rulers = {tool for tools in every for tool in (tools.checker, tools.interactor)}
@@ -162,7 +160,7 @@ def _drafted(session: Session, draft: Draft) -> Draft:
     config = draft.add(f"configs/{draft.name}.yaml", _text([*_config(programs, flat, has_shares)]))
     plain = Session(Options(compiler=session.options.compiler), session.store, session.listener)
     check_draft(plain, programs, flat, draft.root / config, has_shares=has_shares)
-    if left := _folders_left(draft):
+    if left := [*_sources_left(programs), *_folders_left(draft)]:
         draft.notes.append(f"left behind {some_of(left)}, which no verdict depends on")
     return draft
 
@@ -175,6 +173,7 @@ def _config(programs: Programs, problem: Problem, has_shares: bool) -> Iterator[
     writer = SubtaskWriter(draft, problem, programs, is_imported, has_shares)
     copies, (graders, by_language) = programs.solutions(), programs.languages()
     files = {"input": problem.input_name, "output": problem.output_name}
+    given: dict[str, Yaml] = {key: name for key, name in files.items() if name}
     keys: dict[str, Yaml | None] = {
         "version": CONFIG_VERSION,
         "title": _title(draft, statement := _statements(draft)),
@@ -182,10 +181,11 @@ def _config(programs: Programs, problem: Problem, has_shares: bool) -> Iterator[
         "limits": _limits(problem, {language.name for language in programs.jury.languages}),
         "type": problem.task_type.text if problem.task_type else None,
         "passes": problem.passes if problem.passes > 1 else None,
-        "files": {key: name for key, name in files.items() if name},
+        "files": given | ({"optional": True} if problem.allows_streams else {}),
         "reference": copies[problem.reference] if problem.reference else None,
         **writer.tool_entries(writer.usual, Tools(None, None, ())),
         "graders": graders,
+        "verdict": problem.blame and str(problem.blame),
     }
     yield f"# yaml-language-server: $schema={os.path.basename(SCHEMA_FILE)}"
     yield from yaml_lines({key: value for key, value in keys.items() if value})
@@ -270,9 +270,16 @@ def _notes_on(problem: Problem) -> Iterator[str]:
         yield f"left behind {counted(len(problem.probes), 'test')} of the validators themselves"
     if problem.source_limit_bytes:
         yield "left behind the limit on a source's size, which a config does not have"
-    if problem.allows_streams:
-        names = f"{{input: {problem.input_name}, output: {problem.output_name}}}"
-        yield f"solutions use stdin and stdout; for files in their place, add `files: {names}`"
+
+
+def _sources_left(programs: Programs) -> list[str]:
+    """Those beside the programs that were taken, such as a generator that no test uses."""
+    draft, root = programs.draft, programs.draft.problem.root
+    endings = tuple(x for language in programs.jury.languages for x in language.extensions)
+    folders = {path.parent for path in programs.copies if root in path.parent.parents}
+    beside = sorted(path for folder in folders for path in folder.iterdir())
+    left = (one for one in beside if one.name.endswith(endings) and one not in draft.taken)
+    return [draft.problem.shown(one) for one in left if not is_litter(one.name)]
 
 
 def _folders_left(draft: Draft) -> list[str]:

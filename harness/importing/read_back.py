@@ -30,7 +30,8 @@ _SETTINGS = {
     "interactor_passes": "passes in which the interactor is silent",
 }
 _OF_THE_PROBLEM = (
-    *("limits", "jury_time_ms", "input_name", "output_name", "passes", "interactor_passes"),
+    *("limits", "jury_time_ms", "input_name", "output_name", "allows_streams"),
+    *("passes", "interactor_passes"),
 )
 
 
@@ -45,6 +46,7 @@ def check_draft(
         refuse(flat, f"it ({error.message.replace(f'{draft.root}/', '')})")
     is_imported = ours.is_untrusted
     theirs = replace(flat, subtasks=draft.problem.subtasks, tree=draft.problem.tree)
+    theirs = replace(theirs, blame=draft.problem.blame)
     package = _Side(draft, session.jury(theirs), programs.essential, is_imported)
     written = _Side(draft, session.jury(ours), lambda tool: tool, is_imported)
 
@@ -68,16 +70,15 @@ def check_draft(
         for one, other in zip(given, got, strict=True):
             require_same(package.case(one, pair[0]), written.case(other, pair[1]), one.name)
     scorers = [
-        Scorer(plan, side.jury.problem.tree, tuple(map(side.input, plan.cases)))
+        Scorer(plan, side.jury.problem, tuple(map(side.input, plan.cases)))
         for plan, side in zip(plans, (package, written), strict=True)
     ]
-    has_same_scores, has_same_verdicts = compared(*scorers, has_shares=has_shares)
-    if not has_same_scores:
+    if (differing := compared(*scorers, has_shares=has_shares)) is None:
         refuse(flat, "how its subtasks score")
-    if not has_same_verdicts:
+    if differing:
         draft.notes.append(
-            "a solution now has the verdict of its first failing test, where the package's groups "
-            "may name another failure or excuse a sample; its score is the same"
+            "of a solution that fails in several ways, the package's groups may name another "
+            "failure; its score is the same"
         )
 
 

@@ -16,7 +16,7 @@ from harness.importing.draft import refuse
 from harness.judging.scoring import Scores, Tally, first_failure, score
 from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.problem.cases import Plan, plan_of, reached_from
-from harness.problem.definition import Combining, Group, Problem, Scoring, Subtask
+from harness.problem.definition import Blame, Combining, Group, Problem, Say, Scoring, Subtask
 
 _Trial = Mapping[Hashable, Check]
 """How a made-up solution does on the tests that it does not simply pass."""
@@ -30,28 +30,29 @@ class Scorer(Struct, frozen=True):
     """A problem's way of scoring. Cases with equal `keys` are one test, and fare alike."""
 
     plan: Plan
-    tree: Group | None
+    problem: Problem
     keys: tuple[Hashable, ...]
 
     @staticmethod
     def by_names(problem: Problem) -> Scorer:
         plan = plan_of(problem)
-        return Scorer(plan, problem.tree, tuple(case.name for case in plan.cases))
+        return Scorer(plan, problem, tuple(case.name for case in plan.cases))
 
     def result(self, trial: _Trial) -> tuple[Verdict, Fraction, Scores]:
         """The verdict and the score that `judge` would show."""
         tally, passed = Tally(self.plan, all_tests=False), Outcome(ACCEPTED)
         for index, key in enumerate(self.keys):
             tally.record(index, Outcome(trial[key]) if key in trial else passed)
-        scores = score(tally, self.tree, _no_grader)
+        scores = score(tally, tree := self.problem.tree, self.problem.blame, _no_grader)
         failure = first_failure(tally.outcomes)
         verdict = Verdict.AC if failure is None else tally.outcomes[failure].check.verdict
-        if not (scores.root and self.tree):
+        if not scores.root:
             return verdict, Fraction(sum(one.score or 0 for one in scores.subtasks)), scores
         overall, points = scores.root
         if overall is not Verdict.AC:
             return overall, Fraction(0), scores
-        return overall if points >= self.tree.max_score > 0 else verdict, points, scores
+        most = tree.max_score if tree else sum(one.points for one in self.plan.subtasks)
+        return overall if points >= most > 0 else verdict, points, scores
 
     def of(self, subtask: Subtask) -> list[Hashable]:
         pairs = zip(self.plan.cases, self.keys, strict=True)
@@ -60,13 +61,18 @@ class Scorer(Struct, frozen=True):
     def trials(self, *, has_shares: bool) -> Iterator[_Trial]:
         """No failure, failures in each subtask, and seeded mixtures. A huge problem gets fewer."""
         rng, subtasks = random.Random(0), self.plan.subtasks
-        count = max(4, min(40, _MOST_STEPS // (8 * len(self.keys) * len(subtasks))))
+        count = max(4, min(40, _MOST_STEPS // (16 * len(self.keys) * len(subtasks))))
         kinds = (_WRONG, _SLOW, *[_HALF] * has_shares)
+        later = self.keys[len(self.of(subtasks[0])) :]  # than the samples
         yield {}
         for subtask in rng.sample(subtasks, min(count, len(subtasks))):
             keys = self.of(subtask)
             for check in (_WRONG, *[_HALF] * has_shares):
                 yield from ({keys[0]: check}, {keys[-1]: check}, dict.fromkeys(keys, check))
+            for one, other in ((_WRONG, _SLOW), (_SLOW, _WRONG)):
+                for failing in (self.keys, later, self.keys[:1]):
+                    yield dict.fromkeys(failing, other) | dict.fromkeys(keys, one)
+                yield dict.fromkeys(self.keys[self.keys.index(keys[0]) :], other) | {keys[0]: one}
         for _ in range(count):
             size = rng.choice((1, 2, 3, len(self.keys)))
             yield {key: rng.choice(kinds) for key in rng.choices(self.keys, k=size)}
@@ -76,15 +82,15 @@ def _no_grader(*_: object) -> NoReturn:
     raise AssertionError("a tree with a grader is refused before it is scored")
 
 
-def compared(package: Scorer, config: Scorer, *, has_shares: bool) -> tuple[bool, bool]:
-    """Whether the scores always agree, and whether the verdicts do too."""
-    has_same_verdicts = True
+def compared(package: Scorer, config: Scorer, *, has_shares: bool) -> int | None:
+    """In how many trials the verdicts differ, or None if a score does."""
+    differing = 0
     for trial in package.trials(has_shares=has_shares):
         one, other = package.result(trial), config.result(trial)
         if abs(one[1] - other[1]) > _TOLERANCE:
-            return False, False
-        has_same_verdicts &= one[0] is other[0]
-    return True, has_same_verdicts
+            return None
+        differing += one[0] is not other[0]
+    return differing
 
 
 def with_fitting_subtasks(problem: Problem, *, has_shares: bool) -> Problem:
@@ -100,8 +106,33 @@ def with_fitting_subtasks(problem: Problem, *, has_shares: bool) -> Problem:
 
 
 def without_tree(problem: Problem, *, has_shares: bool) -> Problem:
-    """The problem with subtasks alone, which give the scores that its tree of groups does."""
-    return _flat(problem, has_shares=has_shares) or refuse(problem, "how its groups score")
+    """The problem with subtasks alone, which give the scores and verdicts that its tree does."""
+    flat = _flat(problem, has_shares=has_shares) or refuse(problem, "how its groups score")
+    if (tree := problem.tree) is None:
+        return flat
+    package, tried = Scorer.by_names(problem), []
+    for one in _ways_to_blame(flat, tree):
+        if (differing := compared(package, Scorer.by_names(one), has_shares=has_shares)) == 0:
+            return one
+        tried.append((differing or 0, one))
+    return min(tried, key=lambda pair: pair[0])[1]
+
+
+def _ways_to_blame(flat: Problem, tree: Group) -> Iterator[Problem]:
+    """The problem with the values of `verdict` that may stand for the tree, the simplest first."""
+
+    def say(subtask: Subtask, *, may_be_final: bool) -> Say:
+        tests = {test.name for test in subtask.tests}
+        *_, group = (one for one in tree.groups() if tests <= {*one.tests()})
+        if group in tree.members[:-1] and (tree.last_only or (tree.stops and may_be_final)):
+            return Say.IGNORED if tree.last_only else Say.FINAL
+        is_worst = group.blame is Blame.WORST and not group.stops and len(tests) > 1
+        return Say.WORST if is_worst else Say.FIRST
+
+    yield from (flat, replace(flat, blame=Blame.FIRST))
+    for blame in (Blame.FIRST, Blame.WORST):
+        own = (replace(x, say=say(x, may_be_final=blame is Blame.WORST)) for x in flat.subtasks)
+        yield replace(flat, subtasks=tuple(own), blame=blame)
 
 
 def _flat(problem: Problem, *, has_shares: bool) -> Problem | None:
@@ -109,11 +140,14 @@ def _flat(problem: Problem, *, has_shares: bool) -> Problem | None:
         return problem
     groups, package = {group.subtask: group for group in tree.groups()}, Scorer.by_names(problem)
     plain = [replace(one, scoring=_scoring(one, groups.get(one.name))) for one in problem.subtasks]
-    whole = all_or_nothing([replace(one, scoring=Scoring.MIN) for one in plain])
-    whole[-1] = replace(whole[-1], points=tree.max_score)
+    *others, last = all_or_nothing([replace(one, scoring=Scoring.MIN) for one in plain])
+    whole = [
+        *others,
+        replace(last, points=tree.max_score, requires=last.requires[tree.last_only :]),
+    ]
     for subtasks in (plain, _with_requirements(plain, package), whole):
         flat = replace(problem, subtasks=tuple(subtasks), tree=None)
-        if compared(package, Scorer.by_names(flat), has_shares=has_shares)[0]:
+        if compared(package, Scorer.by_names(flat), has_shares=has_shares) is not None:
             return flat
     return None
 

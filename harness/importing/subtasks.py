@@ -19,7 +19,16 @@ from harness.importing.draft import Draft, Quoted, Yaml
 from harness.importing.programs import Programs, Tool
 from harness.model.checkers import Arguments
 from harness.problem.cases import Case, plan_of
-from harness.problem.definition import Command, FixedFiles, Form, Problem, Scoring, Subtask, Test
+from harness.problem.definition import (
+    Command,
+    FixedFiles,
+    Form,
+    Problem,
+    Say,
+    Scoring,
+    Subtask,
+    Test,
+)
 from harness.problem.files import natural_order, plain_name
 
 _T = TypeVar("_T")
@@ -126,6 +135,8 @@ class SubtaskWriter:
             is_lenient = self.has_shares and not subtask.requires_points
             key = "requires_passing" if is_lenient else "requires"
             entries[key] = [*map(subtask_name, subtask.requires)]
+        if subtask.say is not Say.FIRST:
+            entries["verdict"] = str(subtask.say)
         if arguments := members[0].tools.arguments:
             entries["args"] = {key: _argument(value) for key, value in arguments}
         entries |= self.tool_entries(tools, self.usual)

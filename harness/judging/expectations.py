@@ -36,7 +36,8 @@ def check_expectations(
         if one.label:
             found += [f"{one.label}: {miss}" for miss in _misses(one, judged, is_whole)]
         else:
-            found += surprises([one], judged.verdicts, is_whole=is_whole)
+            names = judged.verdicts.keys() - (() if one.subtask else judged.ignored)
+            found += surprises([one], {x: judged.verdicts[x] for x in names}, is_whole=is_whole)
             found += _score_misses(one, judged, is_whole)
     if not found and any(Verdict.JE in verdicts for verdicts in judged.verdicts.values()):
         return ("got JE",)

@@ -9,7 +9,7 @@ ones, so runs may finish in any order, and extra ones may have been made, to the
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -20,7 +20,7 @@ from harness.model.checkers import passes, snapped
 from harness.model.results import SubtaskResult
 from harness.model.verdicts import Verdict
 from harness.problem.cases import Plan
-from harness.problem.definition import Blame, Command, Group, Scoring, Subtask
+from harness.problem.definition import Blame, Command, Group, Say, Scoring, Subtask
 
 RunGrader = Callable[[Command, tuple[Standing, ...]], Standing]
 """Runs a group's own program on its members' standings."""
@@ -49,6 +49,7 @@ class Tally:
             self._first_failure[name] = min(self._first_failure.get(name, index), index)
             # A partial share ends nothing, as a later test may be worse.
             is_lost = subtask.scoring is Scoring.MIN and not passes(verdict)
+            is_lost &= subtask.say is not Say.WORST
             if not self.all_tests and (is_lost or verdict is Verdict.JE):
                 self._ended_at[name] = min(self._ended_at.get(name, index), index)
 
@@ -85,7 +86,7 @@ def first_failure(outcomes: Mapping[int, Outcome]) -> int | None:
 class Scores(Struct, frozen=True):
     """Each subtask's result and the `verdicts` that decided it, and the groups' standings by name.
 
-    `root` is the standing of the problem's own tree, if it has one and all of it was judged.
+    `root` is the standing of the problem's own tree, if all of it was judged, or by its `blame`.
     """
 
     subtasks: tuple[SubtaskResult, ...]
@@ -94,7 +95,7 @@ class Scores(Struct, frozen=True):
     root: Standing | None
 
 
-def score(tally: Tally, tree: Group | None, run_grader: RunGrader) -> Scores:
+def score(tally: Tally, tree: Group | None, blame: Blame | None, run_grader: RunGrader) -> Scores:
     """The scores, once every case that counts has its outcome.
 
     A subtask is scored by its group in the `tree`, or else by the group that its `scoring` means.
@@ -134,7 +135,27 @@ def score(tally: Tally, tree: Group | None, run_grader: RunGrader) -> Scores:
                 failed_test=None if failure is None else plan.cases[failure].name,
             )
         )
+    if blame:
+        total = Fraction(sum(one.score or 0 for one in results))
+        root = Verdict.AC if total else _blamed(tally, blame), total
     return Scores(tuple(results), verdicts, scorer.standings, root)
+
+
+def _blamed(tally: Tally, blame: Blame) -> Verdict:
+    """The failure that the subtasks name between them, or AC if they name none."""
+    named = []
+    for subtask in tally.plan.subtasks:
+        verdicts = (one.check.verdict for one in tally.counted(subtask.name).values())
+        failures = [one for one in verdicts if one in _WORST_FIRST]
+        if failures and subtask.say is not Say.IGNORED:
+            named.append(_chosen(failures, is_worst=subtask.say is Say.WORST))
+            if subtask.say is Say.FINAL:
+                break
+    return _chosen(named, is_worst=blame is Blame.WORST) if named else Verdict.AC
+
+
+def _chosen(failures: Sequence[Verdict], *, is_worst: bool) -> Verdict:
+    return min(failures, key=_WORST_FIRST.index) if is_worst else failures[0]
 
 
 def _unmet_requirements(subtask: Subtask, verdicts: Mapping[str, set[Verdict]]) -> list[str]:
@@ -193,6 +214,4 @@ class _Scorer:
         is_excused = group.passes_with_any and len(failures) < len(members)
         if not failures or is_excused or group.blame is Blame.NONE:
             return Verdict.AC, points
-        if group.blame is Blame.FIRST:
-            return failures[0], points
-        return min(failures, key=_WORST_FIRST.index), points
+        return _chosen(failures, is_worst=group.blame is Blame.WORST), points

@@ -28,7 +28,7 @@ from harness.model.results import Submission, SubtaskResult, TestResult
 from harness.model.text import counted
 from harness.model.verdicts import ACCEPTED, Check, Verdict
 from harness.problem.cases import Case
-from harness.problem.definition import Command, FixedFiles
+from harness.problem.definition import Command, FixedFiles, Say
 
 
 class Entry(Struct, frozen=True):
@@ -43,7 +43,7 @@ class Judged(Struct, frozen=True):
     """A result, with the verdicts that decided each subtask and how many runs it took.
 
     `standings` are those of the problem's groups and subtasks. `phrases` has each test's
-    `Check.phrases`, by its name.
+    `Check.phrases`, by its name. What is expected of the whole does not hold for the `ignored`.
     """
 
     submission: Submission
@@ -52,6 +52,7 @@ class Judged(Struct, frozen=True):
     reused_runs: int = 0
     standings: dict[str, Standing] = {}
     phrases: dict[str, tuple[str, ...]] = {}
+    ignored: frozenset[str] = frozenset()
 
 
 def compiled(
@@ -180,13 +181,16 @@ def _scored(jury: Jury, tests: TestSet, entry: Entry, tally: Tally, scheduler: S
     def run_grader(program: Command, members: tuple[Standing, ...]) -> Standing:
         return scheduler.run(GradeGroup(jury.tool(program), members, jury.problem.jury_time_ms))
 
-    scores = score(tally, jury.problem.tree, run_grader)
+    scores = score(tally, jury.problem.tree, jury.problem.blame, run_grader)
     submission = _submission(jury, entry, check, scores.subtasks, results)
     if scores.root and submission.score is not None:
         submission = _with_standing(submission, scores.root)
     reused = sum(outcome.reused for outcome in outcomes.values())
     phrases = {results[index].name: one.check.phrases for index, one in outcomes.items()}
-    return Judged(submission, scores.verdicts, len(outcomes), reused, scores.standings, phrases)
+    ignored = frozenset(one.name for one in tests.plan.subtasks if one.say is Say.IGNORED)
+    return Judged(
+        submission, scores.verdicts, len(outcomes), reused, scores.standings, phrases, ignored
+    )
 
 
 def _unfinished(

@@ -20,15 +20,17 @@ from harness.problem.definition import (
     DEFAULT_JURY_TIME_MS,
     MULTI_PASS,
     OUTPUT_ONLY,
+    Blame,
     Command,
     Form,
     Problem,
     PythonFile,
     Recipe,
+    Say,
     Subtask,
     Variant,
 )
-from harness.problem.document import Node, Settings
+from harness.problem.document import Node, Schema, Settings
 from harness.problem.outline import Outline, outline_of
 from harness.problem.passes import read_passes
 from harness.problem.solutions import read_solutions
@@ -109,7 +111,9 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         if isinstance(own, PythonFile) and spec is None:
             message = f"`validate` in {own.path.name} gets its values from an `input` description"
             keys.get("validator", document).fail(f"{message}; add one")
-    input_name, output_name = file_names(keys.get("files"), interactive=interactor is not None)
+    files = keys.get("files")
+    input_name, output_name = file_names(files, schema.CONFIG_FILES, interactive=bool(interactor))
+    optional = files.as_map().get("optional") if files and (input_name or output_name) else None
     problem = Problem(
         name=name,
         title=keys["title"].as_text() if "title" in keys else name,
@@ -131,6 +135,7 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         graders=_graders(keys.get("graders"), root, languages),
         input_name=input_name,
         output_name=output_name,
+        allows_streams=bool(optional and optional.as_flag()),
         statements=_statements(keys.get("statement"), root),
         seed=reader.seed,
         random_version=_check_version(keys.get("random_version"), RANDOM_VERSIONS[-1]),
@@ -138,6 +143,7 @@ def _problem(document: Node, path: Path, languages: Collection[str], seed: int |
         ignored_warnings=ignored,
         findings=tuple(one for one in reader.findings if one.kind not in ignored),
         drawer=_usual_tool(root, name, "draw"),
+        blame=_blame(keys.get("verdict"), subtasks),
         trusts_answers=is_imported,
         is_untrusted=is_imported,
         has_config=True,
@@ -181,6 +187,12 @@ def _variants(
         )
         for one, arguments in (own | {Variant(None): ()}).items()
     }
+
+
+def _blame(node: Node | None, subtasks: tuple[Subtask, ...]) -> Blame | None:
+    if node:
+        return node.as_choice(schema.BLAMES, "value")
+    return None if all(one.say is Say.FIRST for one in subtasks) else Blame.FIRST
 
 
 def _passes(node: Node | None, task_type: Written | None) -> int:
@@ -283,14 +295,18 @@ def _checker(
     return read_checker(node, root)
 
 
-def file_names(node: Node | None, *, interactive: bool) -> tuple[str | None, str | None]:
+def file_names(
+    node: Node | None, section: Schema, *, interactive: bool
+) -> tuple[str | None, str | None]:
     """The names of the input and the output that the key `files` gives."""
     if node is None:
         return None, None
     if interactive:
         node.fail_at_key("an interactive problem talks through stdin and stdout, not files")
     names: dict[str, str] = {}
-    for key, item in node.as_section(schema.FILES).items():
+    for key, item in node.as_section(section).items():
+        if key == "optional":
+            continue
         name = item.as_text("a file name")
         if "/" in name or name in (".", "..") or not name.isprintable() or len(name) > 100:
             item.fail("expected a plain file name, such as task.in")

@@ -129,6 +129,17 @@ class Scoring(StrEnum):
     SUM = "sum"
 
 
+class Say(StrEnum):
+    """A subtask's part in the verdict of a solution with no points, under a problem's `blame`."""
+
+    FIRST = "first"
+    WORST = "worst"
+    """All its tests run, and it names the worst failure."""
+    FINAL = "final"
+    """If it fails, the later subtasks have no say."""
+    IGNORED = "ignored"
+
+
 class Subtask(Struct, frozen=True):
     """`tests` are its own. `includes` is transitive. `spec` has the problem's constraints too.
 
@@ -147,6 +158,7 @@ class Subtask(Struct, frozen=True):
     arguments: Arguments = ()
     requires_points: bool = True
     is_absent: bool = False
+    say: Say = Say.FIRST
 
 
 class Combining(StrEnum):
@@ -317,7 +329,8 @@ class Timing(Struct, frozen=True):
 class Problem(Struct, frozen=True):
     """`source` is what the user named; `root` is the folder that its files lie in.
 
-    Its score is the sum of its subtasks', unless it has a `tree` of groups. If it `trusts_answers`,
+    Its score is the sum of its subtasks', unless it has a `tree` of groups. A `blame` chooses among
+    the subtasks' failures if there are no points, and makes all points AC. If it `trusts_answers`,
     the reference only writes those that are missing. `variants` are the tools of tests that have
     their own, by the tests' `arguments`; the problem's usual ones are then under `()`. One that
     `has_config` is described by a file that `--keep` may add to and that advice may point to. One
@@ -354,6 +367,7 @@ class Problem(Struct, frozen=True):
     findings: tuple[Finding, ...] = ()
     drawer: PythonFile | None = None
     tree: Group | None = None
+    blame: Blame | None = None
     variants: Mapping[Arguments, Variant] = {}
     assembling: Assembling = Assembling()
     probes: tuple[Probe, ...] = ()

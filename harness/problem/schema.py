@@ -13,7 +13,7 @@ from harness.model.checkers import Arithmetic, Points, Protocol, Spacing
 from harness.model.findings import IGNORABLE
 from harness.model.verdicts import Verdict
 from harness.portable.comparisons import METHODS
-from harness.problem.definition import Scoring
+from harness.problem.definition import Blame, Say, Scoring
 from harness.problem.document import Schema
 from harness.spec.spec import RANDOM_VERSIONS
 
@@ -23,6 +23,8 @@ EXPECTABLE = [verdict for verdict in Verdict if verdict not in (Verdict.SKIPPED,
 OTHERS = "..."
 """Ends a list of expected verdicts, to allow any other failure besides."""
 JUDGES = [one for one in Arithmetic if one is not Arithmetic.EXACT]
+SCORES = [one for one in Points if one is not Points.REFUSED]
+BLAMES = [Blame.FIRST, Blame.WORST]
 PROTOCOLS = {
     "check": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS, Protocol.DMOJ),
     "validate": (Protocol.TESTLIB, Protocol.KATTIS, Protocol.CMS),
@@ -85,7 +87,7 @@ _SCORE = _key(
 _EXPECTED = {"anyOf": (_VERDICTS, _SCORE)}
 _RULING = {
     "full_score": _key("The score that means AC, for a program that gives points.", _FRACTION),
-    "scores": _key("What a score means. By default a `share`, where 0 is WA.", _choice(Points)),
+    "scores": _key("What a score means. By default a `share`, where 0 is WA.", _choice(SCORES)),
     "type": _key("For the `dmoj` protocol: the kind of bridged program.", _choice(BRIDGED_TYPES)),
     "keywords": _key("For a function of the `dmoj` protocol: its arguments, as JSON.", _TEXT),
 }
@@ -187,6 +189,7 @@ SUBTASK = _section(
     includes=_key("Subtasks whose tests count here too, and theirs in turn.", *_NAMES),
     requires=_key("Subtasks that must be passed in full, or this one scores 0.", *_NAMES),
     requires_passing=_key("As `requires`, but a part of each test's points is enough.", *_NAMES),
+    verdict=_key("Its part in the verdict of a solution, as a Kattis group's.", _choice(Say)),
     **OWN_TOOLS,
     args=_key("Values for the checker, interactor and validators: {name: value}.", _map_of(_NAME)),
 )
@@ -203,6 +206,9 @@ LIMITS = _section(
 FILES = _section(
     input=_key("The file that solutions read, such as task.in.", _TEXT),
     output=_key("The file that solutions write, such as task.out.", _TEXT),
+)
+CONFIG_FILES = _section(
+    **FILES["properties"], optional=_key("A solution may use stdin and stdout instead.", _FLAG)
 )
 _FILES = _TEXT, _list_of(_TEXT)
 BUILD_OF_FILE = _section(
@@ -275,12 +281,16 @@ CONFIG = _section(
         "How sources are built, by language or by file: {cpp: {standard: gnu++23}}.",
         _map_of(BUILD_OF_LANGUAGE) | {"properties": _BUILD_OF_ALL},
     ),
+    verdict=_key(
+        "As on Kattis: all the points mean AC, and none mean this one of the subtasks' failures.",
+        _choice(BLAMES),
+    ),
     imported=_key(
         "Treat it as a package: saved answers are trusted, tests keep their spacing, and its "
         "programs are somebody else's.",
         _FLAG,
     ),
-    files=_key("Files that solutions use in place of stdin and stdout.", FILES),
+    files=_key("Files that solutions use in place of stdin and stdout.", CONFIG_FILES),
     statement=_key(
         "The statement, a Markdown file or a ready PDF. With translations, one for each "
         "language: {en: en.md, sv: sv.md}.",

@@ -28,7 +28,7 @@ from harness.problem.freemarker import expanded
 from harness.problem.yaml_parser import MAX_BYTES
 
 _TARGET = re.compile(r"(.*?)>\s*(?:\$|([0-9]{1,9})|\{([^{}]*)\})\s*(?:#.*)?")
-_COPY = re.compile(r"#\s*COPY:([^#]*).*")
+_GEN_LINE = re.compile(r"([^#]*)(?:#\s*([A-Z]+):([^#]*))?")
 _BEFORE_COMMENT = re.compile(r"""(?:"[^"]*"|'[^']*'|[^#]|(?<=\S)#)*""")
 _ONLY_GENERATOR = ("generator", "generatore", "gen")
 _SOURCES = tuple(ending for language in BUILT_IN for ending in language.extensions)
@@ -43,6 +43,12 @@ class ScriptLine(Struct, frozen=True):
     name: str = ""
 
 
+def gen_line(text: str) -> tuple[list[str], str, str]:
+    """A line of a GEN: its arguments, and the key and the value of a comment such as `#ST: 30`."""
+    words, key, value = _GEN_LINE.findall(text)[0]
+    return words.split(), key, value.strip()
+
+
 def read_script(node: Node, root: Path, problem: str) -> Iterator[ScriptLine]:
     """The tests of the script that a config of this `problem` names."""
     path = node.as_file(root)
@@ -54,7 +60,7 @@ def read_script(node: Node, root: Path, problem: str) -> Iterator[ScriptLine]:
     lines = [
         line
         for line in expanded(re.sub(r"\r\n?", "\n", text), str(place))
-        if _COPY.fullmatch(line.text) or (line.text and not line.text.startswith(("#", "//")))
+        if gen_line(line.text)[:2] == ([], "COPY") or not re.match("$|#|//", line.text)
     ]
     if not lines:
         raise ConfigError("the script has no tests", place)
@@ -89,11 +95,11 @@ class _Script:
         text, place = line.text, line.place
         if "\0" in text:
             raise ConfigError("a command cannot hold a NUL character", place)
-        if copy := _COPY.fullmatch(text):
-            yield ScriptLine(self._copied(Node(copy[1], place).as_text("a path"), place), place)
+        words, _, copy = gen_line(text)
+        if not words:
+            yield ScriptLine(self._copied(Node(copy, place).as_text("a path"), place), place)
         elif is_bare:
             name = next(filter(self._programs, _ONLY_GENERATOR), _ONLY_GENERATOR[0])
-            words = text.partition("#")[0].split()
             yield ScriptLine(Command(self._program(name, place), tuple(words)), place)
         else:
             target = _TARGET.fullmatch(text)

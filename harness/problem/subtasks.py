@@ -6,6 +6,7 @@ import graphlib
 import os
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -25,6 +26,7 @@ from harness.problem.definition import (
     Form,
     PythonFile,
     Recipe,
+    Say,
     Scoring,
     Subtask,
     Test,
@@ -123,6 +125,7 @@ class SubtaskReader:
             validators=read_validators(keys.get("validator"), self.root),
             arguments=tools or (_arguments(keys["args"]) if "args" in keys else ()),
             requires_points="requires_passing" not in keys,
+            say=keys["verdict"].as_choice(list(Say), "value") if "verdict" in keys else Say.FIRST,
         )
 
     def _own_tools(self, subtask: Settings, item: Settings) -> Arguments | None:
@@ -168,7 +171,7 @@ class SubtaskReader:
                     f"which counts once; {advice} for more tests"
                 )
                 self.findings.append(Finding("repeated-recipe", message))
-        return tuple(tests.values())
+        return _with_file_numbers(tests, subtask)
 
     def _tests_of(self, item: Node, subtask: str, spec: Spec | None) -> Iterator[Test]:
         if not isinstance(item.value, dict):
@@ -253,6 +256,19 @@ class SubtaskReader:
             command = Command(path, with_seed(arguments, seed))
             text = "run: " + node.as_text().replace(SEED_MARK, str(seed))
             yield Test(f"{path.stem}-{tag}", command, text, seed, node.place)
+
+
+def _with_file_numbers(tests: dict[str, Test], subtask: str) -> tuple[Test, ...]:
+    """A test of `> {4-5}` is named as one of `> 4` is, unless another has that number too."""
+
+    def wanted(test: Test) -> str:
+        file = test.source.output_name if isinstance(test.source, Command) else None
+        return f"{subtask}/{file.zfill(2)}" if file and file.isdecimal() else test.name
+
+    counts = Counter(map(wanted, tests.values()))
+    return tuple(
+        replace(x, name=wanted(x)) if counts[wanted(x)] == 1 else x for x in tests.values()
+    )
 
 
 def _name(node: Node) -> str:

@@ -16,7 +16,7 @@ from harness.problem.command_lines import INTERPRETER, split_command
 from harness.problem.definition import MAX_PROCESSES, Command, PythonFile
 from harness.problem.document import Node
 from harness.problem.outline import outline_of
-from harness.problem.schema import BRIDGED_TYPES, COMPARISON, JUDGES, PROGRAMS, PROTOCOLS
+from harness.problem.schema import BRIDGED_TYPES, COMPARISON, JUDGES, PROGRAMS, PROTOCOLS, SCORES
 from harness.problem.yaml_parser import parse_document
 
 
@@ -97,7 +97,9 @@ def read_tool(node: Node, root: Path, function: str) -> PythonFile | Command:
 
 def _with_scoring(command: Command, entries: dict[str, Node]) -> Command:
     if node := entries.get("scores"):
-        command = replace(command, points=node.as_choice(list(Points), "kind of scores"))
+        if command.protocol is Protocol.CMS:
+            node.fail_at_key("a program of the cms protocol always gives a share")
+        command = replace(command, points=node.as_choice(SCORES, "kind of scores"))
     if node := entries.get("full_score"):
         # DMOJ gives its programs the points of a test that has none.
         may_be_zero = command.protocol.startswith("dmoj") and command.points is not Points.SHARE

@@ -22,6 +22,7 @@ from harness.problem.config import file_names
 from harness.problem.definition import FixedFiles, Problem, Subtask, Test
 from harness.problem.document import Node, existing_file
 from harness.problem.files import answer_beside
+from harness.problem.schema import FILES
 from harness.problem.tools import checker_option, read_checker, read_tool
 from harness.spec import Spec
 
@@ -99,7 +100,7 @@ def with_files(problem: Problem, node: Node | None) -> Problem:
         node = replace(node, value=pair)
     given, written = (
         name and name.replace("{name}", problem.name.replace("/", "_"))
-        for name in file_names(node, interactive=problem.interactor is not None)
+        for name in file_names(node, FILES, interactive=problem.interactor is not None)
     )
     return replace(problem, input_name=given, output_name=written, allows_streams=True)
 

@@ -44,6 +44,12 @@ def test_polygons_examples_stay_unless_a_subtask_has_them():
     assert converted(latex)[0] == f"{text}\n\n## Example 1\n\n```\n1 2\n```\n\n```\n3\n```"
 
 
+def test_an_example_without_its_files_is_named():
+    latex = "Add.\\exmpfile{example.01}{gone.a}"
+    assert converted(latex) == ("Add.", ["the example example.01, whose files are missing"])
+    assert converted(latex, has_samples=True) == ("Add.", [])
+
+
 def test_what_is_unknown_stays_and_is_named():
     text, lost = converted("\\odd[1]{a} \\begin{tikzpicture}\\draw;\\end{tikzpicture}")
     assert lost == ["\\odd", "the environment tikzpicture"]

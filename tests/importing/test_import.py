@@ -204,6 +204,54 @@ def test_labels_hold_and_miss_as_they_did(space):
     assert {name for name in after if not after[name][2]} == {"b.py", "c.py"}
 
 
+def failing(wrong, crashing=()):
+    return f"n = int(input())\nassert n not in {crashing}\nprint(2 * n + (n in {wrong}))\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("top", "secret", "verdicts"),
+    [
+        ("grader_flags: ignore_sample", "grader_flags: accept_if_any_accepted", "AC RE RE"),
+        ("grader_flags: ignore_sample", "grader_flags: first_error", "AC RE WA"),
+        ("on_reject: break", "grader_flags: accept_if_any_accepted", "WA WA RE"),
+    ],
+)
+def test_the_verdict_is_the_one_that_the_groups_name(space, top, secret, verdicts):
+    own = "" if "on_reject" in top else "on_reject: continue\n"
+    settings = {"": f"{own}{top}\n", "secret/": f"on_reject: continue\n{secret}\n"}
+    space.write(OLYMPIAD | {f"p/data/{at}testdata.yaml": text for at, text in settings.items()})
+    space.write({"p/submissions/accepted/no_sample.py": failing([1])})
+    assert "may name" not in imported(space).err
+    assert space.run("generate", "w/configs/p.yaml", "--out", "g").code == 0
+    sources = failing([1]), failing([1], [2, 30]), failing([2], [30])
+    expected = [one[:2] for one in results(space, "p", *sources)]
+    assert [verdict for verdict, _ in expected] == verdicts.split()
+    for problem in ("w/configs/p.yaml", "g"):
+        assert [one[:2] for one in results(space, problem, *sources)] == expected
+    assert (
+        verified(space, "w/configs/p.yaml")["no_sample.py"] == verified(space, "p")["no_sample.py"]
+    )
+
+
+def test_a_group_that_goes_on_names_its_worst_failure(space):
+    space.write(KATTIS | {"p/data/testdata.yaml": "on_reject: continue\n"})
+    config_of(space)
+    assert results(space, "w/configs/p.yaml", failing([1, 20], [30]))[0][0] == "RE"
+
+
+def test_a_folders_solutions_may_still_use_its_files(space):
+    space.write({f"p/{n}/a.{x}": f"{n * k}\n" for n in (1, 2) for x, k in (("in", 1), ("out", 2))})
+    assert config_of(space)["files"] == {"input": "a.in", "output": "a.out", "optional": True}
+    by_files = "print(2 * int(open('a.in').read()), file=open('a.out', 'w'))\n"
+    assert [one[0] for one in results(space, "w/configs/p.yaml", RIGHT, by_files)] == ["AC", "AC"]
+
+
+def test_a_source_that_nothing_runs_is_named(space):
+    space.write(POLYGON | {"p/files/spare.py": ""})
+    assert "left behind files/spare.py" in imported(space).err
+
+
 @pytest.mark.parametrize(
     ("files", "cause"),
     [

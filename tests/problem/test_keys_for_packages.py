@@ -30,6 +30,14 @@ def test_a_test_has_its_own_weight_and_checker(space):
     assert methods == ["exact", "tokens"]
 
 
+def test_a_build_is_read_by_language(space):
+    top = "build: {only: cpp, cpp: {flags: -DA -DB, prelude: x, unbuffered: true, linked: t.py}}"
+    rules = loaded(space, top=top).assembling
+    own = rules.additions["cpp"]
+    assert (rules.languages, own.flags, own.linked) == (("cpp",), ("-DA", "-DB"), ("t.py",))
+    assert (own.prelude, own.is_unbuffered) == ("x\n", True)
+
+
 @pytest.mark.parametrize(
     ("parts", "cause"),
     [
@@ -42,6 +50,16 @@ def test_a_test_has_its_own_weight_and_checker(space):
         ({"top": "build: {t.py: {prelude: x}}"}, "unknown key 'prelude'"),
         ({"top": "checker: {run: t.py, protocol: dmoj, keywords: '[1]'}"}, "a JSON object"),
         ({"top": "interactor: {run: t.py, protocol: kattis, fifos: true}"}, "the cms protocol"),
+        ({"top": "interactor: {run: t.py, protocol: cms, processes: 0}"}, "1 to 32 processes"),
+        ({"top": "checker: {run: t.py, protocol: cms, scores: open}"}, "always gives a share"),
+        ({"top": "checker: {run: t.py, protocol: kattis, scores: refused}"}, "'refused'"),
+        ({"top": "checker: {use: tokens, like: katis}"}, "did you mean 'kattis'?"),
+        ({"top": "checker: {use: tokens, spacing: row}"}, "did you mean 'rows'?"),
+        ({"top": "build: {only: [pyton]}"}, "did you mean 'python'?"),
+        ({"top": "build: {cpp: {linked: gone.cpp}}"}, "gone.cpp"),
+        ({"top": "files: {input: a, optional: maybe}"}, "true or false"),
+        ({"top": "verdict: none"}, "'none'"),
+        ({"subtask": ", verdict: ignore"}, "did you mean 'ignored'?"),
     ],
 )
 def test_a_mistake_is_refused_with_its_line(space, parts, cause):

@@ -42,7 +42,7 @@ def test_a_polygon_script_makes_its_tests(space):
     )
     assert space.run("generate", "a.yaml", "--out", "out").code == 0
     made = {path.stem: path.read_text() for path in (space.folder / "out/all").glob("*.in")}
-    assert made["05"] == "a  b .#\n"
+    assert (made["05"], made["07"]) == ("a  b .#\n", "x 7\n")
     assert sorted(made.values()) == ["1 2\n", "9\n", "a  b .#\n", "x 1\n", "x 2\n", "x 7\n"]
 
 
@@ -60,6 +60,11 @@ def test_a_new_line_changes_no_other_test(space):
     after = made("gen 0 {seed} > $\ngen 1 {seed} > $\nmulti y > {7}\nmulti x > {1-2}\n")
     assert len(before) == 3
     assert before.items() < after.items()
+
+
+def test_a_file_gives_its_number_only_to_one_test(space):
+    first, *others = (one.name for one in loaded(space, "multi x > {1-2}\nmulti y > {2}\n"))
+    assert (first, [name[:10] for name in others]) == ("all/01", ["all/multi-"] * 2)
 
 
 def test_a_gen_file_has_the_arguments_of_its_one_generator(space):

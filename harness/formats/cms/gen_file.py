@@ -15,6 +15,7 @@ from harness.model.errors import ConfigError, Place
 from harness.model.text_files import decoded
 from harness.problem.definition import check_test_count
 from harness.problem.document import Node
+from harness.problem.scripts import gen_line
 
 
 class Line(Struct, frozen=True):
@@ -95,20 +96,18 @@ def read_gen(package: Package) -> GenFile | None:
     if not os.path.lexists(path):
         return None
     for line, place in numbered_lines(package, path):
-        words, _, comment = line.partition("#")
-        command, colon, rest = comment.strip().partition(":")
-        command, value = command + colon, rest.partition("#")[0].strip()
-        if words.strip() and command in ("ST:", "COPY:"):
-            raise ConfigError(f"a test and `#{command}` cannot share a line", place)
-        if command == "ST:":
+        words, command, value = gen_line(line)
+        if words and command in ("ST", "COPY"):
+            raise ConfigError(f"a test and `#{command}:` cannot share a line", place)
+        if command == "ST":
             if gen.lines and not gen.sections:
                 raise ConfigError("this test comes before the first `# ST:`", gen.lines[0].place)
             gen.sections.append(Section(Fraction(Node(value, place).as_number()), place))
-        elif words.strip() or command == "COPY:":
-            copy = "" if words.strip() else Node(value, place).as_text("a file's path")
-            gen.add_test(package, Line(place, tuple(words.split()), copy))
-        elif command == "STNAME:" and gen.sections:
+        elif words or command == "COPY":
+            copy = "" if words else Node(value, place).as_text("a file's path")
+            gen.add_test(package, Line(place, tuple(words), copy))
+        elif command == "STNAME" and gen.sections:
             gen.sections[-1].name = value
-        elif command == "STDEP:" and gen.sections:
+        elif command == "STDEP" and gen.sections:
             gen.sections[-1].depends_on += [Node(name, place) for name in value.split()]
     return gen
