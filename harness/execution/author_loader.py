@@ -66,11 +66,12 @@ class Loader:
     ) -> Iterator[Callable[..., object]]:
         """Gives the function `name`. Whatever the block raises becomes a JudgeError in its file.
 
-        `seed` goes to the global generators, and with `afresh` the file runs anew. With both, no
-        earlier call can change the result. A call with a seed finds its folder as it was unpacked.
+        `seed` goes to the global generators, and with `afresh` the file runs anew. With either, the
+        call finds its folder as it was unpacked. With both, no earlier call can change the result.
         """
         loaded = self._loaded.get(code) or self._unpack(code)
-        if seed is not None and code.may_open and _state_of(loaded.folder) != loaded.as_unpacked:
+        wants_clean = code.may_open and (afresh or seed is not None)
+        if wants_clean and _state_of(loaded.folder) != loaded.as_unpacked:
             shutil.rmtree(loaded.folder, ignore_errors=True)
             loaded = self._unpack(code)
         if code.may_open:

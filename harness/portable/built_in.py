@@ -12,7 +12,7 @@ from harness.portable.outcome import WrongAnswer
 from harness.portable.streams import Text, casefolded
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, None]:
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
     """The tool's `other_answers` name a further right answer by the digest of its input."""
     fold = casefolded if tool["ignore_case"] else bytes
     answers = [Text(case.answer, fold)]
@@ -22,7 +22,7 @@ def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, Non
     for expected in answers:
         try:
             compare(tool["method"], Text(output, fold), expected, tool["options"])
-            return Fraction(1), "", None
+            return Fraction(1), ""
         except WrongAnswer as wrong:
             message = str(wrong)
-    return Fraction(0), message, None
+    return Fraction(0), message

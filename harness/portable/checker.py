@@ -53,23 +53,22 @@ class PassFollows(JuryFault):
 
 def check(settings: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
     """The ruling on one pass's output. Raises PassFollows."""
-    tool, is_last = settings["checker"], _is_last(settings, case)
-    if "function" not in tool and tool.get("protocol") not in ("kattis", "testlib"):
-        if not is_last:
+    tool = settings["checker"]
+    if settings["interactor"] or not ("function" in tool or tool.get("protocol") == "kattis"):
+        if not _is_last(settings, case):
             raise PassFollows(_following(case, output))
         case = case._replace(given=case.history.first_input if case.history.passes else case.given)
-    share, message, printed = _call(settings, tool, "check", case, output)
-    if tool.get("protocol") == "testlib" and not is_last:
-        _hand_on(case, (share, message), printed)
-    return _counted(case, share, message)
+    return _counted(case, *_call(settings, tool, "check", case, output))
 
 
 def interact(settings: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str]:
     """The ruling on one pass's dialogue. Raises PassFollows."""
     tool = settings["interactor"]
     share, message, left = _call(settings, tool, "interact", case, pipes)
-    if tool.get("protocol") == "testlib" and not _is_last(settings, case):
-        _hand_on(case, (share, message), left)
+    if not _is_last(settings, case):
+        # A testlib interactor ends a test early by rejecting, or by a partial share and no input.
+        if tool.get("protocol") == "testlib" and (share == 1 or (share and left)):
+            raise PassFollows(_following(case, left, least=_least(case, (share, message))))
     elif settings["checker"] and left is not None and share == 1:
         return check(settings, case, left)
     return _counted(case, share, message)
@@ -80,19 +79,13 @@ def _is_last(settings: Settings, case: Case) -> bool:
 
 
 def _call(settings: Settings, tool: Settings, role: str, case: Case, solution: object) -> Any:
-    """A runner gives a share, a message, and what its program wrote for a later step."""
+    """A runner gives a share and a message, and from `interact` what it wrote for a later step."""
     try:
         return getattr(import_module(tool["runner"]), role)(tool, case, solution)
     except AnotherPass as asked:
         if _is_last(settings, case):
             raise JuryFault(f"it asked for more than {settings['passes']} passes") from None
         raise PassFollows(_following(case, asked.input, kept=asked.kept)) from None
-
-
-def _hand_on(case: Case, ruling: tuple[Fraction, str], written: bytes) -> None:
-    """A testlib program ends a test early by rejecting, or by a partial share and no input."""
-    if ruling[0] == 1 or (ruling[0] and written):
-        raise PassFollows(_following(case, written, least=_least(case, ruling)))
 
 
 def _following(case: Case, given: bytes, **changes: Any) -> Case:

@@ -27,11 +27,10 @@ def validate(tool: Settings, case: Case, values: object) -> None:
         call_validate(function, values, tool["args"][case.subtask])
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, None]:
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
     files = io.BytesIO(case.given), io.BytesIO(output), io.BytesIO(case.answer)
     with _calling(tool, case) as function:
-        ruling = call_check(function, files, tool["args"][case.subtask], _state(case))
-    return (*ruling, None)
+        return call_check(function, files, tool["args"][case.subtask], _state(case))
 
 
 def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, None]:

@@ -27,6 +27,9 @@ def main(given: str, _answer: str, feedback_folder: str, source: str, arguments:
         with open(given, "rb") as file:
             share, message = call_interact(interact, file, pipes, json.loads(arguments), state)
     except AnotherPass as asked:
+        for below, _, names in os.walk(feedback_folder):  # Only `state` may reach the next pass.
+            for own in names:
+                os.remove(os.path.join(below, own))
         feedback.hand_over(feedback_folder, asked.input, asked.kept)
     except BaseException as error:
         what, name, line = describe_crash(error, folder)

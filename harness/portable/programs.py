@@ -51,8 +51,7 @@ def validate(tool: Settings, case: Case, data: bytes) -> None:
         raise Invalid(f"{tool['name']} says: {reason}")
 
 
-def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, bytes]:
-    """The ruling, and what the program printed."""
+def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str]:
     with tempfile.TemporaryDirectory() as scratch:
         given, got, answer = _written(scratch, input=case.given, output=output, answer=case.answer)
         protocol = Protocol(tool["protocol"])
@@ -60,7 +59,7 @@ def check(tool: Settings, case: Case, output: bytes) -> tuple[Fraction, str, byt
         with open(got, "rb") as stdin:
             reply = _run(tool, case, words, scratch, stdin=stdin, stdout=subprocess.PIPE)
         _take_next_pass(protocol, reply, scratch)
-        return (*_ruling(tool, reply, output), reply.stdout)
+        return _ruling(tool, reply, output)
 
 
 def interact(tool: Settings, case: Case, pipes: Pipes) -> tuple[Fraction, str, bytes]:

@@ -139,14 +139,22 @@ def test_a_later_pass_finds_nothing_of_an_earlier_one(code, checker, command):
     assert ran.code == 0, ran.out + ran.err
 
 
-def test_a_checkers_globals_do_not_reach_the_next_pass(code):
-    counting = """\
+@pytest.mark.parametrize("function", ["check(given, output, answer)", "interact(given, output)"])
+def test_a_checkers_globals_and_files_do_not_reach_the_next_pass(code, function):
+    counting = f"""\
+        import os
         from harness.authoring import NextPass
         calls = []
 
-        def check(given, output, answer):
+        def {function}:
+            job = given.word()
+            if hasattr(output, "send"):
+                output.send(job, given.word())
             calls.append(output.word())
-            return NextPass("decode 1") if given.word() == "encode" else len(calls) == 1
+            if job == "encode":
+                open("note", "w").close()
+                return NextPass("decode 1")
+            return len(calls) == 1 and not os.path.exists("note")
         """
     code.write({CHECKER: counting})
     assert judged(code, "honest.py") == [("AC", 100, "")]

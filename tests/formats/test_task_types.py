@@ -42,8 +42,7 @@ POLYGON = """\
 CHECKER = """\
     import sys
     given, output, answer = (int(open(name).read()) for name in sys.argv[1:4])
-    print(output)
-    sys.exit(output != (-given if given > 0 else answer))
+    sys.exit(not given == output == answer)
     """
 INTERACTOR = """\
     import sys
@@ -127,16 +126,20 @@ def write_polygon(space, judging, runs, tag=""):
 @pytest.mark.parametrize(
     ("judging", "runs", "tag"),
     [
-        ('run-count="2"', None, ""),
         ('run-count="2"', (), ""),
         ('run-count="2"', (1, 2), ""),
         ("", (), "run-twice"),
     ],
-    ids=["checker", "interactor, then checker", "interactor twice", "the older tag"],
+    ids=["interactor, then checker", "interactor twice", "the older tag"],
 )
 def test_polygon_hands_over_from_run_to_run(space, judging, runs, tag):
     write_polygon(space, judging, runs, tag)
     assert failures(space, "p") == IN_EACH_PASS
+
+
+def test_without_an_interactor_polygons_checker_sees_only_the_last_output(space):
+    write_polygon(space, 'run-count="2"', None)
+    assert [verdict for verdict, _ in failures(space, "p")] == ["AC", "WA", "AC"]
 
 
 def test_a_generated_folder_keeps_the_runs_of_polygons_interactor(space):

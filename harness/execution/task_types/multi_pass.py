@@ -4,8 +4,10 @@ Who makes the next input depends on the problem's checker or interactor:
 
     a Python function       returns `NextPass`, or a verdict that ends the test
     a Kattis program        writes nextpass.in, or ends the test; its feedback folder is kept
-    a testlib program       in each pass but the last: a checker's stdout, an interactor's `tout`
-    any other checker       nobody: a pass reads the last one's output, and the final one is checked
+    a testlib interactor    writes it to `tout`, in each pass but the last
+    any other checker       nobody: a pass reads the last one's output
+
+In the last two cases the checker rules on the final output alone, with the test's own input.
 """
 
 from __future__ import annotations
@@ -56,7 +58,7 @@ class MultiPass(TaskType, frozen=True):
     def for_subtask(cls, tools: ProblemTools, arguments: Arguments) -> Self:
         checker, count = tools.checker(arguments), tools.problem.passes
         method = checker.method if checker else None
-        if isinstance(method, Code) or _speaks(method, Protocol.KATTIS, Protocol.TESTLIB):
+        if isinstance(method, Code) or _speaks(method, Protocol.KATTIS):
             return cls(None, count, checker)
         return cls(checker, count)
 
@@ -98,17 +100,14 @@ class MultiPass(TaskType, frozen=True):
 
     def rule_on_pass(self, worker: Worker, test: TestData, output: Content, number: int) -> Check:
         """The ruling on the output of a pass that ended well."""
-        checker, is_last = self.pass_checker, number == self.passes
-        if checker is None:
-            return ACCEPTED if is_last else Handover(input=bytes_of(output))
+        if (checker := self.pass_checker) is None:
+            return ACCEPTED if number == self.passes else Handover(input=bytes_of(output))
         lacks_answer = self.writes_answer and not test.answer
         test = replace(test, answer=output) if lacks_answer else test
         check = checker.rule_on_pass(worker, test, output)
         if check.verdict is Verdict.JE and lacks_answer and "answer line" in check.message:
             return replace(check, message=f"{check.message}\n{_NO_ANSWER_YET}")
-        if is_last or not _speaks(checker.method, Protocol.TESTLIB):
-            return check
-        return _handed_on(check, worker.jury_sandbox.stdout)
+        return check
 
 
 class InteractiveMultiPass(MultiPass, frozen=True):
@@ -124,7 +123,20 @@ class InteractiveMultiPass(MultiPass, frozen=True):
     def for_subtask(cls, tools: ProblemTools, arguments: Arguments) -> Self:
         problem, dialogue = tools.problem, Interactive.for_subtask(tools, arguments)
         count, talking = problem.passes, problem.interactor_passes
-        return cls(None, count, dialogue.checker, False, dialogue.unchecked(), talking)
+        return cls(passes=count, dialogue=dialogue, talking=talking)
+
+    def unchecked(self) -> Self:
+        return replace(self, dialogue=self.dialogue.unchecked())
+
+    def each_pass(
+        self, worker: Worker, launch: Launch, test: TestData, mode: Mode
+    ) -> Iterator[tuple[TestData, Evaluation]]:
+        checker = _speaks(self.dialogue.interactor, Protocol.TESTLIB) and self.dialogue.checker
+        for own, run in super().each_pass(worker, launch, test, mode):
+            if checker and run.check.verdict is Verdict.AC and not isinstance(run.check, Handover):
+                yield own, replace(run, check=checker.rule(worker, test, run.output))
+            else:
+                yield own, run
 
     def run_pass(
         self, worker: Worker, launch: Launch, test: TestData, mode: Mode, number: int
@@ -132,21 +144,17 @@ class InteractiveMultiPass(MultiPass, frozen=True):
         if self.talking and number not in self.talking:
             return super().run_pass(worker, launch, test, mode, number)
         run = self.dialogue.run_pass(worker, launch, test, mode)
-        if not _speaks(self.dialogue.interactor, Protocol.TESTLIB):
-            return run
-        if number < self.passes:
+        if number < self.passes and _speaks(self.dialogue.interactor, Protocol.TESTLIB):
             return replace(run, check=_handed_on(run.check, run.output))
-        if run.check.verdict is not Verdict.AC:
-            return run
-        return replace(run, check=self.rule_on_pass(worker, test, run.output, number))
+        return run
 
 
-def _speaks(tool: object, *protocols: Protocol) -> bool:
-    return isinstance(tool, Tool) and tool.protocol in protocols
+def _speaks(tool: object, protocol: Protocol) -> bool:
+    return isinstance(tool, Tool) and tool.protocol is protocol
 
 
 def _handed_on(check: Check, written: Content) -> Check:
-    """A testlib program's ruling before the last pass. What it has `written` is the next input.
+    """A testlib interactor's ruling before the last pass. What it has `written` is the next input.
 
     With a part of the points and nothing written, it ends the test.
     """

@@ -136,18 +136,31 @@ OLYMPIAD = {
         },
     ),
     "testlib passes": Example(
-        f"{TWO_PASSES}checker: {{run: check.py, protocol: testlib, full_score: 10}}\n"
-        f"reference: solutions/right.py\n{ONE_SUBTASK}",
-        {"right.py": (echo(), "AC", 100), "first.py": (echo({1: -1}), "PARTIAL", 70)},
+        f"{TWO_PASSES}interactor: {{run: talk.c, protocol: testlib, full_score: 10}}\n"
+        f"checker: {{run: check.c, protocol: testlib}}\n{ONE_SUBTASK}",
         {
-            "check.py": """\
-                import sys
-                n, got = (int(open(name).read()) for name in sys.argv[1:3])
-                print(n + 10)
-                if got == -n:
-                    print("points 4", file=sys.stderr)
-                sys.exit(7 if got == -n else int(got != n))
-                """
+            "right.py": (echo(), "AC", 100),
+            "first.py": (echo({1: -1}), "PARTIAL", 70),
+            "both.py": (echo({1: -1, 11: 0}), "WA", 50),
+        },
+        {
+            "talk.c": """\
+                #include <stdio.h>
+                int main(int count, char **files) {
+                    int n, got;
+                    if (!fscanf(fopen(files[1], "r"), "%d", &n)) return 3;
+                    printf("%d\\n", n);
+                    fflush(stdout);
+                    if (scanf("%d", &got) != 1) return 1;
+                    fprintf(fopen(files[2], "w"), "%d\\n", n < 10 ? n + 10 : got);
+                    return got == -n && fputs("points 4", stderr) >= 0 ? 7 : 0;
+                }
+                """,
+            "check.c": """\
+                #include <stdio.h>
+                int first_of(char *name) { int n; return fscanf(fopen(name, "r"), "%d", &n) ? n : 0; }
+                int main(int count, char **files) { return first_of(files[1]) + 10 != first_of(files[2]); }
+                """,
         },
     ),
 }
