@@ -72,7 +72,7 @@ def sets_of_outputs(
             others.append(one)
     tried = {(student, label) for student, label, _ in groups}
     sets = [_output_set(student, label, own, names) for (student, label, _), own in groups.items()]
-    return sets, [_as_other(one, labels, tried) for one in others]
+    return sets, [*filter(None, (_as_other(one, labels, tried) for one in others))]
 
 
 def _output_set(
@@ -87,7 +87,7 @@ def _output_set(
     return OutputSet(student, label, top, files, group[0].home or group[0].file.root)
 
 
-def _as_other(one: Placed, labels: set[str], tried: set[tuple[str, str]]) -> Placed:
+def _as_other(one: Placed, labels: set[str], tried: set[tuple[str, str]]) -> Placed | None:
     """A file that is in no set, as the search for programs should see it."""
     file = one.file
     if file.is_output and one.labels and one.labels.isdisjoint(labels):
@@ -101,4 +101,6 @@ def _as_other(one: Placed, labels: set[str], tried: set[tuple[str, str]]) -> Pla
     if file.is_source and all((one.student, label) not in tried for label in one.labels):
         fault = f"{', '.join(sorted(one.labels))} takes outputs, and not a program"
         return replace(one, file=replace(file, fault=fault))
+    if file.is_source:
+        return None  # the program that wrote the outputs
     return replace(one, labels=set(), file=replace(file, is_built=True))

@@ -19,16 +19,16 @@ from harness.model.limits import format_size
 from harness.model.text import printable, some_of
 from harness.model.text_files import cleaned
 from harness.model.verdicts import Check, Verdict
-from harness.problem.definition import FixedFiles, Problem, Recipe, Test
+from harness.problem.definition import FixedFiles, Problem, Test
 from harness.problem.files import read_at_most
-from harness.problem.recipes import AUTO
+from harness.problem.recipes import is_auto
 from harness.store import Store
 
 _SUFFIXES = re.compile(r"(\.(out|output|ans|answer|sol|res|ok|a|txt))+$")
 _ANSWER = re.compile(r"\.(ans|a)$")
 _INPUT_WORDS = {"in", "inp", "input"}
 _OUTPUT_WORDS = {"out", "output", "ans", "answer"}
-_IDLE_WORDS = {*_INPUT_WORDS, *_OUTPUT_WORDS, "txt", "test", "case"}
+_IDLE_WORDS = {*_INPUT_WORDS, *_OUTPUT_WORDS, "txt", "test", "case", "result", "solution"}
 _Key = tuple[str, ...]
 
 
@@ -55,6 +55,7 @@ class OutputNames:
 
     def __init__(self, problem: Problem) -> None:
         self._tests = [test for subtask in problem.subtasks for test in subtask.tests]
+        self._has_auto = any(is_auto(test.source) for test in self._tests)
         self._idle = _IDLE_WORDS | {word for word in _words(problem.name) if word.isalpha()}
         self._folders = {test.name: {*_folded(test.name).split("/")[:-1]} for test in self._tests}
         self._any_folder = {folder for own in self._folders.values() for folder in own}
@@ -94,14 +95,29 @@ class OutputNames:
                 if (first := matched.setdefault(test.name, file)) != file:
                     both = f"'{printable(str(first))}' and '{printable(str(file))}'"
                     raise ConfigError(f"both {both} are outputs for {test.name}; keep one")
-        if zero := next((x for x in outputs if self._number(x) == "0" and not named[x]), None):
-            fault = f"no test is called 0, so with '{printable(str(zero))}' all may be off by one"
-            raise ConfigError(f"{fault}; {self.advice}")
-        return matched
+        self._refuse_other_numbering([file for file in outputs if not named[file]], outputs)
+        by_input = {
+            _input_of(test): matched[test.name] for test in self._tests if test.name in matched
+        }
+        copies = {x.name: by_input[key] for x in self._tests if (key := _input_of(x)) in by_input}
+        return copies | matched
 
     @property
     def advice(self) -> str:
         return f"name each file after its test, such as {self._tests[-1].name}.out"
+
+    def _refuse_other_numbering(self, strays: list[PurePath], outputs: list[PurePath]) -> None:
+        """The `strays` have a number that is no test's, which may put the others in doubt."""
+        has_zero = any(self._number(file) == "0" for file in outputs)
+        ends = "0", str(len(self._tests)) if ("0",) in self._by_key and not has_zero else "0"
+        for file in strays:
+            shown, number = printable(str(file)), self._number(file)
+            if number in ends:
+                fault = f"no test is called {number}, so with '{shown}' all may be off by one"
+                raise ConfigError(f"{fault}; {self.advice}")
+            if self._has_auto:
+                fault = f"no test is called {number}, and with `auto` a place cannot name one"
+                raise ConfigError(f"{fault}; judge on the folder that `generate --numbered` wrote")
 
     def _key(self, name: str) -> _Key:
         return tuple(word for word in _words(name) if word not in self._idle)
@@ -131,9 +147,7 @@ class OutputNames:
         """
         tests, digits = self._tests, max(2, len(str(len(self._tests))))
         places = {file: int(self._number(file) or 0) for file in files}
-        if not all(1 <= place <= len(tests) for place in places.values()):
-            return {}
-        if any(isinstance(x.source, Recipe) and x.source.generator == AUTO for x in tests):
+        if self._has_auto or not all(1 <= place <= len(tests) for place in places.values()):
             return {}
         if any(self._number(PurePath(stem)) for stem in self._by_stem):
             is_spelled = all(_stem(file) == f"{at:0{digits}}" for file, at in places.items())
@@ -147,13 +161,13 @@ def _is_answer(file: PurePath) -> bool:
     return bool(_ANSWER.search(_folded(file.name)))
 
 
+def _input_of(test: Test) -> str:
+    """The same for the copies of a test, which a package may repeat through links."""
+    return os.path.realpath(test.source.input) if isinstance(test.source, FixedFiles) else test.name
+
+
 def _are_one(tests: list[Test]) -> bool:
-    """Whether these are a single test, which a package may repeat through links."""
-    inputs = {
-        os.path.realpath(test.source.input) if isinstance(test.source, FixedFiles) else test.name
-        for test in tests
-    }
-    return len(inputs) == 1
+    return len({*map(_input_of, tests)}) == 1
 
 
 def _ambiguous(file: PurePath, tests: list[Test]) -> ConfigError:

@@ -67,6 +67,8 @@ def matched(tests, files):
         ("a/1 a/01", "01.out 1.out", "1.out 01.out"),
         ("a/1 a/2", "1.in input_2.txt 1.cpp notes.txt 3.out a.out", "- -"),
         ("a/1 a/2", "1.out 1.ans 2.ans", "1.out -"),
+        ("a/1 a/2", "solution_1.txt result2.txt", "solution_1.txt result2.txt"),
+        ("a/0 a/1", "0.out 1.out 2.out", "0.out 1.out"),
         ("a/input", "output.txt", "output.txt"),
         ("a/small a/big", "BIG.txt", "- BIG.txt"),
         ("a/small a/big", "2.out output1.txt", "output1.txt 2.out"),
@@ -84,6 +86,7 @@ def test_files_are_matched_as_people_name_them(tests, files, expected):
         ("a/1 b/1", "1.out", "'1.out' fits several tests: a/1, b/1"),
         ("a/1 a/2", "1.out old/1.txt", "both '1.out' and 'old/1.txt' are outputs for a/1"),
         ("a/1 a/2", "0.out 1.out", "all may be off by one"),
+        ("a/000 a/001", "1.out 2.out", "called 2, so with '2.out' all may be off by one"),
         ("a/x a/1 a/2", "01.out 02.out", "'01.out' fits several tests: a/1, a/x"),
     ],
 )
@@ -144,6 +147,22 @@ def test_a_generated_folder_takes_outputs_and_copies_of_a_test_have_their_own(su
     assert sums.run("generate", "sums", "--out", "out", "--numbered").code == 0
     ran = sums.run("judge", "out", "mine", "--json")
     assert scores(ran) == scores(sums.run("judge", "sums", "mine", "--json")) == {"mine": 50}
+
+
+def test_places_are_refused_where_auto_may_have_moved_them(sums):
+    sums.edit("{file: 1.in}, ", "auto, ", CONFIG)
+    sums.write({"mine/01.out": "2", "mine/02.out": "18"})
+    ran = sums.run("judge", "sums", "mine", "--json")
+    assert "judge on the folder that `generate --numbered` wrote" in ran.json["error"]["message"]
+
+
+def test_a_kattis_package_takes_the_same_outputs_also_for_an_included_test(sums):
+    two = "{file: 7.in}], includes: [one]}\n  - {name: one, points: 10, tests: ["
+    sums.edit("{file: 1.in}, ", two, CONFIG)
+    sums.write({"7.in": "1 2\n", "mine/2.out": "7"})
+    assert sums.run("export", "sums", "--format", "kattis", "--out", "out").code == 0
+    for problem in ("sums", "out"):
+        assert scores(sums.run("judge", problem, "mine", "--json")) == {"mine": 60}
 
 
 def test_stress_takes_a_program(sums):

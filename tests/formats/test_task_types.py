@@ -158,13 +158,12 @@ def test_polygon_refuses_a_run_that_it_does_not_have(space):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["check", "interact"])
-def test_passes_come_back_from_kattis_and_are_refused_from_dmoj(space, name):
+@pytest.mark.parametrize("judge", ["kattis", "dmoj"])
+def test_passes_come_back_from_an_export(space, name, judge):
     PASSES[name].write(space)
-    for judge in ("kattis", "dmoj"):
-        assert space.run("export", "p", "--format", judge, "--out", judge).code == 0
+    assert space.run("export", "p", "--format", judge, "--out", judge).code == 0
     sources = [source for source, _, _ in PASSES[name].solutions.values()]
-    assert scores(space, "kattis", *sources) == [*PASSES[name].scores.values()]
-    assert "a `custom_judge` that is more than" in refusal(space, "dmoj")
+    assert scores(space, judge, *sources) == [*PASSES[name].scores.values()]
 
 
 def test_dmoj_gets_no_output_only_problem(good):

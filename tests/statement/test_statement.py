@@ -412,6 +412,13 @@ def test_kattis_gets_drawings_and_colours_and_shows_what_is_missing(add):
     assert "gone.png" in tex and "gone.png" in pages("out/problem_statement/problem.en.pdf")[0]
 
 
+def test_kattis_gets_no_command_that_its_latex_lacks(add):
+    add.write({"text/en.md": r"$a \rArr \tg b \subset c$ and $\cancel{x}$"})
+    assert any(r"LaTeX lacks \cancel" in one for one in export(add, "kattis"))
+    tex = Path("out/problem_statement/problem.en.tex").read_text()
+    assert r"\(a \Rightarrow  \operatorname{tg} b \subset c\)" in tex and r"\cancel" not in tex
+
+
 def test_domjudges_pdf_promises_no_points(add):
     export(add, "domjudge")
     text = pages(zipfile.ZipFile("out/add.zip").extract("problem.pdf"))[0]

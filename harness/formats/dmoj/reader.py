@@ -14,7 +14,13 @@ from msgspec.structs import replace
 from harness.checking.protocols import DMOJ_COMPARISONS
 from harness.formats.dmoj.patterns import cases_by_name
 from harness.formats.dmoj.settings import Files, below, is_set, maps_in, refuse_code
-from harness.formats.dmoj.tools import points_of, read_checker, read_generator, read_interactor
+from harness.formats.dmoj.tools import (
+    exported_tools,
+    points_of,
+    read_checker,
+    read_generator,
+    read_interactor,
+)
 from harness.formats.package import (
     Package,
     entries,
@@ -25,10 +31,11 @@ from harness.formats.package import (
     unsupported,
 )
 from harness.model.checkers import Comparison
-from harness.model.errors import Place
+from harness.model.errors import Place, Written
 from harness.model.limits import GIB, KIB, MIB, Limits, format_duration, format_size
 from harness.problem.assembly import ANY_LANGUAGE, Assembly
 from harness.problem.definition import (
+    MULTI_PASS,
     Command,
     FixedFiles,
     Form,
@@ -39,6 +46,7 @@ from harness.problem.definition import (
     Variant,
 )
 from harness.problem.document import Node, Settings
+from harness.problem.passes import read_passes
 from harness.problem.yaml_parser import parse_document
 
 _USUAL_OUTPUT_BYTES = 24 * MIB
@@ -76,6 +84,9 @@ def read(package: Package) -> Problem:
     names = entries(settings.get("file_io"))
     given, written = (file_name(names.get(key)) for key in ("input", "output"))
     problem = package.problem(text_of(site.get("name")), limits, subtasks, usual, languages)
+    if exported_tools(package, settings):
+        task_type = Written(MULTI_PASS, document.place)
+        problem = replace(problem, task_type=task_type, passes=read_passes(settings["passes"]))
     return replace(
         problem,
         input_name=given,
@@ -213,9 +224,10 @@ class _CaseReader:
                 unsupported(f"{feature} for single cases", case[key].key_place)
         facts = {"case_position": self._position, "batch": batch}
         self._position += 1
-        interactor = read_interactor(package, case, facts)
-        checker = None if interactor else read_checker(package, case, facts)
-        source, answer = self._source(case)
+        if not (tools := exported_tools(package, case)):
+            interactor = read_interactor(package, case, facts)
+            tools = Variant(None if interactor else read_checker(package, case, facts), interactor)
+        checker, (source, answer) = tools.checker, self._source(case)
         if checker and text_of(case.get("in")) and not text_of(case.get("out")):
             fault = f"the test '{text_of(case['in'])}' has no answer"
             if isinstance(checker, Comparison) or checker.path == DMOJ_COMPARISONS:
@@ -230,7 +242,7 @@ class _CaseReader:
             recipe,
             place=place,
             weight=points_of(case),
-            arguments=package.arguments(Variant(checker, interactor)),
+            arguments=package.arguments(tools),
             answer=answer,
             form=Form.BINARY if is_set(case, "binary_data") else Form.LINES,
         )

@@ -31,7 +31,7 @@ from harness.model.checkers import Arithmetic, Comparison, Points, Protocol, Spa
 from harness.model.errors import ConfigError, Place
 from harness.model.text import excerpt
 from harness.problem.assembly import Assembly
-from harness.problem.definition import Command
+from harness.problem.definition import Command, Variant
 from harness.problem.document import Node, Settings
 from harness.problem.schema import BRIDGED_TYPES
 
@@ -91,7 +91,7 @@ def read_checker(
 
 def read_interactor(package: Package, settings: Settings, facts: dict[str, int]) -> Command | None:
     if node := settings.get("custom_judge"):
-        path = package.file(text_of(node), node.place)
+        path = _file_of(package, node)
         words = _words_of(package, path)
         if not {"InteractiveGrader", "interact"} <= words or words.intersection(_GRADING_METHODS):
             unsupported("a `custom_judge` that is more than an InteractiveGrader", node.place)
@@ -102,6 +102,22 @@ def read_interactor(package: Package, settings: Settings, facts: dict[str, int])
     if node := settings.get("interactive"):
         return _bridged(package, below({}, node), node.place, settings, is_interactor=True)
     return None
+
+
+def exported_tools(package: Package, case: Settings) -> Variant | None:
+    """The multi-pass `custom_judge` that `export` writes. It also runs as a Kattis validator."""
+    if not case.keys() >= {"custom_judge", "passes"}:
+        return None
+    path = _file_of(package, case["custom_judge"])
+    if not (words := _words_of(package, path)) >= {"for_dmoj", "with_passes"}:
+        return None
+    flags = "points=1", f"args={text_of(case.get('subtask'))}", *["whole"] * is_set(case, "whole")
+    tool = Command(path, flags, Protocol.KATTIS, Fraction(1))
+    return Variant(None, tool) if "InteractiveGrader" in words else Variant(tool)
+
+
+def _file_of(package: Package, node: Node) -> Path:
+    return package.file(text_of(node), node.place)
 
 
 def read_generator(files: Files, settings: Settings) -> Command:

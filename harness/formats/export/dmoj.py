@@ -48,7 +48,12 @@ _GRADER = f"""{_OPENING}from dmoj.graders.interactive import InteractiveGrader
 class Grader(InteractiveGrader):
     def interact(self, case, interactor):
         return for_dmoj.interact(FOLDER, SETTINGS, case, interactor.process)"""
-_PASSES = """from dmoj.graders.{module} import {base}
+_PASSES = """if __name__ == "__main__":  # harness judges the package by Kattis's protocol
+    from harness.portable import for_kattis
+
+    for_kattis.main(FOLDER, SETTINGS)
+
+from dmoj.graders.{module} import {base}
 
 Grader = for_dmoj.with_passes({base}, FOLDER, SETTINGS)"""
 _HEADERS = (".h", ".hpp")
@@ -82,6 +87,7 @@ def write(package: Package, _folder_name: str) -> None:
         )
         ending = _OPENING + _PASSES.format(module=kind, base=f"{kind.title()}Grader")
         init["custom_judge"] = entry = "grader.py"
+        init["passes"] = problem.passes  # for harness: DMOJ passes over it
     elif problem.interactor:
         init["custom_judge"], entry, ending = "grader.py", "grader.py", _GRADER
     else:

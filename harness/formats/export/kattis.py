@@ -32,6 +32,7 @@ from harness.formats.export.package import (
     require_standard_streams,
     required_by,
     samples_of,
+    slug,
 )
 from harness.formats.export.solutions import ACCEPTED, add_solutions
 from harness.formats.export.statement import add_latex_statement
@@ -224,8 +225,11 @@ class _Data:
             **({"output_validator_flags": " ".join(flags)} if flags else {}),
         )
         tests = package.tests_of(subtask)
-        for number, test in enumerate(tests, 1):
-            name = numbered(number, len(tests), test.name.removeprefix(f"{subtask.name}/"))
+        names = [slug(test.name.removeprefix(f"{subtask.name}/")) for test in tests]
+        # An output is known by its test's name, so that stays if it can.
+        if not package.jury.task_type.takes_outputs or len({*map(str.lower, names)}) < len(names):
+            names = [numbered(number, len(names), name) for number, name in enumerate(names, 1)]
+        for name, test in zip(names, tests, strict=True):
             given, answer = package.digests_of(test)
             self._add_file(f"{folder}/{name}.in", (given, ""), given)
             self._add_file(f"{folder}/{name}.ans", (given, answer), answer)

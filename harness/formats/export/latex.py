@@ -5,15 +5,16 @@ All text is escaped, and a `Formula` has only commands of mathematics, so a stat
 
 from __future__ import annotations
 
+import contextlib
 import re
 import urllib.parse
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from markdown_it.tree import SyntaxTreeNode
 from msgspec import Struct
 
-from harness.statement.formulas import read_formula
+from harness.statement.formulas import Formula, read_formula
 from harness.statement.markdown import Passage
 
 _SYMBOLS = dict(
@@ -24,6 +25,8 @@ _SYMBOLS = dict(
     →=to ←=leftarrow ↔=leftrightarrow ↑=uparrow ↓=downarrow ⇒=Rightarrow ⌊=lfloor ⌋=rfloor ⌈=lceil
     ⌉=rceil √=surd α=alpha β=beta γ=gamma δ=delta ε=varepsilon θ=theta λ=lambda μ=mu π=pi σ=sigma
     φ=varphi ω=omega Δ=Delta Θ=Theta Σ=Sigma Ω=Omega ≦=leqq ≧=geqq ∗=ast …=ldots ⋯=cdots
+    ⇐=Leftarrow ⇔=Leftrightarrow ⇑=Uparrow ⇓=Downarrow ⊃=supset ⊇=supseteq ℵ=aleph ∙=bullet
+    ♣=clubsuit ♢=diamondsuit ♡=heartsuit ♠=spadesuit
     """.split()  # noqa: RUF001, SIM905
 )
 _ESCAPES = str.maketrans(
@@ -52,6 +55,31 @@ _IN_AMSMATH = {
     "\N{MINUS SIGN}": "-",
 }
 """What a formula may have that needs a package which Kattis does not load."""
+_NOT_IN_AMSMATH = frozenset(
+    """
+    Alpha Beta Bra Braket Chi Colonapprox Colondash Coloneq Coloneqq Colonsim Complex Dagger Darr
+    Dashcolon Epsilon Eqcolon Eqqcolon Eta Harr Iota Kappa Ket Larr Lrarr Mu Nu Omicron
+    Overrightarrow Rarr Reals Rho Set Simcolon Tau Uarr VDash Yleft Yright Zeta alef alefsym angl
+    angln approxcolon approxcoloncolon arcctg arceq arctg ascnode awint bcancel bigcupdot
+    bigdoublevee bigdoublewedge bigsqcap bigtimes botdoteq bra braket bull cancel ch cirfnint clubs
+    cnums colonapprox coloncolon coloncolonapprox coloncolonequals coloncolonminus coloncolonsim
+    colondash coloneq colonequals colonminus colonsim cosec cotg cramped ctg cth dArr darr dashcolon
+    dblcolon diamonds dotsminusdots eqcolon eqdef eqqcolon equalscolon equalscoloncolon erf erfc
+    exist fcmp fint hArr harr hdashline hearts iddots image imageof intBar intbar intclockwise
+    kernelcontraction ket lAngle lArr lBrace larr lightning llangle llparenthesis lparen lrArr lrarr
+    measeq minuscolon minuscoloncolon minuso natnums nequiv ngtrless ngtrsim nlessgt nlesssim notni
+    nsubset nsupset oiiint oiint ointctrclockwise omicron origof overbracket overgroup
+    overleftharpoon overparen overrightharpoon phase plim plusmn prescript questeq rAngle rArr
+    rBrace rarr ratio real reals rparen rrangle rrparenthesis rupee sect set sh simcolon
+    simcoloncolon sixptsize slashed sout spades stareq sub sube sumint supe symbf tg thetasym uArr
+    uarr underbracket undergroup underparen utilde varointclockwise vcentcolon veeeq vertoverlay
+    wedgeq weierp widecheck xLeftarrow xLeftrightarrow xRightarrow xcancel xhookleftarrow
+    xhookrightarrow xleftharpoondown xleftharpoonup xleftrightarrow xleftrightharpoons xlongequal
+    xmapsto xrightharpoondown xrightharpoonup xrightleftharpoons xtofrom xtwoheadleftarrow
+    xtwoheadrightarrow
+    """.split()  # noqa: SIM905
+)
+"""The other such commands, many of them KaTeX's own."""
 _COLOUR = re.compile(r"(\\(?:text)?color) ?\{(\w+)\}")
 _GREEK_WORD = re.compile("([\u0386-\u03ce]{2,})")
 _PAGE_COLUMNS = 80
@@ -70,12 +98,17 @@ _WRAPPERS = {
 }
 
 
-def converted(passages: Iterable[Passage], title: str, pictures: Mapping[Path, str]) -> str:
+def converted(
+    passages: Iterable[Passage],
+    title: str,
+    pictures: Mapping[Path, str],
+    warn: Callable[[str], None],
+) -> str:
     """`pictures` has the name in the package of each picture that can be shown."""
     blocks = (block for passage in passages for block in passage.blocks)
     name = " ".join(title.split())
     opening = f"%% plainproblemname: {name}\n\\problemname{{{_escaped(name)}}}\n\n"
-    return (opening + "".join(map(_Writer(pictures).node, blocks))).rstrip() + "\n"
+    return (opening + "".join(map(_Writer(pictures, warn).node, blocks))).rstrip() + "\n"
 
 
 def _escaped(text: str) -> str:
@@ -90,6 +123,7 @@ def _typed(text: str) -> str:
 
 class _Writer(Struct, frozen=True):
     pictures: Mapping[Path, str]
+    warn: Callable[[str], None]
 
     def inside(self, node: SyntaxTreeNode) -> str:
         return "".join(map(self.node, node.children))
@@ -101,12 +135,7 @@ class _Writer(Struct, frozen=True):
         if kind == "code_inline":
             return _typed(node.content)
         if kind == "math":
-            formula = node.meta["formula"]
-            math = _COLOUR.sub(_by_numbers, formula.latex)
-            for lacking, spelling in _IN_AMSMATH.items():
-                math = math.replace(lacking, spelling)
-            math = re.sub(r"\\text[a-z]*\{[^{}]*\}|([^\0-~])", _math_symbol, math)
-            return f"\\[{math}\\]" if formula.is_display else f"\\({math}\\)"
+            return self.formula(node.meta["formula"])
         if kind in ("fence", "code_block"):
             return self.code(node.content)
         if kind == "heading":
@@ -130,6 +159,18 @@ class _Writer(Struct, frozen=True):
         opening, closing = _WRAPPERS.get(kind, ("", ""))
         return opening + self.inside(node) + closing
 
+    def formula(self, formula: Formula) -> str:
+        try:
+            math = re.sub(r"\\([A-Za-z]+|.)", _respelled, formula.latex)
+        except ValueError as command:
+            self.warn(f"Kattis's LaTeX lacks {command}, so a formula stays there as it was written")
+            return _typed(formula.latex)
+        math = _COLOUR.sub(_by_numbers, math)
+        for lacking, spelling in _IN_AMSMATH.items():
+            math = math.replace(lacking, spelling)
+        math = re.sub(r"\\text[a-z]*\{[^{}]*\}|([^\0-~])", _math_symbol, math)
+        return f"\\[{math}\\]" if formula.is_display else f"\\({math}\\)"
+
     def code(self, text: str) -> str:
         lines = text.expandtabs().removesuffix("\n").split("\n")
         if all(line.isascii() and line.isprintable() and "\\end" not in line for line in lines):
@@ -147,6 +188,20 @@ class _Writer(Struct, frozen=True):
         lines = [" & ".join(map(self.node, row)) + " \\\\ \\hline\n" for row in rows]
         opening = f"\\begin{{center}}\n\\begin{{tabular}}{{|{'|'.join(aligned)}|}}\n\\hline\n"
         return opening + "".join(lines) + "\\end{tabular}\n\\end{center}\n\n"
+
+
+def _respelled(found: re.Match[str]) -> str:
+    """A command as TeX takes it. Raises ValueError with one that is no known symbol or word."""
+    command, name = found[0], found[1]
+    if name not in _NOT_IN_AMSMATH:
+        return command
+    with contextlib.suppress(ValueError):  # It takes arguments.
+        shown = "".join(read_formula(command, is_display=False).tree.itertext()).strip("\u2061")
+        if shown == name:
+            return f"\\operatorname{{{shown}}}"
+        if shown in _SYMBOLS:
+            return shown
+    raise ValueError(command)
 
 
 def _by_numbers(found: re.Match[str]) -> str:

@@ -60,7 +60,8 @@ def add_latex_statement(package: Package, folder: str) -> None:
         names[picture.path] = name = f"{stem}.{_LATEX_SUFFIXES.get(picture.kind, picture.kind)}"
         package.files[f"{folder}/{name}"] = package.jury.store.add_bytes(content)
     for language, statement in texts.items():
-        text = latex.converted(map(_as_passage, statement.parts), statement.title, names)
+        passages = map(_as_passage, statement.parts)
+        text = latex.converted(passages, statement.title, names, package.warn)
         package.add_text(f"{folder}/problem.{language}.tex", text)
     for language, digest in _pdfs(package, samples).items():
         package.files[f"{folder}/problem.{language}.pdf"] = digest
