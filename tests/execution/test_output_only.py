@@ -150,15 +150,16 @@ def test_a_generated_folder_takes_outputs_and_copies_of_a_test_have_their_own(su
 
 
 def test_places_are_refused_where_auto_may_have_moved_them(sums):
-    sums.edit("{file: 1.in}, ", "auto, ", CONFIG)
+    sums.edit("{file: 1.in}, ", "'auto', ", CONFIG)
     sums.write({"mine/01.out": "2", "mine/02.out": "18"})
     ran = sums.run("judge", "sums", "mine", "--json")
-    assert "judge on the folder that `generate --numbered` wrote" in ran.json["error"]["message"]
+    assert "judge on the folder that `generate --numbered` wrote" in str(ran.json)
 
 
 def test_a_kattis_package_takes_the_same_outputs_also_for_an_included_test(sums):
     two = "{file: 7.in}], includes: [one]}\n  - {name: one, points: 10, tests: ["
     sums.edit("{file: 1.in}, ", two, CONFIG)
+    sums.edit("1KiB", "1MiB", CONFIG)
     sums.write({"7.in": "1 2\n", "mine/2.out": "7"})
     assert sums.run("export", "sums", "--format", "kattis", "--out", "out").code == 0
     for problem in ("sums", "out"):

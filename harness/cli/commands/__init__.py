@@ -23,7 +23,7 @@ COMMANDS = {
     "check": ("testdata:check", "Run the checker on one output."),
     "statement": ("statement:statement", "Write a statement or a booklet, as PDF or HTML."),
     "import": ("importing:import_package", "Turn another judge's package into a config."),
-    "export": ("export:export", "Write a problem as a package for a real judge."),
+    "export": ("export:export", "Write a problem or a contest for a real judge."),
     "list": ("doctor:list_problems", "List the workspace's problems and the bundled ones."),
     "doctor": ("doctor:doctor", "Show languages, protections and the cache."),
     "clean": ("doctor:clean", "Empty the cache."),
