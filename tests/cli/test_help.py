@@ -50,7 +50,7 @@ def test_a_command_imports_no_other_and_a_mistyped_one_gets_a_suggestion():
         ("shrink sum a.py --against ", ["<file>"]),
         ("export l", ["<file>", "logo"]),
         ("export logo --out ", ["<file>"]),
-            ("generate logo --out ", ["<dir>"]),
+        ("generate logo --out ", ["<dir>"]),
         ("judge sum a.py --subtask ", ["small", "full"]),
         ("verify configs/sum.yaml --subtask f", ["full"]),
         ("slowest coffee a.py --subtask t", ["tiny"]),

@@ -111,8 +111,10 @@ def exported_tools(package: Package, case: Settings) -> Variant | None:
     path = _file_of(package, case["custom_judge"])
     if not (words := _words_of(package, path)) >= {"for_dmoj", "with_passes"}:
         return None
-    flags = "points=1", f"args={text_of(case.get('subtask'))}", *["whole"] * is_set(case, "whole")
-    tool = Command(path, flags, Protocol.KATTIS, Fraction(1))
+    full = 10**9  # Its score has nine decimals, and a share needs all of a float's.
+    flags = [f"points={full}", f"args={text_of(case.get('subtask'))}"]
+    flags += ["whole"] * is_set(case, "whole")
+    tool = Command(path, tuple(flags), Protocol.KATTIS, Fraction(full))
     return Variant(None, tool) if "InteractiveGrader" in words else Variant(tool)
 
 
