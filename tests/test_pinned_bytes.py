@@ -26,6 +26,8 @@ def test_each_problem_is_pinned():
     "problem",
     [
         "barrels",
+        "lamps",
+        "pigeons",
         "refrain",
         pytest.param("tolls", marks=needs_cpp),
         pytest.param("coffee", marks=pytest.mark.slow),
