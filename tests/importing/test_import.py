@@ -158,6 +158,20 @@ def test_a_generated_folder_keeps_its_scoring(good):
     assert results(good, "w/configs/p.yaml", source) == results(good, "p", source)
 
 
+@pytest.mark.slow
+def test_our_own_export_comes_back_with_the_first_failure(space):
+    space.write(PACKAGES["cms"])
+    space.edit("#ST: 40", "#ST: 0\n7\n#ST: 40", "p/gen/GEN")
+    space.edit("!= '1'", "!= '2'", "p/gen/validator.py")
+    config_of(space)
+    assert space.run("export", "w/configs/p.yaml", "--format", "kattis", "--out", "k").code == 0
+    assert "may name" not in imported(space, package="k").err
+    source = failing([7], [1, 20])
+    assert [results(space, one, source)[0][0] for one in ("p", "k", "w/configs/k.yaml")] == [
+        "WA"
+    ] * 3
+
+
 def test_generators_stay_commands(space):
     several = '<test cmd="gen 30 3" from-file="4" group="2" points="60"/>'
     space.write(POLYGON)

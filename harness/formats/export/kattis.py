@@ -169,7 +169,7 @@ class _Data:
         secret = [subtask for subtask in problem.subtasks if subtask is not sample]
         total = sum((subtask.points for subtask in secret), Fraction())
         self._configure("data", total, "continue", "ignore_sample")
-        self._configure("data/secret", total, "continue", "sum accept_if_any_accepted")
+        self._configure("data/secret", total, "continue", "first_error sum accept_if_any_accepted")
         if sample:
             self._add_tests("data/sample", sample, Fraction(0))
         else:
@@ -219,7 +219,11 @@ class _Data:
         self._configure(
             folder,
             worth,
-            *(("continue", "avg accept_if_any_accepted") if is_sum else ("break", "min")),
+            *(
+                ("continue", "first_error avg accept_if_any_accepted")
+                if is_sum
+                else ("break", "min")
+            ),
             accept_score=plain(worth),
             input_validator_flags=keys_of(package.problem)[subtask.name],
             **({"output_validator_flags": " ".join(flags)} if flags else {}),
