@@ -128,7 +128,7 @@ def _composed(entry: _Entry, language: str) -> tuple[Statement, Typeset]:
         warnings.append(f"{problem.name} has no statement, so only its limits and tests are shown")
     needs_sample = problem.has_config and not (made.ready or task_type_of(problem).takes_outputs)
     if needs_sample and not sample_subtask(problem):
-        warnings.append("no sample is shown: they are the tests of a subtask `samples` of 0 points")
+        warnings.append("no test is shown as a sample; that takes a subtask `samples` of 0 points")
     for warning in warnings:
         session.listener(Notice(warning))
     count = 0 if made.ready else len(samples)

@@ -94,7 +94,7 @@ def test_the_config_gives_limits_constraints_subtasks_and_samples(add, out):
 def test_a_test_that_is_no_sample_is_never_shown(add, change):
     add.write({"add.yaml": CONFIG.replace(*change)})
     assert "111" not in shown(add)
-    assert "no sample is shown" in make(add, "s.html").err
+    assert "no test is shown as a sample" in make(add, "s.html").err
 
 
 def test_the_parts_go_among_the_authors_sections(add):
