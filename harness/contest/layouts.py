@@ -130,6 +130,11 @@ def _site_match(part: str) -> re.Match[str] | None:
     return _MOODLE.fullmatch(part) or _CANVAS_ANONYMOUS.fullmatch(part) or _CANVAS.fullmatch(part)
 
 
+def as_handed_in(name: str) -> str:
+    """A file's name without what a course site has put before it."""
+    return (site["rest"] if (site := _site_match(name)) else "") or name
+
+
 def _problem_folders(files: Sequence[File], names: ProblemNames) -> tuple[set[str], bool]:
     """The top folders that are problems', and whether most of the sources show that they are.
 

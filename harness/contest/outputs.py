@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from harness.contest.downloads import Download, File
-from harness.contest.layouts import Placed
+from harness.contest.layouts import Placed, as_handed_in
 from harness.contest.names import ProblemNames
 from harness.judging.jury import Jury
 
@@ -33,11 +33,12 @@ def with_outputs(download: Download, names: ProblemNames, juries: Mapping[str, J
     """
 
     def is_output(file: File) -> bool:
-        name = PurePath(file.parts[-1])
-        is_marked = name.suffix.lower() == ".out" and name.stem != "a"
+        name, own = PurePath(file.parts[-1]), PurePath(as_handed_in(file.parts[-1]))
+        is_marked = name.suffix.lower() == ".out" and own.stem != "a"
         return any(
-            is_marked or jury.output_names.is_output(_without_label(name, label, names))
+            is_marked or jury.output_names.is_output(_without_label(one, label, names))
             for label, jury in juries.items()
+            for one in {name, own}
         )
 
     files = (replace(file, is_output=is_output(file)) for file in download.files)
@@ -62,7 +63,7 @@ def sets_of_outputs(
     others = []
     for one in placed:
         own = (one.labels & labels) or (labels if len(juries) == 1 else set())
-        if one.file.is_output and one.student and one.home and len(own) == 1:
+        if one.file.is_output and one.student and (one.home or one.number) and len(own) == 1:
             (label,), folders = own, one.file.parts[:-1]
             naming = [at for at, folder in enumerate(folders, 1) if label in names.carried(folder)]
             groups.setdefault((one.student, label, folders[: min(naming, default=0)]), []).append(
@@ -82,8 +83,10 @@ def _output_set(
     files: dict[PurePath, Path] = {}
     for one in group:
         name = PurePath(one.file.source).relative_to(os.path.dirname(top))
+        name = name if one.home else PurePath(one.own_name)
         short = _without_label(name, label, names)
-        files[name if short in files else short] = one.file.path
+        spellings = short, name, PurePath(one.file.source)
+        files[next(x for x in spellings if x not in files)] = one.file.path
     return OutputSet(student, label, top, files, group[0].home or group[0].file.root)
 
 
@@ -94,7 +97,7 @@ def _as_other(one: Placed, labels: set[str], tried: set[tuple[str, str]]) -> Pla
         return replace(one, file=replace(file, is_output=False))  # a student's own test data
     if file.is_output:
         fault = "it names several problems" if len(one.labels) > 1 else "it names no problem"
-        fault = fault if one.home else "it lies in no student's folder"
+        fault = fault if one.home or one.number else "it lies in no student's folder"
         return replace(one, file=replace(file, fault=file.fault or fault))
     if not (one.labels and one.labels <= labels) or file.fault:
         return one

@@ -192,12 +192,22 @@ def test_grade_takes_a_classs_outputs_beside_its_programs(sums, by_problem):
             f"{place('cy', 'sums')}.py": program,
         }
     )
-    standings = sums.run("grade", "round.yaml", "class", "--json").json
+    ran = sums.run("grade", "round.yaml", "class", "--json")
+    assert "solve.py" not in ran.err
+    standings = ran.json
     totals = {one["name"]: one["total"] for one in standings["students"]}
     assert totals == {"ann": 200, "bob": 50, "cy": 0}
     assert [one["reason"] for one in standings["unmatched"]] == [
         "1 takes outputs, and not a program"
     ]
+
+
+def test_grade_takes_outputs_that_a_course_site_has_renamed(sums):
+    sums.write({"round.yaml": "version: 1\nproblems: {A: sums}\n"})
+    sums.write({"class/ann_4101_9001_A_1.out": "3", "class/ann_4101_9002_output_2.txt": "7"})
+    sums.write({"class/Bob B_12_assignsubmission_file_2.out": "7"})
+    students = sums.run("grade", "round.yaml", "class", "--json").json["students"]
+    assert {one["name"]: one["total"] for one in students} == {"ann": 100, "Bob B": 50}
 
 
 def test_grade_takes_a_label_in_an_outputs_name_and_reports_a_misnamed_one(sums):
