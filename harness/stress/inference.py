@@ -16,7 +16,7 @@ from harness.model.events import Notice
 from harness.model.text_files import cleaned, tidied
 from harness.session.overrides import described
 from harness.shrink.structure import is_column, rare_structure, usual_structure, without_implied
-from harness.spec import Spec, exact
+from harness.spec import InvalidInput, Spec, exact
 from harness.spec.check.evaluate import holds
 from harness.spec.edit.tables import column
 from harness.spec.expressions import name, names_in, show
@@ -126,7 +126,9 @@ def _tidied(layout: Layout, data: bytes) -> bytes:
     """The input with the spacing that the description demands, or nothing if it does not fit."""
 
     def fits(form: bytes) -> bool:
-        return not read_table(layout, form).flaw
+        with suppress(InvalidInput):
+            return not read_table(layout, form).flaw
+        return False
 
     single = b"".join(b" ".join(line.split()) + b"\n" for line in cleaned(data)[0].splitlines())
     return next(filter(fits, (tidied(form, fits)[0] for form in (data, single))), b"")

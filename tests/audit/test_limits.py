@@ -37,6 +37,7 @@ def test_included_tests_count_and_unscored_subtasks_do_not(sound):
         ("full", "a = 100"),
     }
     sound.edit("points: 70", "points: 0")
+    sound.edit("points: 30", "points: 100")
     assert findings(sound) == []
 
 

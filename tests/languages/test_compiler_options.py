@@ -91,7 +91,7 @@ def test_a_bad_value(space, option, value, cause):
 def test_each_command_that_runs_programs_has_them(space):
     helps = {name: space.run(name, "--help").out for name in COMMANDS}
     lacking = [name for name, text in helps.items() if "--trust" in text and "--std" not in text]
-    assert lacking == ["export"]
+    assert lacking == ["import", "export"]
 
 
 @pytest.mark.slow

@@ -31,7 +31,7 @@ from harness.model.text import counted
     shell_complete=completes("translation"),
     help="The translation, such as sv. [default: the first]",
 )
-@options.together(options.seed, options.running)
+@options.together(options.seed, options.compiling_jury, options.running)
 def statement(problem: str, out: Path, language: str | None, as_json: bool, **shared: Any) -> Exit:
     """Write a statement or a booklet, as PDF or HTML.
 

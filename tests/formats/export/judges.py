@@ -71,7 +71,8 @@ def verifyproblem(package, scratch, *arguments):
 def bapctools(package, scratch, *commands):
     """What `bt` prints for each command. A mere warning makes it exit with 1."""
     options = ["--problem", package.absolute(), "--no-bar"]
-    return [_run("bt", one, *options, scratch=scratch, codes=(0, 1)) for one in commands]
+    printed = (_run("bt", one, *options, scratch=scratch, codes=(0, 1)) for one in commands)
+    return [re.sub(r"\x1b\[[0-9;]*m", "", text) for text in printed]  # It has colours under CI.
 
 
 def dmoj_cli(package, scratch, sources, time_factor=1):
