@@ -84,9 +84,10 @@ def plan_of(problem: Problem, only: Collection[str] = ()) -> Plan:
     cases = []
     for owner in problem.subtasks:
         homes = {one.name for one in counting(owner, chosen)}
+        reached = homes.union(*(test.shared for test in owner.tests))
         groups: dict[Arguments, list[Subtask]] = {owner.arguments: []}
         for subtask in chosen:
-            if subtask.name in homes or any(subtask.name in test.shared for test in owner.tests):
+            if subtask.name in reached:
                 groups.setdefault(subtask.arguments, []).append(subtask)
         for arguments, alike in groups.items():
             for test in owner.tests:
