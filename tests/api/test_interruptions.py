@@ -8,6 +8,7 @@ import time
 import psutil
 import pytest
 
+from harness.execution.jobs import BATCH_MS
 from tests.support import FIRST_THREE, SUM_PROBLEM, eventually, finished, marks_of, slow_except
 
 WAITING_GENERATOR = """
@@ -95,7 +96,9 @@ def test_verify_shows_the_solutions_as_far_as_they_got(good):
     stalling = (
         "import time\nif int(input()) == 50:\n    open('mark-1', 'w').close()\n    time.sleep(60)\n"
     )
-    good.write({FIRST_THREE: stalling + "print(sum(map(int, input().split())))\n"})
+    # Brief runs go in batches, and one that shared the stalled run's batch would not be reported.
+    unhurried = f"time.sleep({2 * BATCH_MS / 1000})\nprint(sum(map(int, input().split())))\n"
+    good.write({FIRST_THREE: stalling + unhurried})
     good.edit("time: 2s", "time: 30s")
     good.write(
         {
