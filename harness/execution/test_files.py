@@ -44,9 +44,9 @@ class TestFiles(Struct, frozen=True):
     spaced_input: str | None = None
 
     def data(self, store: Store) -> TestData:
-        answer = store.path(self.answer) if self.answer else b""
-        spaced = store.path(self.spaced_answer) if self.spaced_answer else None
-        return TestData(store.path(self.input), answer, spaced)
+        answer = store.content(self.answer) if self.answer else b""
+        spaced = store.content(self.spaced_answer) if self.spaced_answer else None
+        return TestData(store.content(self.input), answer, spaced)
 
 
 def bytes_of(content: Content) -> bytes:

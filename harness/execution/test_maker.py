@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from harness.execution.evaluation import evaluate
 from harness.execution.generators import Generated, Printed
 from harness.execution.runs import FRESH, QUICK, Launch, Mode
 from harness.execution.task_types import TaskType
-from harness.execution.test_files import TestData, TestFiles
+from harness.execution.test_files import TestData, TestFiles, bytes_of
 from harness.execution.tools import Tool
 from harness.execution.validator import Validation
 from harness.execution.worker import Worker
@@ -24,8 +25,10 @@ from harness.model.text_files import TRAILING_SPACES, Flaw, cleaned, is_clean
 from harness.model.verdicts import Verdict
 from harness.portable.streams import Text
 from harness.problem.definition import Form
+from harness.store import Store
 
 _SMALL_BYTES = MIB
+_Cleaner = Callable[[bytes], tuple[bytes, tuple[Flaw, ...]]]
 
 
 class Saved(Struct, frozen=True):
@@ -107,6 +110,14 @@ class MakeTest(Struct, frozen=True):
     checkers: tuple[Checker, ...]
     answer: str | None = None
     form: Form = Form.TIDY
+
+    def at_once(self, store: Store) -> MadeTest | None:
+        """The result, if it takes no worker: that of tiny saved files, which nothing checks."""
+        source = self.source
+        if not (isinstance(source, Saved) and self.validation.is_empty and not self.reference):
+            return None
+        contents = map(store.content, filter(None, (source.input, source.answer)))
+        return _tidied(store, source) if all(isinstance(x, bytes) for x in contents) else None
 
     def run(self, worker: Worker) -> MadeTest:
         made = None
@@ -196,20 +207,24 @@ def in_form(data: bytes, form: Form) -> bytes:
 
 def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     """A person's test as a clean one."""
+    clean = cleaned if validation.is_empty else partial(validation.tidied, worker)
+    return _tidied(worker.store, saved, clean)
+
+
+def _tidied(store: Store, saved: Saved, clean_input: _Cleaner = cleaned) -> MadeTest:
     if saved.is_final:
         return MadeTest(TestFiles(saved.input, saved.answer))
-    store = worker.store
-    original = store.path(saved.input).read_bytes()
-    data, flaws = validation.tidied(worker, original)
+    original = bytes_of(store.content(saved.input))
+    data, flaws = clean_input(original)
     given = saved.input if data == original else store.add_bytes(data)
     if saved.answer is None:
         return MadeTest(TestFiles(given, None), flaws=flaws)
     spaced_input = None
-    if validation.is_empty and any(flaw.what == TRAILING_SPACES for flaw in flaws):
+    if clean_input is cleaned and any(flaw.what == TRAILING_SPACES for flaw in flaws):
         spaced_input = store.add_bytes(cleaned(original, keep_spacing=True)[0])
     files = TestFiles(given, saved.answer, None, spaced_input)
-    if not is_clean(Text(store.path(saved.answer)).chunks()):
-        original = store.path(saved.answer).read_bytes()
+    if not is_clean(Text(store.content(saved.answer)).chunks()):
+        original = bytes_of(store.content(saved.answer))
         clean, spaced = cleaned(original)[0], cleaned(original, keep_spacing=True)[0]
         spaced_answer = None if spaced == clean else store.add_bytes(spaced)
         files = replace(files, answer=store.add_bytes(clean), spaced_answer=spaced_answer)

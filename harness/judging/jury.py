@@ -90,7 +90,7 @@ class Jury(ProblemTools):
         """Puts a user's file into the cache, and returns its digest."""
         try:
             if form in (Form.BINARY, Form.TIDY):
-                return self.store.add_file(path)
+                return self.store.hold_file(path)
             return self.store.add_bytes(in_form(path.read_bytes(), form))
         except OSError as error:
             place = Place(self.problem.shown(path))

@@ -70,8 +70,11 @@ class _SetMaker:
         self._tests = tests = {case.test.name: case.test for case in self._plan.cases}
         for test in tests.values():
             _check_answer(jury, test)
-        self.jobs = tuple(_jobs(jury, tests))
-        self._slot = key_of("test set", harness_version(), str(jury.problem.source), *tests)
+        jobs = dict(_jobs(jury, tests))
+        self._ready = {name: job.at_once(jury.store) for name, job in jobs.items()}
+        self._due = [name for name, made in self._ready.items() if not made]
+        self.jobs = tuple(jobs[name] for name in self._due)
+        self._slot = key_of("test set", harness_version(), str(jury.problem.source), *self._due)
         saved = jury.store.recall(self._slot, tuple[str, list[MadeTest]])
         # The key needs every program built. A new set's jobs build them first, side by side.
         self.made = saved[1] if saved and saved[0] == scheduler.run(KeyOf(self.jobs)) else []
@@ -79,15 +82,16 @@ class _SetMaker:
     def test_set(self, results: Iterator[MadeTest]) -> TestSet:
         """Unless the set was in the cache, the next `results` are those of its `jobs`."""
         jury, tests = self._jury, self._tests
-        if not self.made:
-            for test in tests.values():
+        if self.jobs and not self.made:
+            for name in self._due:
                 try:
                     self.made.append(next(results))
                 except TestFault as fault:
-                    raise _explained(jury, test, fault) from None
+                    raise _explained(jury, tests[name], fault) from None
             if key := self._scheduler.run(KeyOf(self.jobs)):
                 jury.store.remember(self._slot, (key, self.made))
-        made = dict(zip(tests, self.made, strict=True))
+        by_workers = dict(zip(self._due, self.made, strict=True))
+        made = {name: self._ready[name] or by_workers[name] for name in tests}
         plan = without_left_out(jury.problem, self._plan, made)
         if jury.problem.shares_tests:
             plan = with_shared_tests(jury, plan, self._wanted, made, self._scheduler)
@@ -98,7 +102,7 @@ class _SetMaker:
         return TestSet(plan, made, sizes, notices)
 
 
-def _jobs(jury: Jury, tests: dict[str, Test]) -> Iterator[MakeTest]:
+def _jobs(jury: Jury, tests: dict[str, Test]) -> Iterator[tuple[str, MakeTest]]:
     problem = jury.problem
     for owner in problem.subtasks:
         wanted = [test for test in owner.tests if test.name in tests]
@@ -113,7 +117,7 @@ def _jobs(jury: Jury, tests: dict[str, Test]) -> Iterator[MakeTest]:
             reference = None if is_answered else jury.answerer(arguments, test.name)
             answer = jury.stored(test.answer, test.form) if test.answer else None
             source = jury.source(test, owner)
-            yield MakeTest(source, validation, reference, checkers, answer, test.form)
+            yield test.name, MakeTest(source, validation, reference, checkers, answer, test.form)
 
 
 def _tools(

@@ -29,6 +29,8 @@ from harness.store.usage import Lease, locked
 DEFAULT_CAP_BYTES = 4 * GIB
 _SMALL_CAP_BYTES = 64 * MIB
 _SMALL_BYTES = 1 << 16
+_TINY_BYTES = 1 << 12
+_MOST_HELD = 10_000
 _READ_ONLY = 0o444
 _DIGEST = re.compile(r'"([0-9a-f]{64})"')
 _T = TypeVar("_T")
@@ -64,6 +66,7 @@ class Store:
         self._files, self._records, self._folders = self._kinds
         self._lock = self._root / "lock"
         self._checked: set[str] = set()
+        self._held: dict[str, bytes] = {}
         self._checked_folders: set[str] = set()
         self._filling: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._serials = itertools.count()
@@ -93,14 +96,24 @@ class Store:
 
     def path(self, digest: str) -> Path:
         """Where the file with this digest lies. It is read-only."""
+        if digest in self._held and digest not in self._checked:
+            self.add_bytes(self._held[digest])
         return _joined(self._files, digest)
 
+    def content(self, digest: str) -> Path | bytes:
+        """The bytes of a file that is held in memory, or else its path."""
+        return self._held[digest] if digest in self._held else self.path(digest)
+
     def size_of(self, digest: str) -> int:
-        return self.path(digest).stat().st_size
+        content = self.content(digest)
+        return len(content) if isinstance(content, bytes) else content.stat().st_size
 
     def has(self, *digests: str) -> bool:
         """Whether all these files are here and whole. If so, they stay until this command ends."""
-        paths = {one: self.path(one) for one in digests if one not in self._checked}
+        return self._are_whole({one: self.path(one) for one in digests})
+
+    def _are_whole(self, files: dict[str, Path]) -> bool:
+        paths = {digest: path for digest, path in files.items() if digest not in self._checked}
         if paths and not self._mark_used(*paths.values()):
             return False
         if not all(integrity.has_digest(path, digest) for digest, path in paths.items()):
@@ -111,8 +124,9 @@ class Store:
     def add_bytes(self, content: bytes) -> str:
         """Stores a file and returns its digest."""
         digest = digest_of(content)
-        if not self.has(digest):
-            self._write(self.path(digest), content)
+        path = _joined(self._files, digest)
+        if not self._are_whole({digest: path}):
+            self._write(path, content)
             self._checked.add(digest)
         return digest
 
@@ -120,6 +134,19 @@ class Store:
         """Stores a copy of a file and returns its digest."""
         with open(source, "rb") as file:
             return self.add_stream(file)
+
+    def hold_file(self, source: Path) -> str:
+        """`add_file`, but a tiny file stays in memory until its path is asked for.
+
+        Writing a tiny test takes longer than running a solution on it.
+        """
+        with open(source, "rb") as file:
+            start = file.read(_TINY_BYTES)
+            if len(start) == _TINY_BYTES or len(self._held) >= _MOST_HELD:
+                return self.add_stream(file, start)
+        digest = digest_of(start)
+        self._held[digest] = start
+        return digest
 
     def add_stream(self, stream: BinaryIO, start: bytes = b"") -> str:
         """Stores `start` and what is left in the stream, in bounded memory."""

@@ -228,3 +228,19 @@ def test_a_record_is_lost_with_a_file_that_it_names(tmp_path):
         store.path(value[0]).unlink()
     with Store(tmp_path) as store:
         assert store.recall("key", kind) is None
+
+
+def test_a_tiny_file_is_written_only_when_its_path_or_a_record_needs_it(tmp_path):
+    contents = {"tiny": b"1 2\n", "named": b"3\n", "large": b"7" * 5000}
+    for name, content in contents.items():
+        (tmp_path / name).write_bytes(content)
+    with Store(tmp_path / "cache") as store:
+        tiny, named, large = (store.hold_file(tmp_path / name) for name in contents)
+        (tmp_path / "tiny").write_bytes(b"changed since")
+        assert (store.content(tiny), store.size_of(tiny)) == (b"1 2\n", 4)
+        assert [path.name for path in tmp_path.glob("cache/*/files/*")] == [large]
+        assert store.content(large).read_bytes() == contents["large"]
+        assert store.path(tiny).read_bytes() == b"1 2\n"
+        store.remember("key", named)
+    with Store(tmp_path / "cache") as store:
+        assert store.path(store.recall("key", str)).read_bytes() == b"3\n"
