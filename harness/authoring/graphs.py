@@ -2,8 +2,8 @@
 
     graphs.connected(rng, n, m, trees.path(n)).relabelled(rng).shuffled(rng)
 
-Every edge leads from its lesser end, unless a tree that was passed in has it otherwise. Golden
-vectors pin the output of every shape: change none.
+Every edge leads from its lesser end, but for the one that closes a `cycle` and those of a tree that
+was passed in. Golden vectors pin the output of every shape: change none.
 """
 
 from __future__ import annotations
@@ -14,10 +14,10 @@ import numpy as np
 
 from harness.authoring import trees
 from harness.authoring._arguments import bounds, exact_type, require_rng, whole
-from harness.authoring._graph import Graph, filled, lattice, packed, pairs_of, scattered
+from harness.authoring._graph import Graph, filled, lattice, packed, pairs_of, scattered, shortest
 from harness.authoring._rng import Rng
 
-__all__ = ["anti_spfa", "bipartite", "connected", "dag", "dense", "grid"]
+__all__ = ["anti_spfa", "bipartite", "connected", "cycle", "dag", "dense", "grid"]
 
 
 def connected(rng: Rng, n: int, m: int, tree: Graph | None = None) -> Graph:
@@ -29,6 +29,16 @@ def connected(rng: Rng, n: int, m: int, tree: Graph | None = None) -> Graph:
     elif not isinstance(tree, Graph) or (tree.n, tree.m) != (n, n - 1):
         raise ValueError(f"tree must be a tree on {n} vertices, such as trees.path({n})")
     return filled(tree.numbered_from(1), scattered(rng, n, m), m)
+
+
+def cycle(n: int, m: int | None = None) -> Graph:
+    """One cycle through all the vertices, closed by an edge from `n` to 1.
+
+    Further edges join close numbers, so that it stays long. With too few, it is a path.
+    """
+    n, m = _sizes(n, min(whole("n", n, 1), pairs_of(n)) if m is None else m)
+    around = np.arange(1, n + (n > 2))
+    return filled(Graph(n, around, around % n + 1), shortest(n, m), m)
 
 
 def dag(rng: Rng, n: int, m: int) -> Graph:

@@ -102,6 +102,15 @@ def test_graphs_of_every_small_size(kind):
             assert kind != "anti_spfa" or (len(graph.w) == m and set(graph.w) <= set(range(2, 10)))
 
 
+def test_a_cycle_closes_once_it_has_the_edges():
+    assert edges(graphs.cycle(4)) == [(1, 2), (2, 3), (3, 4), (4, 1)]
+    for n in range(1, 8):
+        for m in range(n * (n - 1) // 2 + 1):
+            pairs = edges(graphs.cycle(n, m))
+            assert len({frozenset(pair) for pair in pairs}) == m
+            assert ((n, 1) in pairs) == (m >= n)
+
+
 def test_a_grid_graph():
     assert sorted(edges(graphs.grid(2, 3))) == [
         (1, 2),
@@ -204,6 +213,7 @@ CALLS = {
     "graphs.dag": lambda rng: graphs.dag(rng, 50, 30),
     "graphs.bipartite": lambda rng: graphs.bipartite(rng, 50, 200),
     "graphs.grid": lambda rng: graphs.grid(5, 7),
+    "graphs.cycle": lambda rng: graphs.cycle(50, 70),
     "graphs.dense": lambda rng: graphs.dense(50, 200),
     "graphs.anti_spfa": lambda rng: graphs.anti_spfa(rng, 50, 200, 1, 10**9),
     "strings.periodic": lambda rng: strings.periodic(rng, 99, 7),
@@ -240,6 +250,7 @@ GOLDEN = {
     "graphs.dag": "fc01e4c1c591",
     "graphs.bipartite": "e084e3890036",
     "graphs.grid": "4f022c217057",
+    "graphs.cycle": "b232a67f0379",
     "graphs.dense": "46337e7f7651",
     "graphs.anti_spfa": "3e26d26ab514",
     "strings.periodic": "d86ecb623e61",

@@ -275,3 +275,51 @@ def test_values_with_the_same_limits_tie_together():
     case = "n x y; a[n]", "2 <= n <= 99; 1 <= x, y <= 10^6; 1 <= a <= 10^6"
     values = drawn(case, "x_is_pair_of_a")
     assert {values["x"], values["y"]} <= set(np.add.outer(values["a"], values["a"]).flat)
+
+
+SIMPLE = "n m; repeat m: u v", "2 <= n <= 40; 0 <= m; 1 <= u, v <= n; simple(u, v)"
+NAMED = (
+    "n m; s[n]:word; repeat m: u:word v:word",
+    "1 <= n <= 40; 0 <= m <= n*(n-1)/2; len(s) <= 9; distinct(s); u in s; v in s; simple(u, v)",
+)
+ROADS = "n m; repeat m: u v w", "1 <= n <= 40; 0 <= m <= 780; 1 <= u, v <= n; 1 <= w <= 10^6"
+
+
+@pytest.mark.parametrize("case", [SIMPLE, NAMED])
+def test_a_graph_without_weights_is_not_complete_in_every_full_test(case):
+    assert drawn(case, "all_max-full")["m"] == 780
+    assert 97 <= drawn(case, "random-full")["m"] <= 390
+
+
+def test_weights_keep_the_most_edges_and_nearly_tie_on_a_complete_graph():
+    case = ROADS[0], f"{ROADS[1]}; simple(u, v)"
+    assert drawn(case, "random-full")["m"] == 780
+    values = drawn(case, "complete_near_max_values")
+    assert (values["m"], {*values["w"]}) == (780, {10**6 - 2, 10**6 - 1, 10**6})
+
+
+def test_edges_are_parallel_only_where_they_may_be():
+    values = drawn(ROADS, "parallel_edges")
+    assert (values["n"], values["m"], {*(values["u"] + values["v"])}) == (2, 780, {3})
+    assert not [x for x in ideas.all_ideas(spec_of(*SIMPLE), ()) if x.startswith("parallel")]
+
+
+def test_a_list_that_may_be_empty_also_has_one_element():
+    case = ROADS[0], f"{ROADS[1]}; u != v"
+    assert drawn(case, "all_min-smallest")["m"] == 0
+    assert list(drawn(case, "max_values-smallest")["w"]) == [10**6]
+
+
+def test_points_are_pushed_to_the_rim_of_their_circle():
+    case = "n r; repeat n: x y", "2 <= n <= 99; 9 <= r <= 10^4; -r <= x, y <= r; x*x + y*y <= r*r"
+    values = drawn(case, "y_at_its_bound-small")
+    x, y, r = values["x"], values["y"], values["r"]
+    assert all(x * x + y * y <= r * r)
+    assert all(x * x + (y + 1) ** 2 > r * r)
+
+
+def test_one_late_line_has_a_word_that_no_other_has():
+    case = "n; repeat n: s:line", '1 <= n <= 300; s matches "[A-Z]{1,2}( [A-Z]{1,2}){0,2}"'
+    lines = list(drawn(case, "late_stranger")["s"])
+    (place,) = (at for at, line in enumerate(lines) if set(line) - set("A "))
+    assert place > 0.8 * len(lines)

@@ -109,7 +109,15 @@ GOLDEN = {
     "linked_rows": "7b80c6d7282d",
 }
 # A shape that comes to fit a description gets a vector of its own, so those above stay as they are.
-GOLDEN_APART = {"strings": {"partition": "5623ae7dbe58"}}
+GOLDEN_APART = {
+    "strings": {"partition": "5623ae7dbe58"},
+    "weighted_graph": {"cycle": "357256cee9e9"},
+    "many_graphs": {"cycle": "456ae24f8198"},
+    "roads": {"cycle": "16cbbd8c4469"},
+    "multigraph": {"cycle": "30ec989a3a34"},
+    "arcs": {"cycle": "c43c585ea781"},
+    "rows_of_ends": {"cycle": "0bff1d6e6753"},
+}
 
 
 def further_shapes(name):
@@ -245,6 +253,7 @@ SHOWN = [
         "n=max m=max shape=bipartite",
         lambda n, m, u, v, w: m == 225 and not has_odd_cycle(n, u, v),
     ),
+    (*ROADS, "n=max shape=cycle", lambda m, u, v, **_: (m, {*degrees(u, v).values()}) == (30, {2})),
     (*ROADS, "n=max shape=dense", lambda n, m, u, v, w: m == 435 and has_odd_cycle(n, u, v)),
     (
         *ROADS,

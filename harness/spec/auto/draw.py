@@ -58,6 +58,8 @@ def draw_idea(spec: Spec, arguments: Pins, rng: Rng, rejected: int = 0) -> Table
     if free.relations:  # They narrow the range of their source, which may leave no input.
         with suppress(Mistake):
             return _drawn(parts, free, rng, is_exact=False)
+    if free.shape:  # It may not allow as many edges as the constraints do.
+        free = replace(free, sizes=(*((name, "free") for name in parts.edge_counts), *free.sizes))
     return _drawn(parts, replace(free, relations=()), rng, is_exact=False)
 
 
@@ -93,6 +95,9 @@ def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
     for relation in idea.relations:
         if relation.target not in fixed:
             relate(editor, relation, rng)
+    for name in idea.pushed:
+        if name not in fixed:
+            editor.push(name)
     return table if ends_early(editor.table) else editor.table
 
 

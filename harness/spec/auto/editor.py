@@ -86,6 +86,14 @@ class Editor:
             return
         self._take_valid(name, new)
 
+    def push(self, name: str) -> None:
+        """Raises each value in ever shorter steps, until a constraint holds it back."""
+        low, high = self.ranges[name]
+        for bit in reversed(range((high - low).bit_length())):
+            old = self._column(name)
+            raised = exact.smaller(exact.add(old, 1 << bit), high)
+            self._take_valid(name, np.where(self.present(name), raised, old))
+
     def texts(self, name: str) -> tuple[list[str], Runs]:
         """The words, lines or rows of characters, and how many each row or block has."""
         variable, values = self.table.layout.variables[name], self._column(name)

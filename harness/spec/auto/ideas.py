@@ -44,7 +44,7 @@ class Scale(IntEnum):
     """How large an input is. Below `LARGE`, a file is filled with test cases if it may have any."""
 
     SMALLEST = 0
-    TINY = 1  # sizes of 2 to 4
+    TINY = 1  # sizes up to 4
     SMALL = 2  # sizes near 10
     MIDDLE = 3  # about 1,000 values
     LARGE = 4  # sizes somewhere between a third of their limits and the limits
@@ -69,7 +69,8 @@ class Idea(Struct, frozen=True):
     A size that is `mixed` lies anywhere within the scale, and one that is `any` varies up to it.
     `values` has a key of `pins.RANGES` for some numbers, and `rest` one for all the others.
     The draw meets those of the further `constraints` that the problem's own allow. Its texts are
-    then changed by `rewrites`, its values by `patterns`, and last by `relations`.
+    then changed by `rewrites`, its values by `patterns`, and by `relations`. Last, the
+    numbers that are `pushed` rise until a constraint stops them.
     """
 
     name: str
@@ -82,6 +83,7 @@ class Idea(Struct, frozen=True):
     patterns: Wants = ()
     rewrites: Wants = ()
     relations: tuple[Relation, ...] = ()
+    pushed: tuple[str, ...] = ()
 
 
 def _each(names: Iterable[str], want: str) -> Wants:
@@ -111,13 +113,15 @@ def extremes(parts: Parts) -> Iterator[Idea]:
     yield _all_data(parts, "all_min", SMALLEST, "min")
     yield Idea("random", FULL)
     yield _all_data(parts, "few_values", TINY, "few")
-    if parts.sizes or parts.cases:
+    lone = _each(reversed(parts.sizes), "one")  # A list may be empty, or need more than a vertex.
+    has_data = bool(parts.numbers or parts.texts)
+    if has_data and (parts.sizes or parts.cases):
         yield _all_data(parts, "min_values", FULL, "min")
-        yield _all_data(parts, "max_values", SMALLEST, "max")
+        yield replace(_all_data(parts, "max_values", SMALLEST, "max"), sizes=lone)
     if widest := max(parts.columns, key=lambda name: parts.ranges[name][1], default=None):
         others = _each((name for name in parts.numbers if name != widest), "max")
         yield Idea(f"{widest}_up_to_max", FULL, values=others, patterns=((widest, "up_to_max"),))
-    yield Idea("random", SMALLEST)
+    yield Idea("random", SMALLEST, lone) if has_data else Idea("random", TINY)
 
 
 def splits(parts: Parts) -> Iterator[Idea]:
@@ -125,7 +129,7 @@ def splits(parts: Parts) -> Iterator[Idea]:
     names = [*filter(None, [parts.cases]), *parts.sizes]
     names = [name for name in names if parts.ranges[name][0] < parts.ranges[name][1]]
     if len(names) > 1:
-        for name in names:
+        for name in sorted(names, key=lambda name: name in parts.texts and name in parts.lists):
             others = _each((other for other in names if other != name), "min")
             yield Idea(f"{name}_max_others_min", FULL, ((name, "max"), *others))
         for name in parts.shared if parts.cases else ():
@@ -184,10 +188,12 @@ def _ties(parts: Parts) -> Iterator[Idea]:
     if lists := [name for name in parts.lists if name in parts.sizes]:
         sizes, rewrites = _each(lists, "any"), _each(lists, "shortest_first")
         yield Idea("shortest_first", FULL, sizes, rewrites=rewrites)
+        rewrites += _each(lists, "late_stranger")
+        yield Idea("late_stranger", LARGE, sizes, rewrites=rewrites)
     yield Idea("near_max", FULL, rest="top")
     yield _all_data(parts, "few_values", SMALL, "few")
     if parts.columns:
-        yield Idea("one_value", FULL, patterns=_each(parts.columns, "one_value"))
+        yield Idea("one_value", MIDDLE, patterns=_each(parts.columns, "one_value"))
     yield Idea("small_values", MIDDLE, rest="small")
     yield Idea("small_values", FULL, rest="small")
     yield Idea("near_max", SMALL, rest="top")
@@ -272,8 +278,18 @@ def relations(parts: Parts) -> Iterator[Idea]:
 
 
 _BEST_SHAPES = (
-    *("path", "star", "snake", "sorted", "reversed", "dense", "maze", "anti_spfa", "periodic"),
-    *("caterpillar", "binary", "thue_morse", "few_distinct", "dag", "grid", "broom", "gradient"),
+    *("path", "star", "snake", "sorted", "reversed", "cycle", "maze", "anti_spfa", "periodic"),
+    *(
+        "dense",
+        "caterpillar",
+        "binary",
+        "thue_morse",
+        "few_distinct",
+        "dag",
+        "grid",
+        "broom",
+        "gradient",
+    ),
     *("organ_pipe", "hash_collisions", "spikes", "fibonacci", "bipartite", "all_equal"),
     *("dict_collisions", "sawtooth", "connected", "uniform"),
 )
@@ -298,19 +314,19 @@ def graphs(parts: Parts) -> Iterator[Idea]:
     def shaped(shape: str, scale: Scale, numbering: str = "", rest: str = "any") -> Idea:
         name = "_".join(filter(None, (shape, numbering, f"{rest}_values" * (rest != "any"))))
         key = shapes[shape] + "".join(f"+{end}:{numbering}" for end in ends if numbering)
-        is_open = scale < FULL or shape in ("path", "star", "grid", "anti_spfa")
+        is_open = scale < FULL or shape in ("path", "star", "cycle", "grid", "anti_spfa")
         sizes = _each(parts.edge_counts, "free") if is_open else ()
-        if shape == "dense":
+        if shape == "dense" and parts.edge_counts:
             sizes = (*_each(parts.edge_counts, "max"), *_each(parts.sizes, "min"))
             sizes = sizes if scale is FULL else _each(parts.edge_counts, "free")
         return Idea(name, scale, sizes, rest=rest, shape=key)
 
-    def complete(scale: Scale) -> Iterator[Idea]:
+    def complete(scale: Scale, name: str = "complete", rest: str = "any") -> Iterator[Idea]:
         if "dense" in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0])):
             m = parts.edge_counts[0]
             sizes = ((n, ""), (m, "free"))
             rule = f"2*{m} == {n}*({n}-1)"
-            yield Idea("complete", scale, sizes, shape=shapes["dense"], constraints=(rule,))
+            yield Idea(name, scale, sizes, rest=rest, shape=shapes["dense"], constraints=(rule,))
 
     if "path" in shapes:
         yield shaped("path", FULL, "ordered", "max" if parts.numbers else "any")
@@ -320,10 +336,17 @@ def graphs(parts: Parts) -> Iterator[Idea]:
     yield from [shaped("anti_spfa", FULL)] if "anti_spfa" in shapes else []
     yield from [shaped("path", FULL, "rerooted")] if "path" in shapes else []
     yield from complete(SMALL)
+    yield from [shaped("cycle", FULL)] if "cycle" in shapes else []
+    yield from complete(FULL, "complete_near_max_values", "top") if parts.columns else ()
     if parts.edge_counts:
-        vertices = _each((name for name in parts.sizes if name not in parts.edge_counts), "")
-        for scale in (TINY, LARGE):
-            yield Idea("most_edges", scale, (*vertices, *_each(parts.edge_counts, "most")))
+        vertices = [name for name in parts.sizes if name not in parts.edge_counts]
+        most, alike = _each(parts.edge_counts, "most"), _each(parts.texts, "one_value")
+        if any(one.graph and one.graph.shape == "links" for one in parts.targets):
+            sizes = (*_each(vertices, "min+1"), *_each(parts.edge_counts, "max"))
+            key = "+".join(f"{end}:path" for end in ends if "path" in shapes)
+            yield Idea("parallel_edges", FULL, sizes, rest="few", shape=key, patterns=alike)
+        for scale in (LARGE, SMALL):
+            yield Idea("most_edges", scale, (*_each(vertices, ""), *most))
     for turn in range(3):
         for at, shape in enumerate(sorted(shapes, key=lambda shape: shape in ("path", "star"))):
             scale = (FULL, MIDDLE, FULL, SMALL)[at % 4] if not turn else (SMALL, MIDDLE)[turn - 1]
@@ -434,6 +457,13 @@ def intervals(parts: Parts) -> Iterator[Idea]:
         yield Idea("uneven_intervals", scale, relations=tuple(uneven))
 
 
+def boundaries(parts: Parts) -> Iterator[Idea]:
+    """Numbers that only just meet a formula: points on the rim, or circles that nearly touch."""
+    for scale, rest in ((SMALL, "any"), (TINY, "small"), (MIDDLE, "any")):
+        for name in reversed(parts.linked):
+            yield Idea(f"{name}_at_its_bound", scale, rest=rest, pushed=(name,))
+
+
 _IN_ONE_TEXT = (
     *(("keyword_pieces", SMALL), ("keyword_at_start", SMALL), ("keyword_at_end", FULL)),
     *((f"keyword_letter_{slip}", SMALL) for slip in ("missing", "extra", "wrong", "swapped")),
@@ -474,7 +504,8 @@ def mixtures(parts: Parts) -> Iterator[Idea]:
 FAMILIES: dict[Callable[[Parts], Iterator[Idea]], int] = {
     extremes: 10,
     ties: 6,
-    graphs: 7,
+    graphs: 9,
+    boundaries: 3,
     relations: 7,
     splits: 3,
     limits: 4,

@@ -11,12 +11,13 @@ from msgspec import Struct
 
 from harness.model.errors import Written
 from harness.spec.errors import Mistake
-from harness.spec.expressions import INEQUALITIES, Number, names_in, spell_decimal
+from harness.spec.expressions import INEQUALITIES, Number, names_in, spell_decimal, walk
 from harness.spec.generate.shapes import possible_targets
-from harness.spec.generate.steps import NumberStep, Plan, domains_of
+from harness.spec.generate.steps import NumberStep, PairStep, Plan, domains_of
 from harness.spec.generate.targets import Target
-from harness.spec.generate.ties import rows_of_members
+from harness.spec.generate.ties import named_edges, rows_of_members
 from harness.spec.layout import TEXT_KINDS, Layout, Variable
+from harness.spec.solve import polynomials as P
 from harness.spec.solve.letters import alphabet
 from harness.spec.spec import Spec
 
@@ -36,9 +37,11 @@ class Parts(Struct, frozen=True):
     `cases` counts the test cases, if a file has several. `sizes` are the other lengths, those of
     texts too, and the single values that `bounds` has for columns, as `n` is for `1 <= u <= n`.
     The `shared` sizes have a bounded sum, and `subsets` count different values within a bound.
+    `bare_graphs` has the counts of different edges that carry no data, each with that of vertices.
 
     Of the other numbers, `singles` occur once in a test case and `columns` many times; the ends of
-    a graph's edges are neither. `intervals` are pairs of columns such as `l <= r`.
+    a graph's edges are neither. `intervals` are pairs of columns such as `l <= r`, and
+    the `linked` numbers are bounded by a formula of several values.
 
     Of the `texts`, the `matched` have a regular expression, and `lists` have many words or lines in
     a test case. `keywords` has those that each text may hold, and `fixed` the recipe's other keys.
@@ -52,6 +55,8 @@ class Parts(Struct, frozen=True):
     shared: tuple[str, ...]
     subsets: tuple[str, ...]
     edge_counts: tuple[str, ...]
+    bare_graphs: Mapping[str, str]
+    linked: tuple[str, ...]
     singles: tuple[str, ...]
     columns: tuple[str, ...]
     bounds: Mapping[str, str]
@@ -78,7 +83,7 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
     keywords, pins = _keywords(spec, pins)
     spec, fixed = _narrowed(spec, pins)
     plan, layout = spec.plan(fixed), spec.layout
-    targets = possible_targets(plan)
+    targets = [one for one in possible_targets(plan) if not _has_coordinates(plan, one)]
     graphs = [target.graph for target in targets if target.graph]
     ends = {name for target in targets if target.graph for name in target.names}
     cases, case_level = _cases(layout)
@@ -110,6 +115,8 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
         shared=tuple(name for name in sizes if name in summed or f"len({name})" in summed),
         subsets=tuple(x for x in sizes if x in subsets and x not in bounds.values()),
         edge_counts=tuple(size.value for size in counts if size.op == "name"),
+        bare_graphs=dict(_bare_graphs(spec, graphs)),
+        linked=tuple(x.name for x in numbers if x.name in _linked(spec)),
         singles=tuple(one.name for one in numbers if one.level in (0, case_level)),
         columns=tuple(one.name for one in numbers if one.level not in (0, case_level)),
         bounds=bounds,
@@ -172,7 +179,8 @@ def _narrowed(spec: Spec, pins: Pins) -> tuple[Spec, Pins]:
         quantity = f"len({pin.name})" if kind in TEXT_KINDS else pin.name
         for sign, end in ((">=", pin.low), ("<=", pin.high)):
             if end is not None:
-                lines.append(Written(f"{quantity} {sign} {spell_decimal(int(end * 10**40), 40)}"))
+                digits = spell_decimal(int(end * 10**40), 40).rstrip("0").rstrip(".")
+                lines.append(Written(f"{quantity} {sign} {digits}"))
     return spec.narrowed(lines), tuple(fixed.items())
 
 
@@ -184,6 +192,34 @@ def _cases(layout: Layout) -> tuple[str | None, int]:
     if is_one_block and (len(layout.levels) > 2 or outer[0].lower() in _CASE_COUNTERS):
         return outer[0], blocks[0]
     return None, 0
+
+
+def _has_coordinates(plan: Plan, target: Target) -> bool:
+    """Whether it only looks like a graph, as `-r <= x, y <= r` does."""
+    is_of_pairs = target.graph is not None and len(target.names) == 2
+    return is_of_pairs and any(ranges_of(plan)[name][0] < 0 for name in target.names)
+
+
+def _bare_graphs(spec: Spec, graphs: list[PairStep]) -> Iterator[tuple[str, str]]:
+    layout = spec.layout
+    found = [(x.level, P.keys_of(x.vertices)) for x in graphs if x.vertices and x.shape != "links"]
+    for rule in spec.rules:
+        for test in named_edges(layout, spec.rules, rule)[:1]:
+            row = layout.variables[names_in(test.args[1])[0]]
+            found.append((rule.expr.value, names_in(layout.levels[row.level].sizes[0])))
+    for level, vertices in found:
+        size = layout.levels[level].sizes[0]
+        if size.op == "name" and sum(x.level == level for x in layout.variables.values()) == 2:
+            yield from ((size.value, name) for name in vertices)
+
+
+def _linked(spec: Spec) -> Iterator[str]:
+    """The variables of each inequality that calculates with several values other than sizes."""
+    for expr in (rule.expr for rule in spec.rules):
+        is_formula = any(x.op in ("+", "-", "*", "^", "sum") for x in walk(expr))
+        is_of_several = expr.op == "pairs" or len({*names_in(expr)} - spec.layout.sizes) > 1
+        if expr.op in (*INEQUALITIES, "pairs", "any") and is_formula and is_of_several:
+            yield from names_in(expr)
 
 
 def _orders(spec: Spec) -> Iterator[tuple[Variable, Variable]]:

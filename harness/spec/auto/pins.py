@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Literal
 
 from harness.authoring import Rng
+from harness.authoring._graph import pairs_of
 from harness.model.errors import ConfigError, Place
 from harness.spec.auto.ideas import FULL, LARGE, MIDDLE, SMALL, SMALLEST, TINY, Idea
 from harness.spec.auto.parts import Parts, Pins, ranges_of
@@ -96,7 +97,7 @@ class Sizer:
         high = self.affordable(name, low, limit, _PACKED_VALUES if is_packed else _MOST_VALUES)
         if name == parts.cases and not want:
             value = high
-        elif name in parts.subsets and not want and scale is FULL and self.idea.rest != "max":
+        elif not want and scale is FULL and self.idea.rest != "max" and self.is_all(name, high):
             value = self.rng.integer(high // 8, high // 2)  # To choose all is no choice.
         elif want or scale is FULL:
             value = self.wanted(want, high) if want else self.balanced(name, low, high)
@@ -117,6 +118,11 @@ class Sizer:
         if manner == "any":  # The later sizes have the room that its mean leaves.
             self.known[name] = (low + value + 1) // 2
 
+    def is_all(self, name: str, value: int) -> bool:
+        """Whether so many would be all the places, or all the edges, that there are to choose."""
+        vertices = self.known.get(self.parts.bare_graphs.get(name, ""))
+        return name in self.parts.subsets or bool(vertices and value >= pairs_of(vertices))
+
     def has_any_length(self, name: str) -> bool:
         """A short word beside larger data is a value, whose length only some ideas care about."""
         parts, idea = self.parts, self.idea
@@ -125,10 +131,8 @@ class Sizer:
         return is_short and is_plain and bool(parts.layout.sizes - {parts.cases})
 
     def wanted(self, want: str, high: int) -> int:
-        if want == "min+1":
-            return 2
-        values = {"min": 0, "max": high, "max-1": high - 1, "root": math.isqrt(high), "few": 8}
-        values |= {"half": (high + 1) // 2, "most": high * 4 // 5, "dozens": 60}
+        values = {"min": 0, "one": 1, "min+1": 2, "few": 8, "dozens": 60, "root": math.isqrt(high)}
+        values |= {"half": (high + 1) // 2, "most": high * 4 // 5, "max-1": high - 1, "max": high}
         return values.get(want, (1 << max(high - 1, 1).bit_length() - 1) + 1)
 
     def scaled(self, name: str, high: int) -> int:
@@ -140,7 +144,8 @@ class Sizer:
         if scale is MIDDLE and self.parts.cases:
             most = most // 4 + 8
         most = min(most, high)
-        return most if self.parts.cases else rng.integer((most + 1) // 2, most)
+        least = min(3, most) if scale is TINY else (most + 1) // 2  # Less is `SMALLEST` again.
+        return most if self.parts.cases else rng.integer(least, most)
 
     def mixed(self, usual: int, low: int, high: int) -> int:
         """Near the first size, or of any lesser magnitude. Middling sizes fill the gap to small."""

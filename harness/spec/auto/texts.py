@@ -13,6 +13,7 @@ from harness.authoring import Rng
 from harness.spec.runs import Runs
 
 _ONE_LETTER = str.maketrans(string.ascii_letters, "a" * 26 + "A" * 26)
+_NEXT_LETTER = str.maketrans("aA", "bB")
 _TWO_LETTERS = str.maketrans(string.ascii_letters + "3456789", "ab" * 13 + "AB" * 13 + "1212121")
 
 
@@ -98,6 +99,15 @@ def shortest_first(one: Texts) -> list[str]:
     return [one.values[at].translate(_ONE_LETTER) for at in order.tolist()]
 
 
+def late_stranger(one: Texts) -> list[str]:
+    """Near the end of each run, one text of `shortest_first` starts with another letter."""
+    texts, runs = [*one.values], Runs(one.runs.lengths[one.runs.lengths > 0])
+    places = one.rng.integers(runs.ends - 1 - runs.lengths // 8, runs.ends - 1)
+    for at in places.tolist():
+        texts[at] = texts[at][:1].translate(_NEXT_LETTER) + texts[at][1:]
+    return texts
+
+
 REWRITES: dict[str, Callable[[Texts], list[str]]] = {
     "keyword_inside": planted,
     "keyword_at_start": partial(planted, place="first"),
@@ -113,4 +123,5 @@ REWRITES: dict[str, Callable[[Texts], list[str]]] = {
     "keywords_last_reversed": partial(lined_up, place="last", step=-1),
     "two_letters": two_letters,
     "shortest_first": shortest_first,
+    "late_stranger": late_stranger,
 }

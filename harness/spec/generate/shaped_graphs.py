@@ -38,7 +38,7 @@ def draw_edge_count(part: Part, step: NumberStep, shaping: Shaping) -> Drawn:
     if graph.shape != "links" and content in ("bipartite", "dag"):
         across = exact.divide(exact.multiply(n, n), 4)
         high = exact.smaller(high, complete if content == "dag" else across)
-    best = {"dense": complete, "anti_spfa": exact.multiply(n, 4)}.get(content)
+    best = {"dense": complete, "cycle": n, "anti_spfa": exact.multiply(n, 4)}.get(content)
     if content in TREES:
         best = exact.subtract(n, 1)
     elif content == "grid":
@@ -170,6 +170,8 @@ def shaped(rng: Rng, content: str, n: int, m: int) -> Graph:
         return (graphs.dag if content == "dag" else graphs.bipartite)(rng, n, m)
     if content == "dense":
         return graphs.dense(n, m)
+    if content == "cycle":
+        return graphs.cycle(min(n, m if m > 2 else m + 1), m)
     if not content and m != n - 1:
         return graphs.dag(rng, n, m)
     used = min(n, m + 1)

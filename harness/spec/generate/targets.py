@@ -29,7 +29,7 @@ MAZES = ("maze", "snake")
 GRIDS = ("gradient", "spikes", *MAZES)
 STRINGS = ("periodic", "fibonacci", "thue_morse")
 TREES = ("uniform", "path", "star", "caterpillar", "binary", "broom")
-GRAPHS = ("connected", "dag", "bipartite", "grid", "dense", "anti_spfa")
+GRAPHS = ("connected", "dag", "bipartite", "grid", "dense", "cycle", "anti_spfa")
 NUMBERINGS = ("relabelled", "ordered", "rerooted")
 SHAPES = (*ORDERS, *COPIES, "partition", *KEYS, *GRIDS, *STRINGS, *TREES, *GRAPHS, *NUMBERINGS)
 
@@ -38,6 +38,7 @@ _MISFITS = {  # the shapes that a graph with any of these traits cannot have
     Trait.ACYCLIC | Trait.UNICYCLIC: ("grid", "dense", "anti_spfa"),
     Trait.CLIQUES: (*TREES, "connected", "bipartite", "grid", "anti_spfa"),
     Trait.TWO_SIDED | Trait.FORWARD | Trait.DEGREE: ("anti_spfa",),
+    Trait.ACYCLIC | Trait.UNICYCLIC | Trait.CLIQUES | Trait.FORWARD: ("cycle",),
 }
 _FEWEST_KEYS = 1000  # among fewer values, no bucket gets long
 _FEWEST_LENGTHS = 20
