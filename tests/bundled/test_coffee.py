@@ -136,6 +136,13 @@ def test_only_the_bridge_keeps_its_middle(rng):
     assert [len(holding(found, row, left + step)) for step in range(3)] == [3, 1, 3]
 
 
+def test_only_the_wide_bridge_keeps_its_inside(rng):
+    found = matches(generators.wide_bridge(rng, 12, 12, height=6, width=7))
+    [(top, bottom, left, right)] = [each for each in found if each[3] - each[2] > 1]
+    assert (bottom - top, right - left) == (6, 7)
+    assert all(len(holding(found, y, x)) > 1 for y in (top, bottom - 1) for x in (left, right - 1))
+
+
 @pytest.mark.parametrize("odd", [0, 3])
 def test_every_match_holds_one_of_the_few_odd_cells(rng, odd):
     values = generators.few_odd(rng, 30, 30, k=1001, odd=odd)
