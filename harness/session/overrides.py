@@ -26,6 +26,7 @@ from harness.problem.schema import FILES
 from harness.problem.tools import checker_option, read_checker, read_tool
 from harness.spec import Spec
 
+WHERE_ALONE = "--where needs --describe, which names the variables"
 _PART = re.compile(r"""(?:"[^"\n]*"|'[^'\n]*'|[^;\n])+""")
 
 
@@ -138,7 +139,7 @@ def with_description(problem: Problem, description: str | None, where: Sequence[
         same = tuple(replace(one, spec=spec) for one in problem.subtasks)
         return replace(problem, spec=spec, subtasks=same)
     if problem.spec is None:
-        raise ConfigError("--where needs --describe, which names the variables")
+        raise ConfigError(WHERE_ALONE)
     constraints = _constraint_lines(where)
     spec = problem.spec.narrowed(constraints)
     subtasks = []

@@ -28,6 +28,7 @@ from harness.spec.solve import letters
 from harness.spec.solve.unstated import unstated_ends
 from harness.spec.table import Table
 from harness.stress.cross_check import Confirmed
+from harness.stress.inputs import NOTHING_TO_DRAW
 from harness.stress.loop import StressLoop
 from harness.stress.minimiser import drawn_inputs
 
@@ -83,7 +84,7 @@ def from_samples(files: Iterable[Path], where: Sequence[str]) -> tuple[str, list
     """
     samples = [path.read_bytes() for path in islice(files, 20)]
     if not samples:
-        raise ConfigError("there is nothing to draw inputs from: give --describe or --generator")
+        raise ConfigError(NOTHING_TO_DRAW)
     description, samples = _fitting(samples)
     bare, bounded = described(description, ()), described(description, where)
     tables = [read_table(bare.layout, data).table for data in samples]

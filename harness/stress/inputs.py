@@ -30,6 +30,7 @@ from harness.stress import scaling
 from harness.stress.generator_server import looped_outputs
 from harness.stress.scaling import InputSize, SizeLimit, size_for
 
+NOTHING_TO_DRAW = "there is nothing to draw inputs from: give --describe or --generator"
 _CACHED_BYTES = 1 << 16
 _STALL_MS = 500
 """Of CPU time, for a generator that may loop for ever at a size that its author never meant."""

@@ -32,7 +32,7 @@ from harness.problem.document import Node
 from harness.problem.recipes import check_recipe, parse_recipe
 from harness.problem.tools import read_command
 from harness.session.kept_tests import check_keepable
-from harness.session.overrides import with_checker, with_description
+from harness.session.overrides import WHERE_ALONE, with_checker, with_description
 from harness.session.session import Building, Session
 from harness.session.sources import report_local_files, require_built, source_path
 from harness.stress import inference, setup
@@ -133,7 +133,7 @@ class StressSearch(Struct, frozen=True):
     def shrink(self, name: str, data: bytes) -> Search:
         """Shrinks the input from the file `name`. There is no failure if the solution passes it."""
         if self.jury.problem.spec is None and self.request.where:
-            raise ConfigError("--where needs --describe, which names the variables")
+            raise ConfigError(WHERE_ALONE)
         if len(self.chosen) > 1:
             raise ConfigError("`shrink` takes one --subtask, which every step stays in")
         subtask, clock = self.chosen[0] if self.chosen else None, Deadline()

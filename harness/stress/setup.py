@@ -34,7 +34,13 @@ from harness.spec import Spec
 from harness.spec.solve.unstated import unstated_ends
 from harness.stress import scaling
 from harness.stress.cross_check import CrossCheck
-from harness.stress.inputs import BruteSubtask, Generator, InputSeries, SubtaskInputs
+from harness.stress.inputs import (
+    NOTHING_TO_DRAW,
+    BruteSubtask,
+    Generator,
+    InputSeries,
+    SubtaskInputs,
+)
 
 
 def drawable(problem: Problem) -> list[Subtask]:
@@ -163,10 +169,7 @@ def default_subtasks(jury: Jury) -> list[Subtask | None]:
     """The subtasks that have something to draw from, or else the whole problem."""
     subtasks = [one for one in drawable(jury.problem) if own_generators(jury, one)]
     if not subtasks and not own_generators(jury, None):
-        raise ConfigError(
-            "there is nothing to draw inputs from: give --describe or --generator",
-            Place(jury.problem.name or None),
-        )
+        raise ConfigError(NOTHING_TO_DRAW, Place(jury.problem.name or None))
     return [*subtasks] or [None]
 
 
