@@ -9,6 +9,7 @@ from harness.authoring import Rng
 from harness.spec.auto import ideas
 from harness.spec.auto.draw import draw_idea
 from harness.spec.errors import Mistake
+from harness.spec.generate.rare_rules import without_rare_rules
 from harness.spec.io.writer import write_table
 from tests.spec.formats import FORMATS, pins, spec_of
 from tests.support import slow_except
@@ -323,3 +324,38 @@ def test_one_late_line_has_a_word_that_no_other_has():
     lines = list(drawn(case, "late_stranger")["s"])
     (place,) = (at for at, line in enumerate(lines) if set(line) - set("A "))
     assert place > 0.8 * len(lines)
+
+
+def test_wide_values_are_scaled_to_the_length_and_fall_and_rise():
+    values = drawn((ROW[0], f"{ROW[1]}; distinct(a)"), "valley_up_to_length")
+    assert list(values["a"]) == [*range(299, 0, -2), *range(0, 300, 2)]
+    assert values["k"] <= 300
+
+
+def test_a_small_graph_is_nearly_a_tree():
+    values = drawn(SIMPLE, "nearly_a_tree-small")
+    assert values["m"] == values["n"] + 1 == len({*values["u"], *values["v"]}) + 1
+
+
+def test_a_thin_grid_has_a_few_walls_and_a_large_one_is_not_thin():
+    case = "r c; g[r][c]:char", '1 <= r, c; r * c <= 9000; g in ".#"'
+    thin = drawn(case, "thin_and_sparse")
+    assert (thin["r"], thin["c"]) == (3, 3000)
+    assert 40 < sum(list(row).count("#") for row in thin["g"]) < 200
+    assert min(drawn(case, "middling-large")[side] for side in "rc") >= 30
+
+
+def test_an_alternative_about_a_subscript_alone_is_not_built():
+    rules = "i % 2 == 0 or t[i] <= t[i+1]; i % 2 == 0 or j % 2 == 0 or i == j or "
+    rules += "t[i+1] < t[j] or t[j+1] < t[i]"
+    case = "m t[2*m]", f"1 <= m <= 3; 0 <= t <= 100; {rules}"
+    for seed in range(6):
+        t = drawn(case, "mixed-tiny", seed)["t"]
+        assert all(t[::2] <= t[1::2])
+
+
+def test_many_counted_letters_leave_the_single_ones_in_place():
+    counts = 'count(g == "S") == 1; count(g == "T") == 1; count(g == "#") >= 1'
+    case = "r c; g[r][c]:char", f"1 <= r, c; r * c <= 40000; {counts}"
+    assert without_rare_rules(spec_of(*case)).rules == spec_of(*case).rules
+    assert [drawn(case, "random-full", seed)["r"] for seed in range(8)] == [200] * 8

@@ -71,7 +71,8 @@ def _drawn(parts: Parts, idea: Idea, rng: Rng, *, is_exact: bool) -> Table:
     untouched = _costly_to_steer(parts) if idea.scale >= ideas.LARGE else []
     idea = replace(idea, values=(*idea.values, *((name, "any") for name in untouched)))
     plan = parts.spec.plan(pins.value_pins(parts, idea, sizes, rng))
-    table = draw_table(replace(plan, is_plain=idea.rest != "mixed"), rng, _MOST_WORK)
+    plan = replace(plan, is_plain=idea.rest != "mixed", spares_rare_letters=True)
+    table = draw_table(plan, rng, _MOST_WORK)
     sized = parts.spec.plan(sizes)
     guarded = replace(sized, rules=(*sized.rules, *same_lines(sized.layout)))
     editor, fixed = Editor(guarded, table, ranges_of(sized)), dict(parts.fixed)

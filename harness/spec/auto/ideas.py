@@ -190,10 +190,14 @@ def _ties(parts: Parts) -> Iterator[Idea]:
         yield Idea("shortest_first", FULL, sizes, rewrites=rewrites)
         rewrites += _each(lists, "late_stranger")
         yield Idea("late_stranger", LARGE, sizes, rewrites=rewrites)
+    longest = max((parts.ranges[name][1] for name in parts.sizes), default=math.inf)
+    if wide := [name for name in parts.columns if parts.ranges[name][1] > 2 * longest]:
+        yield Idea("valley_up_to_length", FULL, rest="length", patterns=_each(wide[:1], "valley"))
     yield Idea("near_max", FULL, rest="top")
     yield _all_data(parts, "few_values", SMALL, "few")
     if parts.columns:
         yield Idea("one_value", MIDDLE, patterns=_each(parts.columns, "one_value"))
+    yield from [Idea("values_up_to_length", FULL, rest="length")] if wide else []
     yield Idea("small_values", MIDDLE, rest="small")
     yield Idea("small_values", FULL, rest="small")
     yield Idea("near_max", SMALL, rest="top")
@@ -328,10 +332,19 @@ def graphs(parts: Parts) -> Iterator[Idea]:
             rule = f"2*{m} == {n}*({n}-1)"
             yield Idea(name, scale, sizes, rest=rest, shape=shapes["dense"], constraints=(rule,))
 
+    def nearly_a_tree(scale: Scale) -> Iterator[Idea]:
+        if "connected" in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0])):
+            m = parts.edge_counts[0]
+            sizes, rule = ((n, ""), (m, "free")), f"{m} == {n} + 1"
+            yield Idea(
+                "nearly_a_tree", scale, sizes, shape=shapes["connected"], constraints=(rule,)
+            )
+
     if "path" in shapes:
         yield shaped("path", FULL, "ordered", "max" if parts.numbers else "any")
         yield from [shaped("star", FULL, "rerooted")] if "star" in shapes else []
         yield shaped("path", SMALL, "rerooted")
+    yield from nearly_a_tree(SMALL)
     yield from complete(FULL)
     yield from [shaped("anti_spfa", FULL)] if "anti_spfa" in shapes else []
     yield from [shaped("path", FULL, "rerooted")] if "path" in shapes else []
@@ -347,6 +360,7 @@ def graphs(parts: Parts) -> Iterator[Idea]:
             yield Idea("parallel_edges", FULL, sizes, rest="few", shape=key, patterns=alike)
         for scale in (LARGE, SMALL):
             yield Idea("most_edges", scale, (*_each(vertices, ""), *most))
+    yield from nearly_a_tree(LARGE)
     for turn in range(3):
         for at, shape in enumerate(sorted(shapes, key=lambda shape: shape in ("path", "star"))):
             scale = (FULL, MIDDLE, FULL, SMALL)[at % 4] if not turn else (SMALL, MIDDLE)[turn - 1]
@@ -358,6 +372,9 @@ def graphs(parts: Parts) -> Iterator[Idea]:
 def arrangements(parts: Parts) -> Iterator[Idea]:
     """Each shape of row, grid or text at three sizes, and each column sorted against the others."""
     shapes = list(_shapes(parts, of_graphs=False))
+    if grids := [name for name in parts.texts if parts.layout.variables[name].rank == 2]:
+        rare = _each(grids, "rare_greatest")
+        yield Idea("thin_and_sparse", FULL, _each(parts.sizes[:1], "three"), patterns=rare)
     for turn in range(3):
         for at, (shape, key) in enumerate(shapes):
             scales = (MIDDLE, FULL, SMALL) if at % 3 == 2 else (FULL, SMALL, MIDDLE)
@@ -384,6 +401,7 @@ _TEXT_PATTERNS = (
     *(("last_greatest", FULL), ("mostly_least", MIDDLE), ("palindrome", MIDDLE)),
     *(("mostly_greatest", SMALL), ("zigzag", FULL), ("long_runs", MIDDLE)),
     *(("common_prefix", MIDDLE), ("first_greatest", SMALL), ("one_least", SMALL)),
+    ("rare_greatest", MIDDLE),
 )
 _OF_SINGLE_VALUES = (
     *("word_limits", "every_magnitude", "near_ties", "powers_of_two", "primes"),

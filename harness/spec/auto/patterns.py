@@ -138,6 +138,13 @@ def nearly_sorted(one: Column) -> Array:
     return np.asarray(values)
 
 
+def valley(one: Column) -> Array:
+    """Falling, then rising, in each run."""
+    runs, ordered = one.runs, one.values[one.runs.order(one.values)]
+    ranks = np.maximum(one.from_end - runs.offsets, runs.offsets - one.from_end - 1)
+    return np.asarray(ordered[runs.each(runs.starts) + ranks])
+
+
 def long_runs(one: Column) -> Array:
     """Stretches of equal values, about as many as each is long."""
     changes = one.rng.chance(1 / (math.isqrt(int(one.runs.lengths.max())) + 1), one.runs.size)
@@ -233,6 +240,8 @@ PATTERNS: dict[str, Callable[[Column], Array]] = {
     "whole_mean": whole_mean,
     "palindrome": palindrome,
     "nearly_sorted": nearly_sorted,
+    "valley": valley,
+    "rare_greatest": lambda one: one.high_where(one.between(0, math.isqrt(one.runs.size)) == 0),
     "long_runs": long_runs,
     "skewed": skewed,
     "common_prefix": common_prefix,

@@ -37,6 +37,7 @@ RANGES: dict[str, Callable[[int, int, int], _Range]] = {
     "small": lambda low, high, step: _around(0, 5 * step, low, high),
     "top": lambda low, high, step: (high - 2 * step, high),
     "bottom": lambda low, high, step: (low, low + 2 * step),
+    "length": lambda low, high, step: (max(low, 0), max(low, 0) + step - 1),
     "zero": lambda low, high, step: _around(0, step - 1, low, high),
     "negative": lambda low, high, step: (low, -1),
     "positive": lambda low, high, step: (1, high),
@@ -44,6 +45,7 @@ RANGES: dict[str, Callable[[int, int, int], _Range]] = {
     "root": lambda low, high, step: (math.isqrt(abs(high)) // 2, math.isqrt(abs(high)) * 2),
 }
 """A part of the range from `low` to `high`. `step` is 1, or more where that leaves too few values.
+For `length` it starts at the greatest size.
 
 An idea may also want `min`, `max`, `magnitude` for up to any number of bits, one of the `MIXTURES`,
 and `mostly` of a form.
@@ -102,7 +104,7 @@ class Sizer:
         elif want or scale is FULL:
             value = self.wanted(want, high) if want else self.balanced(name, low, high)
         else:
-            value = self.scaled(name, high)
+            value = self.scaled(name, self.balanced(name, low, high) if scale is LARGE else high)
             value = self.mixed(value, low, high) if manner == "mixed" else value
         value = min(max(value, low), high)
         is_repeated = self.repeats(name) > 1
@@ -131,8 +133,9 @@ class Sizer:
         return is_short and is_plain and bool(parts.layout.sizes - {parts.cases})
 
     def wanted(self, want: str, high: int) -> int:
-        values = {"min": 0, "one": 1, "min+1": 2, "few": 8, "dozens": 60, "root": math.isqrt(high)}
-        values |= {"half": (high + 1) // 2, "most": high * 4 // 5, "max-1": high - 1, "max": high}
+        values = {"min": 0, "one": 1, "min+1": 2, "three": 3, "few": 8, "dozens": 60}
+        values |= {"root": math.isqrt(high), "half": (high + 1) // 2, "most": high * 4 // 5}
+        values |= {"max-1": high - 1, "max": high}
         return values.get(want, (1 << max(high - 1, 1).bit_length() - 1) + 1)
 
     def scaled(self, name: str, high: int) -> int:
@@ -311,6 +314,7 @@ def value_pins(parts: Parts, idea: Idea, sizes: Pins, rng: Rng) -> Pins:
         unit = 10**scale if want in ("few", "small") and high - low > 20 * 10**scale else 1
         if name in parts.singles and want in ("few", "small") and parts.columns:
             unit *= min(length, 4 if want == "few" else 100)  # it is often a sum of values
+        unit = length * 10**scale if want == "length" else unit
         for step in (unit, unit * (math.isqrt(length // 2) + 1), unit * length, unit * length * 10):
             start, stop = RANGES[want](low, high, step)
             start, stop = max(start, low), min(stop, high, tops.get(name, high))

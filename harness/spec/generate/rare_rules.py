@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 
 from harness.authoring import Rng
 from harness.model.errors import ConfigError, Place
@@ -51,7 +52,7 @@ def without_rare_rules(spec: Spec, pins: Pins | None = None) -> Spec:
     pins = _middling_sizes(spec) if pins is None else pins
     while True:
         try:
-            plan = spec.plan(pins)
+            plan = replace(spec.plan(pins), spares_rare_letters=True)
         except Mistake:
             return spec
         obstacles = Counter(filter(None, (_obstacle(plan, seed) for seed in range(_TRIALS))))

@@ -141,6 +141,7 @@ class Plan(Struct, frozen=True):
     weaves: Mapping[int, Weave] = {}  # likewise
     second_try: Callable[[], Plan] | None = None  # for when this plan finds no input
     sifts: bool = False  # a shape starts from values that each meet the rules
+    spares_rare_letters: bool = False  # `random` cannot, as a recipe keeps its bytes
     lenient: tuple[Rule, ...] = ()  # the rules as written, where `rules` allow no exceptions
     is_plain: bool = False  # even a first draw is uniform
     has_products: bool = False  # of a line's own values

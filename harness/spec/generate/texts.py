@@ -102,8 +102,9 @@ def _characters(part: Part, step: TextStep, *, plain: bool) -> Array:
     counted = "".join(letters for _, letters in step.marked)
     others = "".join(letter for letter in step.letters if letter not in counted)
     texts = _letters(rng, others or step.letters, part.size, plain=plain)
-    for key, letters in step.marked:
-        if letters:
-            marks = part.array(part.draft.atom(key, step.level)) > 0
-            texts[marks] = _letters(rng, letters, int(marks.sum()), plain=plain)
+    marked = [(part.array(part.draft.atom(key, step.level)) > 0, x) for key, x in step.marked if x]
+    if part.draft.plan.spares_rare_letters:  # Many walls would overwrite the one start.
+        marked.sort(key=lambda one: -one[0].sum())
+    for marks, letters in marked:
+        texts[marks] = _letters(rng, letters, int(marks.sum()), plain=plain)
     return texts

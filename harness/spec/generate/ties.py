@@ -154,4 +154,5 @@ def _has_product(layout: Layout, rule: Rule) -> bool:
 
 
 def _is_built(expr: Expr) -> bool:
-    return bool(call_of(expr)) or (expr.op == "==" and "%" in (arg.op for arg in expr.args))
+    is_remainder = expr.op == "==" and "%" in (arg.op for arg in expr.args)
+    return bool(call_of(expr) or (is_remainder and names_in(expr)))
