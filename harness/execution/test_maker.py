@@ -207,20 +207,21 @@ def in_form(data: bytes, form: Form) -> bytes:
 
 def tidy(worker: Worker, saved: Saved, validation: Validation) -> MadeTest:
     """A person's test as a clean one."""
-    clean = cleaned if validation.is_empty else partial(validation.tidied, worker)
-    return _tidied(worker.store, saved, clean)
+    validated = None if validation.is_empty else partial(validation.tidied, worker)
+    return _tidied(worker.store, saved, validated)
 
 
-def _tidied(store: Store, saved: Saved, clean_input: _Cleaner = cleaned) -> MadeTest:
+def _tidied(store: Store, saved: Saved, validated: _Cleaner | None = None) -> MadeTest:
+    """`validated` cleans an input as its validators allow. Without, trailing spaces may be data."""
     if saved.is_final:
         return MadeTest(TestFiles(saved.input, saved.answer))
     original = bytes_of(store.content(saved.input))
-    data, flaws = clean_input(original)
+    data, flaws = (validated or cleaned)(original)
     given = saved.input if data == original else store.add_bytes(data)
     if saved.answer is None:
         return MadeTest(TestFiles(given, None), flaws=flaws)
     spaced_input = None
-    if clean_input is cleaned and any(flaw.what == TRAILING_SPACES for flaw in flaws):
+    if not validated and any(flaw.what == TRAILING_SPACES for flaw in flaws):
         spaced_input = store.add_bytes(cleaned(original, keep_spacing=True)[0])
     files = TestFiles(given, saved.answer, None, spaced_input)
     if not is_clean(Text(store.content(saved.answer)).chunks()):

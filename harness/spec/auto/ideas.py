@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -283,18 +283,8 @@ def relations(parts: Parts) -> Iterator[Idea]:
 
 _BEST_SHAPES = (
     *("path", "star", "snake", "sorted", "reversed", "cycle", "maze", "anti_spfa", "periodic"),
-    *(
-        "dense",
-        "caterpillar",
-        "binary",
-        "thue_morse",
-        "few_distinct",
-        "dag",
-        "grid",
-        "broom",
-        "gradient",
-    ),
-    *("organ_pipe", "hash_collisions", "spikes", "fibonacci", "bipartite", "all_equal"),
+    *("dense", "caterpillar", "binary", "thue_morse", "few_distinct", "dag", "grid", "broom"),
+    *("gradient", "organ_pipe", "hash_collisions", "spikes", "fibonacci", "bipartite", "all_equal"),
     *("dict_collisions", "sawtooth", "connected", "uniform"),
 )
 
@@ -325,20 +315,17 @@ def graphs(parts: Parts) -> Iterator[Idea]:
             sizes = sizes if scale is FULL else _each(parts.edge_counts, "free")
         return Idea(name, scale, sizes, rest=rest, shape=key)
 
-    def complete(scale: Scale, name: str = "complete", rest: str = "any") -> Iterator[Idea]:
-        if "dense" in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0])):
-            m = parts.edge_counts[0]
-            sizes = ((n, ""), (m, "free"))
-            rule = f"2*{m} == {n}*({n}-1)"
-            yield Idea(name, scale, sizes, rest=rest, shape=shapes["dense"], constraints=(rule,))
+    def counted(name: str, shape: str, rule: str, scale: Scale, rest: str = "any") -> list[Idea]:
+        """The shape, with as many edges `m` as a rule gives its `n` vertices."""
+        if not (shape in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0]))):
+            return []
+        m = parts.edge_counts[0]
+        sizes, rules = ((n, ""), (m, "free")), (rule.format(n=n, m=m),)
+        return [Idea(name, scale, sizes, rest=rest, shape=shapes[shape], constraints=rules)]
 
-    def nearly_a_tree(scale: Scale) -> Iterator[Idea]:
-        if "connected" in shapes and parts.edge_counts and (n := parts.bounds.get(ends[0])):
-            m = parts.edge_counts[0]
-            sizes, rule = ((n, ""), (m, "free")), f"{m} == {n} + 1"
-            yield Idea(
-                "nearly_a_tree", scale, sizes, shape=shapes["connected"], constraints=(rule,)
-            )
+    all_pairs = "2*{m} == {n}*({n}-1)"
+    complete = partial(counted, "complete", "dense", all_pairs)
+    nearly_a_tree = partial(counted, "nearly_a_tree", "connected", "{m} == {n} + 1")
 
     if "path" in shapes:
         yield shaped("path", FULL, "ordered", "max" if parts.numbers else "any")
@@ -350,7 +337,8 @@ def graphs(parts: Parts) -> Iterator[Idea]:
     yield from [shaped("path", FULL, "rerooted")] if "path" in shapes else []
     yield from complete(SMALL)
     yield from [shaped("cycle", FULL)] if "cycle" in shapes else []
-    yield from complete(FULL, "complete_near_max_values", "top") if parts.columns else ()
+    if parts.columns:
+        yield from counted("complete_near_max_values", "dense", all_pairs, FULL, "top")
     if parts.edge_counts:
         vertices = [name for name in parts.sizes if name not in parts.edge_counts]
         most, alike = _each(parts.edge_counts, "most"), _each(parts.texts, "one_value")

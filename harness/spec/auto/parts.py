@@ -106,6 +106,7 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
     subsets = {size.value for at in chosen for size in layout.levels[at].sizes if size.op == "name"}
     matched = {x for rule in spec.rules if rule.expr.op == "matches" for x in names_in(rule.expr)}
     counts = (layout.levels[graph.level].sizes[0] for graph in graphs if len(graph.ends) == 2)
+    linked = set(_linked(spec))
     return Parts(
         spec=spec,
         fixed=fixed,
@@ -116,7 +117,7 @@ def parts_of(spec: Spec, pins: Pins) -> Parts:
         subsets=tuple(x for x in sizes if x in subsets and x not in bounds.values()),
         edge_counts=tuple(size.value for size in counts if size.op == "name"),
         bare_graphs=dict(_bare_graphs(spec, graphs)),
-        linked=tuple(x.name for x in numbers if x.name in _linked(spec)),
+        linked=tuple(x.name for x in numbers if x.name in linked),
         singles=tuple(one.name for one in numbers if one.level in (0, case_level)),
         columns=tuple(one.name for one in numbers if one.level not in (0, case_level)),
         bounds=bounds,
